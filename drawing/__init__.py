@@ -1,0 +1,1 @@
+"""Line art, ink strokes, movement marks, layout and output. Needs no ComfyUI."""

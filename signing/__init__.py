@@ -1,0 +1,1 @@
+"""Video frames, tracking, segmentation, movement and masks. Needs neither ComfyUI nor torch."""

@@ -1,0 +1,73 @@
+"""The square crop that a sign is drawn in, and single frames seen through it."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from .landmarks import SHOULDER
+
+CANVAS = 1024  # the side of every key frame, and the coordinate range of masks and drawings
+
+
+@dataclass(frozen=True)
+class Crop:
+    """A square in frame pixels. It may reach past the frame's edges."""
+
+    x: float
+    y: float
+    side: float
+
+    def to_canvas(self, points: np.ndarray) -> np.ndarray:
+        """Map (..., 2) or (..., 3) frame points onto the canvas; depth is scaled alike."""
+        origin = np.array([self.x, self.y, 0.0])[: points.shape[-1]]
+        return (points - origin) * (CANVAS / self.side)
+
+    def from_canvas(self, points: np.ndarray) -> np.ndarray:
+        origin = np.array([self.x, self.y, 0.0])[: points.shape[-1]]
+        return points * (self.side / CANVAS) + origin
+
+    def cut(self, image: np.ndarray, size: int = CANVAS) -> np.ndarray:
+        """The crop's pixels at `size`; beyond the frame, its edge pixels are repeated."""
+        scale, x, y = size / self.side, self.x, self.y
+        step = int(1 / scale)
+        if step > 1:  # warpAffine does not average, so shrink by whole pixels first
+            left, top = (
+                min(max(int(v), 0), n - step)
+                for v, n in zip((x, y), image.shape[1::-1], strict=True)
+            )
+            part = image[
+                top : max(int(y + self.side), top) + 2 * step,
+                left : max(int(x + self.side), left) + 2 * step,
+            ]
+            rows, columns = part.shape[0] // step, part.shape[1] // step
+            image = cv2.resize(
+                part[: rows * step, : columns * step], (columns, rows), interpolation=cv2.INTER_AREA
+            )
+            scale, x, y = scale * step, (x - left) / step, (y - top) / step
+        shift = (scale - 1) / 2  # OpenCV puts pixel centres on whole numbers, landmarks on halves
+        matrix = np.array([[scale, 0, shift - x * scale], [0, scale, shift - y * scale]])
+        flags = cv2.INTER_CUBIC if scale > 1.5 else cv2.INTER_LINEAR
+        return cv2.warpAffine(
+            image, matrix, (size, size), flags=flags, borderMode=cv2.BORDER_REPLICATE
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class KeyFrame:
+    """One frame through the sign's crop. Landmarks are in canvas pixels, NaN where missing."""
+
+    index: int
+    image: np.ndarray  # (CANVAS, CANVAS, 3) uint8 RGB
+    person: np.ndarray  # (CANVAS, CANVAS) uint8, the pose model's soft, unrefined person mask
+    bounds: tuple[float, float, float, float]  # left, top, right, bottom of the real picture
+    detail: float  # canvas pixels for each video pixel; above 1 the image is enlarged
+    pose: np.ndarray  # (33, 3)
+    visibility: np.ndarray  # (33,)
+    hands: np.ndarray  # (2, 21, 3)
+    face: np.ndarray  # (468, 3)
+    doubts: tuple[str, ...] = ()
+
+    @property
+    def shoulder_width(self) -> float:
+        return float(np.linalg.norm(self.pose[SHOULDER[0], :2] - self.pose[SHOULDER[1], :2]))

@@ -1,0 +1,32 @@
+"""One sign, ready to draw: its stroke, its movement, its crop and its key frames."""
+
+from dataclasses import dataclass
+
+from .keyframe import Crop, KeyFrame
+from .stroke import Movement, Stroke
+from .track import Track
+from .video import Clip
+
+
+@dataclass(frozen=True, eq=False)
+class Sign:
+    clip: Clip
+    track: Track
+    stroke: Stroke
+    movement: Movement
+    crop: Crop
+    # In frame order: the start, the ends of a compound's parts, the end. A hold may have one.
+    keys: tuple[KeyFrame, ...]
+
+    @property
+    def start(self) -> KeyFrame:
+        return self.keys[0]
+
+    @property
+    def end(self) -> KeyFrame:
+        return self.keys[-1]
+
+    @property
+    def doubts(self) -> tuple[str, ...]:
+        of_keys = (doubt for key in self.keys for doubt in key.doubts)
+        return tuple(dict.fromkeys((*self.stroke.doubts, *self.movement.doubts, *of_keys)))
