@@ -18,6 +18,10 @@ class Crop:
     y: float
     side: float
 
+    @classmethod
+    def around(cls, centre: np.ndarray, side: float) -> "Crop":
+        return cls(float(centre[0] - side / 2), float(centre[1] - side / 2), float(side))
+
     def to_canvas(self, points: np.ndarray) -> np.ndarray:
         """Map (..., 2) or (..., 3) frame points onto the canvas; depth is scaled alike."""
         origin = np.array([self.x, self.y, 0.0])[: points.shape[-1]]

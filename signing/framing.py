@@ -1,0 +1,93 @@
+"""From a stroke to a Sign: one crop for all its frames, and the key frames seen through it."""
+
+import cv2
+import numpy as np
+
+from .errors import SignSketchError
+from .handfit import measure_hands
+from .keyframe import CANVAS, Crop, KeyFrame
+from .landmarkers import landmarkers
+from .landmarks import EAR, ELBOW, NOSE, SHOULDER, SIDE_NAMES, SIDES, WRIST
+from .sign import Sign
+from .signer import body_size
+from .stroke import Movement, Stroke
+from .track import Track
+from .video import Clip
+
+# Lengths in shoulder widths.
+_ABOVE_NOSE = 0.72  # to the top of the hair
+_WAIST = 1.3  # below the shoulders
+_MARGIN = 0.16
+_NEIGHBOURS = 0.085  # seconds on either side of a key frame that may show the same hand better
+_MASK_SIZE = 512
+
+
+def frame_sign(clip: Clip, track: Track, stroke: Stroke, movement: Movement) -> Sign:
+    indices = sorted({stroke.start, stroke.end, *(i for part in movement.parts for i in part)})
+    for index in indices:
+        if not np.isfinite(track.pose[index, SHOULDER, :2]).all():
+            raise SignSketchError(f"{track.name}: nobody is in view in frame {index}.")
+    active = tuple(side for side in SIDES if stroke.hands in (SIDE_NAMES[side], "both"))
+    crop = sign_crop(track, stroke, active)
+    reach = min(2, int(_NEIGHBOURS * track.rate))
+    near = {i: range(max(i - reach, 0), min(i + reach + 1, len(track))) for i in indices}
+    images = clip.read({i for frames in near.values() for i in frames})
+    keys = tuple(
+        _key_frame(track, crop, index, {i: images[i] for i in near[index]}, active)
+        for index in indices
+    )
+    return Sign(clip, track, stroke, movement, crop, keys)
+
+
+def sign_crop(track: Track, stroke: Stroke, active: tuple[int, ...]) -> Crop:
+    """The square that holds head, waist, the signing arms and their hands' whole path."""
+    frames = slice(stroke.start, stroke.end + 1)
+    pose = track.pose[frames, :, :2]
+    unit = float(np.nanmedian(body_size(pose)))
+    neck = np.nanmedian(pose[:, SHOULDER].mean(axis=1), axis=0)
+    arms = [joint[side] for side in active for joint in (ELBOW, WRIST)]
+    seen = np.concatenate(
+        [pose[:, [*arms, *EAR]].reshape(-1, 2), track.hands[frames, active, :, :2].reshape(-1, 2)]
+    )
+    points = np.concatenate(
+        [
+            np.clip(seen, -0.2 * unit, np.add(track.size, 0.2 * unit)),
+            pose[:, NOSE] - (0, _ABOVE_NOSE * unit),
+            neck + unit * np.array([(-0.75, 0), (0.75, _WAIST - _MARGIN / 2)]),
+        ]
+    )
+    low, high = np.nanmin(points, axis=0), np.nanmax(points, axis=0)
+    return Crop.around((low + high) / 2, float((high - low).max()) + 2 * _MARGIN * unit)
+
+
+def _key_frame(
+    track: Track, crop: Crop, index: int, images: dict[int, np.ndarray], active: tuple[int, ...]
+) -> KeyFrame:
+    hands, doubts = measure_hands(track, index, images, active)
+    left, top, right, bottom = crop.to_canvas(np.array([(0, 0), track.size])).ravel().tolist()
+    image = crop.cut(images[index])
+    return KeyFrame(
+        index=index,
+        image=image,
+        person=_person_mask(image, (left, top, right, bottom)),
+        bounds=(left, top, right, bottom),
+        detail=CANVAS / crop.side,
+        pose=crop.to_canvas(track.pose[index]),
+        visibility=track.visibility[index],
+        hands=crop.to_canvas(hands),
+        face=crop.to_canvas(track.face[index]),
+        doubts=doubts,
+    )
+
+
+def _person_mask(image: np.ndarray, bounds: tuple[float, float, float, float]) -> np.ndarray:
+    """Empty where the pose model finds nobody in this one frame."""
+    small = cv2.resize(image, (_MASK_SIZE, _MASK_SIZE), interpolation=cv2.INTER_AREA)
+    with landmarkers() as tools:
+        masks = tools.silhouette.silhouettes(small)
+    mask = np.zeros((CANVAS, CANVAS), np.uint8)
+    if masks:
+        left, top, right, bottom = np.clip(np.round(bounds), 0, CANVAS).astype(int)
+        whole = cv2.resize((masks[0] * 255).astype(np.uint8), (CANVAS, CANVAS))
+        mask[top:bottom, left:right] = whole[top:bottom, left:right]
+    return mask

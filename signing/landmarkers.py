@@ -1,0 +1,123 @@
+"""MediaPipe's landmarkers behind plain arrays, loaded once for the process."""
+
+import atexit
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from . import models
+from .errors import SignSketchError
+
+_LOCK = threading.RLock()
+
+
+def _mediapipe() -> Any:
+    try:
+        import mediapipe
+    except (ImportError, OSError) as error:
+        raise _unavailable(error) from error
+    return mediapipe
+
+
+def _unavailable(error: Exception) -> SignSketchError:
+    return SignSketchError(
+        f"Tracking needs MediaPipe, which cannot be loaded ({error}). Run `pip install -r "
+        "requirements.txt`; on a Linux server also `apt-get install libgl1 libglib2.0-0`."
+    )
+
+
+class Landmarker:
+    """One task. A `follow`ing one starts each search from its last result."""
+
+    def __init__(self, kind: str, bundle: str, follow: bool = False, **options: Any) -> None:
+        self._mp = _mediapipe()
+        vision = self._mp.tasks.vision
+        settings = getattr(vision, f"{kind}LandmarkerOptions")(
+            self._mp.tasks.BaseOptions(model_asset_buffer=models.read(bundle)),
+            running_mode=vision.RunningMode.VIDEO if follow else vision.RunningMode.IMAGE,
+            **options,
+        )
+        try:
+            self._task = getattr(vision, f"{kind}Landmarker").create_from_options(settings)
+        except OSError as error:
+            raise _unavailable(error) from error
+        self._field, self._follow, self._clock = f"{kind.lower()}_landmarks", follow, 0
+        # MediaPipe closes a task on a worker thread, so it must go before the threads do.
+        getattr(threading, "_register_atexit", atexit.register)(self._task.close)
+
+    def _run(self, image: np.ndarray, elapsed: float) -> Any:
+        picture = self._mp.Image(self._mp.ImageFormat.SRGB, np.ascontiguousarray(image))
+        if not self._follow:
+            return self._task.detect(picture)
+        self._clock += max(1, round(elapsed * 1000))
+        return self._task.detect_for_video(picture, self._clock)
+
+    def find(self, image: np.ndarray, elapsed: float = 0.04) -> list[np.ndarray]:
+        """For each thing found, (N, 4): x, y and depth in pixels, and visibility."""
+        height, width = image.shape[:2]
+        return [
+            np.array([(p.x * width, p.y * height, p.z * width, p.visibility or 0) for p in points])
+            for points in getattr(self._run(image, elapsed), self._field)
+        ]
+
+    def silhouettes(self, image: np.ndarray) -> list[np.ndarray]:
+        """Each person's soft mask. MediaPipe aborts unless the width is a multiple of 4."""
+        if image.shape[1] % 4:
+            raise ValueError(f"width {image.shape[1]} is not a multiple of 4")
+        masks = self._run(image, 0).segmentation_masks or []
+        return [np.array(mask.numpy_view()).reshape(image.shape[:2]) for mask in masks]
+
+    def forget(self) -> None:
+        """Lose the followed thing, and with it the smoothing history."""
+        for _ in range(2):
+            self._run(np.zeros((64, 64, 3), np.uint8), 1)
+
+
+class Landmarkers:
+    @cached_property
+    def people(self) -> Landmarker:
+        return Landmarker("Pose", models.POSE, num_poses=3)
+
+    @cached_property
+    def silhouette(self) -> Landmarker:
+        return Landmarker(
+            "Pose",
+            models.POSE,
+            output_segmentation_masks=True,
+            min_pose_detection_confidence=0.2,
+            min_pose_presence_confidence=0.2,
+        )
+
+    @cached_property
+    def pose(self) -> Landmarker:
+        return Landmarker("Pose", models.POSE, follow=True)
+
+    @cached_property
+    def hand(self) -> tuple[Landmarker, ...]:
+        return tuple(Landmarker("Hand", models.HAND, follow=True, **_HAND) for _ in range(2))
+
+    @cached_property
+    def any_hands(self) -> Landmarker:
+        return Landmarker("Hand", models.HAND, num_hands=2, **_HAND)
+
+    @cached_property
+    def face(self) -> Landmarker:
+        return Landmarker(
+            "Face", models.FACE, min_face_detection_confidence=0.3, min_face_presence_confidence=0.3
+        )
+
+
+# The crop is known to hold a hand, so the palm detector may be credulous.
+_HAND: dict[str, Any] = {"min_hand_detection_confidence": 0.1, "min_hand_presence_confidence": 0.4}
+_shared = cache(Landmarkers)
+
+
+@contextmanager
+def landmarkers() -> Iterator[Landmarkers]:
+    """The process's landmarkers, for one thread at a time."""
+    with _LOCK:
+        yield _shared()

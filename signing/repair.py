@@ -1,0 +1,80 @@
+"""Mending a track: hands given to the wrong side, and short losses."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from .landmarks import LEFT, PALM, RIGHT, SIDES, WRIST
+from .track import Track
+
+LONGEST_GAP = 0.3  # seconds; a longer loss is left as it is, and reported
+_FEWEST_BRIDGED = 3  # frames, for slow frame rates
+_ARM_PAIRS = np.array([(13, 14), (15, 16), (17, 18), (19, 20), (21, 22)])
+
+
+def repair(track: Track) -> Track:
+    """Undo left/right swaps, then bridge short gaps. Bridged hands stay unset in `hand_seen`."""
+    pose, hands = track.pose.copy(), track.hands.copy()
+    seen, sharpness = track.hand_seen.copy(), track.sharpness.copy()
+    if np.isfinite(pose[:, WRIST, :2]).any():
+        unit = track.shoulder_width
+        crossed = np.flatnonzero(_swapped(pose[:, WRIST, :2] / unit, None, track.times))[:, None]
+        pose[crossed, _ARM_PAIRS.ravel()] = pose[crossed, _ARM_PAIRS[:, ::-1].ravel()]
+        swapped = _swapped(hands[:, :, 0, :2] / unit, pose[:, WRIST, :2] / unit, track.times)
+        for column in (hands, seen, sharpness):
+            column[swapped] = column[swapped, ::-1]
+        doubled = _doubled(hands, pose, unit)
+        hands[doubled], seen[doubled] = np.nan, False
+    return replace(
+        track,
+        pose=_bridge(pose, track.times),
+        hands=np.stack([_bridge(hands[:, side], track.times) for side in SIDES], axis=1),
+        hand_seen=seen,
+        sharpness=sharpness,
+        face=_bridge(track.face, track.times),
+    )
+
+
+def _swapped(pair: np.ndarray, anchors: np.ndarray | None, times: np.ndarray) -> np.ndarray:
+    """The frames in which exchanging (T, 2, 2) points gives the smoothest paths (Viterbi).
+
+    Points are also drawn to their `anchors`, and the tracker is believed unless there is cause.
+    """
+    options = np.stack([pair, pair[:, ::-1]], axis=1)
+    stay = np.tile([0.0, 1.5], (len(pair), 1))  # cost a second
+    if anchors is not None:
+        stay = stay / 10 + 10 * np.nansum(np.linalg.norm(options - anchors[:, None], axis=-1), -1)
+    stay *= np.gradient(times)[:, None] if len(times) > 1 else 1
+    jumps = np.linalg.norm(options[1:, :, None] - options[:-1, None], axis=-1)
+    move = np.where(np.isfinite(jumps), jumps**2, 0).sum(axis=-1)
+    move += 0.3 * (1 - np.eye(2))
+    cost, came_from = stay[0], []
+    for here, step in zip(stay[1:], move, strict=True):
+        total = cost + step
+        came_from.append(total.argmin(axis=1))
+        cost = total.min(axis=1) + here
+    states = [int(cost.argmin())]
+    for choice in reversed(came_from):
+        states.append(int(choice[states[-1]]))
+    return np.array(states[::-1], bool)
+
+
+def _doubled(hands: np.ndarray, pose: np.ndarray, unit: float) -> np.ndarray:
+    """(T, 2): where one hand was found twice, the copy that is farther from its arm."""
+    apart = np.linalg.norm(hands[:, LEFT, :, :2] - hands[:, RIGHT, :, :2], axis=-1)
+    same = (apart.mean(axis=1) < 0.04 * unit) & (apart[:, PALM].max(axis=1) < 0.08 * unit)
+    from_arm = np.linalg.norm(hands[:, :, 0, :2] - pose[:, WRIST, :2], axis=-1)
+    return same[:, None] & (np.arange(2) == from_arm.argmax(axis=1)[:, None])
+
+
+def _bridge(points: np.ndarray, times: np.ndarray) -> np.ndarray:
+    known = np.flatnonzero(np.isfinite(points[..., 0]).any(axis=1))
+    gaps = np.flatnonzero(np.diff(known) > 1)
+    if len(gaps):
+        points = points.copy()
+    for before, after in zip(known[gaps], known[gaps + 1], strict=True):
+        span = times[after] - times[before]
+        if span <= LONGEST_GAP or (after - before <= _FEWEST_BRIDGED + 1 and span <= 0.5):
+            share = ((times[before + 1 : after] - times[before]) / span)[:, None, None]
+            points[before + 1 : after] = (1 - share) * points[before] + share * points[after]
+    return points

@@ -1,0 +1,87 @@
+"""Edits that let MediaPipe's Tasks API run two networks made for its older API."""
+
+from typing import Any
+
+import flatbuffers
+import numpy as np
+from mediapipe.tasks.metadata import metadata_schema_py_generated as meta
+from mediapipe.tasks.metadata import schema_py_generated as schema
+
+
+def with_image_metadata(network: bytes) -> bytes:
+    """Declare the input as an RGB image scaled to 0..1."""
+    model = schema.ModelT.InitFromPackedBuf(network, 0)
+    image = _make(meta.ImagePropertiesT, colorSpace=meta.ColorSpaceType.RGB)
+    tensor = _make(
+        meta.TensorMetadataT,
+        name="image",
+        content=_make(
+            meta.ContentT,
+            contentPropertiesType=meta.ContentProperties.ImageProperties,
+            contentProperties=image,
+        ),
+        processUnits=[
+            _make(
+                meta.ProcessUnitT,
+                optionsType=meta.ProcessUnitOptions.NormalizationOptions,
+                options=_make(meta.NormalizationOptionsT, mean=[0.0], std=[255.0]),
+            )
+        ],
+    )
+    outputs = [_make(meta.TensorMetadataT, name=f"out{i}") for i in model.subgraphs[0].outputs]
+    graph = _make(
+        meta.SubGraphMetadataT, inputTensorMetadata=[tensor], outputTensorMetadata=outputs
+    )
+    packed = _pack(_make(meta.ModelMetadataT, subgraphMetadata=[graph]), b"M001")
+    entry = _make(schema.MetadataT, name="TFLITE_METADATA", buffer=_add_buffer(model, packed))
+    model.metadata = [*(model.metadata or []), entry]
+    return _pack(model, b"TFL3")
+
+
+def with_iris_padding(network: bytes) -> bytes:
+    """Append ten dummy points to the 468: Tasks expects 478 and else returns wrong points."""
+    model = schema.ModelT.InitFromPackedBuf(network, 0)
+    graph = model.subgraphs[0]
+    points, first = int(graph.outputs[0]), len(graph.tensors)
+    amounts = np.array([[0, 0], [0, 0], [0, 0], [0, 30]], "<i4").tobytes()
+    graph.tensors += [
+        _make(
+            schema.TensorT,
+            name="iris_padding",
+            shape=[4, 2],
+            type=schema.TensorType.INT32,
+            buffer=_add_buffer(model, amounts),
+        ),
+        _make(schema.TensorT, name="padded_points", shape=[1, 1, 1, 478 * 3]),
+    ]
+    pad = schema.BuiltinOperator.PAD
+    model.operatorCodes.append(
+        _make(schema.OperatorCodeT, builtinCode=pad, deprecatedBuiltinCode=pad)
+    )
+    graph.operators.append(
+        _make(
+            schema.OperatorT,
+            opcodeIndex=len(model.operatorCodes) - 1,
+            inputs=[points, first],
+            outputs=[first + 1],
+        )
+    )
+    graph.outputs = [first + 1, *graph.outputs[1:]]
+    return _pack(model, b"TFL3")
+
+
+def _make(kind: type, **fields: Any) -> Any:
+    table = kind()
+    vars(table).update(fields)
+    return table
+
+
+def _add_buffer(model: Any, content: bytes) -> int:
+    model.buffers.append(_make(schema.BufferT, data=np.frombuffer(content, np.uint8)))
+    return len(model.buffers) - 1
+
+
+def _pack(table: Any, identifier: bytes) -> bytes:
+    builder = flatbuffers.Builder(0)
+    builder.Finish(table.Pack(builder), identifier)
+    return bytes(builder.Output())
