@@ -1,0 +1,1 @@
+"""Adapters between ComfyUI's types and services and the pack's own."""

@@ -1,0 +1,21 @@
+"""The pack's own wire types and its menu. Saved workflows hold the type names: never rename one."""
+
+from comfy_api.latest import io
+
+TrackSocket = io.Custom("SIGN_TRACK")  # signing.source.TrackedClip
+SignSocket = io.Custom("SIGN")  # signing.sign.Sign
+MasksSocket = io.Custom("SIGN_MASKS")
+StyleSocket = io.Custom("SIGN_STYLE")
+DrawingSocket = io.Custom("SIGN_DRAWING")
+PoseKeypoints = io.Custom("POSE_KEYPOINT")  # shared with core and controlnet_aux
+
+
+class Menu:
+    SIGNING = "SignSketch/signing"
+    MASKS = "SignSketch/masks"
+    DRAWING = "SignSketch/drawing"
+    OUTPUT = "SignSketch/output"
+    ILLUSIGN = "SignSketch/IlluSign"
+    PENET = "SignSketch/PENet"
+    POSES = "SignSketch/poses"
+    BATCH = "SignSketch/batch"
