@@ -4,9 +4,10 @@ from comfy_api.latest import io
 
 TrackSocket = io.Custom("SIGN_TRACK")  # signing.source.TrackedClip
 SignSocket = io.Custom("SIGN")  # signing.sign.Sign
-MasksSocket = io.Custom("SIGN_MASKS")
-StyleSocket = io.Custom("SIGN_STYLE")
-DrawingSocket = io.Custom("SIGN_DRAWING")
+MasksSocket = io.Custom("SIGN_MASKS")  # signing.corrections.masks.SignMasks
+StyleSocket = io.Custom("SIGN_STYLE")  # drawing.style.Style
+DrawingSocket = io.Custom("SIGN_DRAWING")  # drawing.drawing.Drawing
+IllustrationSocket = io.Custom("SIGN_ILLUSTRATION")  # drawing.illustration.Illustration
 PoseKeypoints = io.Custom("POSE_KEYPOINT")  # shared with core and controlnet_aux
 
 

@@ -1,29 +1,31 @@
 """A VIDEO or an IMAGE batch as a clip, with its frames converted one at a time."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 import torch
 from comfy_api.latest import Input, InputImpl
 
 from ...signing.errors import SignSketchError
-from ...signing.video import Clip, FileClip, Frame
+from ...signing.video import ArrayClip, Clip, FileClip
 from .tensors import to_rgb
 
 
-@dataclass(frozen=True, eq=False)
-class TensorClip:
-    images: torch.Tensor
-    rate: float
-    name: str = "frames"
+class _Pictures:
+    """Stands in for the uint8 array of a batch, which could take gigabytes more."""
 
-    def frames(self) -> Iterator[Frame]:
-        for index, image in enumerate(self.images):
-            yield Frame(index, index / self.rate, to_rgb(image))
+    def __init__(self, images: torch.Tensor) -> None:
+        self._images = images
 
-    def read(self, indices: Iterable[int]) -> dict[int, np.ndarray]:
-        return {index: to_rgb(self.images[index]) for index in indices}
+    def __len__(self) -> int:
+        return len(self._images)
+
+    def __getitem__(self, index: int) -> np.ndarray:
+        return to_rgb(self._images[index])
+
+
+def _batch_clip(images: torch.Tensor, rate: float) -> Clip:
+    return ArrayClip(cast(np.ndarray, _Pictures(images)), rate)
 
 
 def to_clip(
@@ -33,12 +35,12 @@ def to_clip(
     if video is not None and images is not None:
         raise SignSketchError("Both video and images are connected. Connect only one of them.")
     if images is not None:
-        return TensorClip(images, rate)
+        return _batch_clip(images, rate)
     if video is None:
         raise SignSketchError("No clip is connected. Connect a video, or images and their rate.")
     if isinstance(video, InputImpl.VideoFromComponents):  # its stream would be a lossy re-encoding
         components = video.get_components()
-        return TensorClip(components.images, float(components.frame_rate))
+        return _batch_clip(components.images, float(components.frame_rate))
     source = video.get_stream_source()
     start, duration = video.get_active_trim_window()
     return FileClip(
