@@ -1,0 +1,1 @@
+"""Other tools' formats: POSE_KEYPOINT, `.pose` and ELAN `.eaf`."""
