@@ -1,21 +1,89 @@
-"""A hand as ink."""
+"""A hand as ink: the contours, nails and creases of the hand model, fitted to a key frame."""
 
+from collections.abc import Iterator
+
+import cv2
 import numpy as np
 import shapely
+from scipy.ndimage import find_objects, label
 
-from ..signing.keyframe import KeyFrame
-from ..signing.landmarks import FINGERS, PALM, SIDE_NAMES
+from ..signing.hand.fit import fit_hand
+from ..signing.hand.model import Surface, hand_model
+from ..signing.hand.view import View, view_hand
+from ..signing.keyframe import CANVAS, KeyFrame
+from ..signing.landmarks import ELBOW, SIDE_NAMES
+from ..signing.signer import body_size
 from .figure import Line, Part, Region
+from .hand_strokes import chain_segments, smooth
+
+# Distances on the hand, in palm lengths.
+_CONTOUR_JUMP = 0.075  # two pixels this far apart on the hand have a line between them
+_SHORTEST = 0.1
+# For each kind of curve on the skin: weight, detail, and how squarely it must face the viewer.
+_SKIN_LINES = {
+    "nail": (0.42, 0, 0.4),
+    "palm": (0.42, 1, 0.45),
+    "crease": (0.36, 1, 0.75),
+    "knuckle": (0.36, 1, 0.6),
+    "wrinkle": (0.3, 2, 0.6),
+}
 
 
 def draw_hand(key: KeyFrame, side: int) -> Part | None:
-    hand = key.hands[side, :, :2]
-    if not np.isfinite(hand).all():
+    """None for a hand that was not tracked. The outline is left open at the wrist."""
+    if not np.isfinite(key.hands[side]).all():
         return None
-    bones = [shapely.LineString(hand[[0, *finger]]) for finger in FINGERS.values()]
-    shape = shapely.union_all([*bones, shapely.MultiPoint(hand[list(PALM)]).convex_hull])
-    shape = shape.buffer(0.03 * key.shoulder_width)
-    outline = Line(np.array(shape.exterior.segmentize(3).coords), closed=True)
-    return Part(
-        f"{SIDE_NAMES[side]} hand", shape, (outline,), (Region(shape, "skin", (220, 180, 150)),)
-    )
+    fit = fit_hand(key.hands[side], side, float(body_size(key.pose)))
+    surface = fit.surface(key.pose[ELBOW[side], :2])
+    view = view_hand(surface)
+    shape = _silhouette(view)
+    lines = (*_contours(view, surface.unit), *_skin_lines(view, surface))
+    skin = Region(shape, "skin", _colour(key, view))
+    return Part(f"{SIDE_NAMES[side]} hand", shape, lines, (skin,))
+
+
+def _contours(view: View, unit: float) -> Iterator[Line]:
+    segments, _ = view.edges(_CONTOUR_JUMP)
+    for points, closed in chain_segments(segments, _SHORTEST * unit * view.scale):
+        yield Line(view.to_picture(points), 0.8, closed)
+
+
+def _silhouette(view: View) -> shapely.Geometry:
+    rings, _ = cv2.findContours(view.on_hand.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+    shape = shapely.Polygon()
+    for ring in rings:
+        if len(ring) > 20:
+            outline = view.to_picture(smooth(ring[:, 0] + 0.5, closed=True))
+            shape = shape.symmetric_difference(shapely.Polygon(outline).buffer(0))
+    return shape.simplify(0.15).buffer(0.5 / view.scale, quad_segs=2)
+
+
+def _skin_lines(view: View, surface: Surface) -> Iterator[Line]:
+    """Nails and creases, which tell the back of a hand from its palm."""
+    model = hand_model()
+    corners = surface.vertices[model.curve_corners]  # (curves, points, 3, 3)
+    curves = np.einsum("cpk,cpkd->cpd", model.curve_shares, corners)
+    places = np.einsum("cpk,cpkd->cpd", model.curve_shares, model.rest[model.curve_corners])
+    normals = np.cross(corners[:, :, 1] - corners[:, :, 0], corners[:, :, 2] - corners[:, :, 0])
+    normals = (normals / (np.linalg.norm(normals, axis=-1, keepdims=True) + 1e-12)).sum(axis=1)
+    facing = normals[:, 2] / np.linalg.norm(normals, axis=1) * (1 if surface.mirrored else -1)
+    for kind, curve, place, square in zip(model.curve_kinds, curves, places, facing, strict=True):
+        weight, detail, least = _SKIN_LINES[kind]
+        if square < least:
+            continue
+        x, y = np.clip(
+            view.from_picture(curve), 0, np.subtract(view.depth.shape[::-1], 1)
+        ).T.astype(int)
+        shown = np.linalg.norm(view.place[y, x] - place, axis=1) < 0.04
+        for (run,) in find_objects(label(shown)[0]):
+            if run.stop - run.start >= 0.4 * len(curve):
+                closed = kind == "nail" and bool(shown.all())
+                points = curve[:-1, :2] if closed else curve[run, :2]
+                yield Line(smooth(points, closed, 1.0), weight, closed, detail)
+
+
+def _colour(key: KeyFrame, view: View) -> tuple[int, int, int]:
+    rows, columns = np.nonzero(view.on_hand)
+    x, y = np.clip(view.to_picture(np.c_[columns, rows][::7]), 0, CANVAS - 1).T.astype(int)
+    red, green, blue = np.median(key.image[y, x], axis=0).astype(int).tolist()
+    return red, green, blue

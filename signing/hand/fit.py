@@ -1,0 +1,147 @@
+"""The anatomically possible hand that lies closest to 21 landmarks.
+
+Landmarks are good across the picture and poor in depth; joint limits, and knowing which hand it
+is, settle what they leave open.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import least_squares
+from scipy.spatial.transform import Rotation
+
+from ..landmarks import LEFT, PALM
+from .model import (
+    CHAINS,
+    FLEX,
+    PARAMETERS,
+    PROPORTIONS,
+    SPREAD,
+    THUMB_ROLL,
+    THUMB_SPREAD,
+    Surface,
+    hand_model,
+)
+
+PALM_LENGTH = 0.28  # in shoulder widths, for a hand a little in front of the body
+_ACROSS, _DEEP = 0.04, 0.16  # the landmarks' expected error, in palm lengths
+_FOLLOW = 0.7  # how far the fitted joints then move to the landmarks
+
+# For each parameter: lowest, highest, usual, and the deviation from the usual that costs 1.
+_LIMITS = np.zeros((PARAMETERS, 4))
+_LIMITS[FLEX] = [(-0.7, 0.9, 0.1, 0.7), (-0.3, 1.1, 0.3, 0.7), (-0.5, 1.4, 0.2, 0.8)] + 4 * [
+    (-0.35, 1.6, 0.5, 1.5),
+    (-0.05, 1.95, 0.6, 2.0),
+    (-0.1, 1.4, 0.3, 1.5),
+]
+_LIMITS[SPREAD] = [
+    (-0.8, 0.8, 0, 0.5),
+    (-0.35, 0.45, 0.03, 0.25),
+    (-0.35, 0.3, 0, 0.2),
+    (-0.4, 0.2, -0.03, 0.2),
+    (-0.7, 0.25, -0.08, 0.3),
+]
+_LIMITS[THUMB_ROLL] = (-0.8, 0.8, 0, 0.25)
+_LIMITS[THUMB_SPREAD] = (-0.4, 0.4, 0, 0.15)
+_LIMITS[PROPORTIONS] = [(-0.4, 0.5, usual, 0.06) for usual in (0, 0.22, 0.03, 0, 0.05)]
+_TRUST = np.ones(21)
+_TRUST[[0, 1]], _TRUST[CHAINS[:, 3]] = (0.7, 0.3), 1.3  # the thumb's base is placed by convention
+
+
+@dataclass(frozen=True, eq=False)
+class HandFit:
+    parameters: np.ndarray
+    rotation: np.ndarray  # (3, 3), model to picture; a reflection for a left hand
+    unit: float
+    joints: np.ndarray  # (21, 3) in picture coordinates
+    misfit: float  # the landmarks' mean distance from a possible hand, in palm lengths
+
+    def surface(self, elbow: np.ndarray | None = None, girth: float = 1.1) -> Surface:
+        """The skin. The wrist bends toward `elbow`, a point in the picture."""
+        model = hand_model()
+        forearm = model.forearm
+        if elbow is not None and np.isfinite(elbow).all():
+            across = (elbow - self.joints[0, :2]) / (2.6 * self.unit)  # a forearm's length
+            toward = np.r_[across, np.sqrt(max(1 - across @ across, 0))]
+            forearm = toward / np.linalg.norm(toward) @ self.rotation
+        joints = (self.joints - self.joints[0]) @ self.rotation / self.unit
+        vertices = model.skin(joints, model.skeleton(self.parameters[None])[1][0], forearm, girth)
+        return Surface(
+            self.joints[0] + self.unit * vertices @ self.rotation.T,
+            self.joints,
+            self.unit,
+            mirrored=bool(np.linalg.det(self.rotation) < 0),
+        )
+
+
+def fit_hand(landmarks: np.ndarray, side: int, shoulder_width: float) -> HandFit:
+    model = hand_model()
+    mirror = np.array([-1.0 if side == LEFT else 1.0, 1, 1])
+    origin = landmarks[0].astype(float)
+    local = (landmarks - origin) * mirror
+    palm = np.linalg.norm(local[PALM[1:],], axis=1).mean()
+    unit = float(np.sqrt(max(palm, 0.1 * shoulder_width) * PALM_LENGTH * shoulder_width))
+    target = local / unit
+    flat = not np.ptp(target[:, 2])  # some sources give no depth
+    sigma = np.array([_ACROSS, _ACROSS, 1e3 if flat else _DEEP]) / _TRUST[:, None]
+    rest = model.joints[PALM,]
+    facing = Rotation.align_vectors(
+        target[PALM,] - target[PALM,].mean(axis=0) + 1e-6 * rest, rest - rest.mean(axis=0)
+    )[0]
+
+    def place(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """x holds the model's parameters, then a turn, a shift and the logarithm of a scale."""
+        turns = (Rotation.from_rotvec(x[:, -7:-4]) * facing).as_matrix()
+        joints = model.skeleton(x[:, :PARAMETERS])[0]
+        return joints, np.exp(x[:, -1:, None]) * joints @ turns.swapaxes(1, 2) + x[:, None, -4:-1]
+
+    def residuals(x: np.ndarray) -> np.ndarray:
+        joints, placed = place(x)
+        errors = ((placed - target) / sigma).reshape(len(x), -1)
+        return np.hstack([errors, _strain(x[:, :PARAMETERS], joints), x[:, -1:] / 0.15])
+
+    def jacobian(x: np.ndarray) -> np.ndarray:
+        rows = residuals(x + 1e-5 * np.eye(len(x) + 1, len(x), -1))
+        return (rows[1:] - rows[0]).T / 1e-5
+
+    start = np.r_[_LIMITS[:, 2], np.zeros(7)]
+    start[3:15] = _bends(target).ravel()
+    best = least_squares(
+        lambda x: residuals(x[None])[0], start, jacobian, method="lm", ftol=2e-3, max_nfev=25
+    ).x
+    joints = place(best[None])[1][0]
+    off = (target - joints)[:, :2]
+    joints[:, :2] += _FOLLOW * np.minimum(_TRUST, 1)[:, None] ** 2 * off
+    return HandFit(
+        parameters=best[:PARAMETERS],
+        rotation=mirror[:, None] * (Rotation.from_rotvec(best[-7:-4]) * facing).as_matrix(),
+        unit=unit * float(np.exp(best[-1])),
+        joints=origin + unit * joints * mirror,
+        misfit=float(np.linalg.norm(off[2:], axis=1).mean()),
+    )
+
+
+def _bends(landmarks: np.ndarray) -> np.ndarray:
+    """(4, 3): the angle at each joint of the four fingers, as the landmarks give it."""
+    bones = np.diff(landmarks[np.c_[np.zeros(4, int), CHAINS[1:]]], axis=1)
+    bones /= np.linalg.norm(bones, axis=-1, keepdims=True) + 1e-9
+    return np.minimum(np.arccos(np.clip((bones[:, 1:] * bones[:, :-1]).sum(axis=-1), -1, 1)), 1.4)
+
+
+def _strain(parameters: np.ndarray, joints: np.ndarray) -> np.ndarray:
+    """Residuals that grow as a hand becomes unlikely, and steeply as it becomes impossible."""
+    low, high, usual, deviation = _LIMITS.T
+    fingers = parameters[:, FLEX].reshape(-1, 5, 3)[:, 1:]
+    neighbours = np.linalg.norm(joints[:, CHAINS[1:4, 1:]] - joints[:, CHAINS[2:, 1:]], axis=-1)
+    thumb = np.linalg.norm(joints[:, 3:5, None] - joints[:, None, 5:], axis=-1).min(axis=2)
+    return np.hstack(
+        [
+            (parameters - usual) / deviation,
+            (parameters - np.clip(parameters, low, high)) / 0.04,
+            (fingers[..., 2] - 0.6 * fingers[..., 1]) / 0.2,  # one tendon bends both joints
+            np.diff(fingers[..., 0], axis=1) / 0.7,
+            parameters[:, SPREAD][:, 1:] * fingers[..., 0] / 0.2,  # bent fingers cannot spread
+            np.maximum(0.16 - neighbours, 0).reshape(len(joints), -1) / 0.025,
+            np.maximum(0.17 - thumb, 0) / 0.03,
+        ]
+    )

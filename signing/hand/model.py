@@ -1,0 +1,120 @@
+"""A rigged right hand: joint angles in, landmarks and a posed surface out.
+
+Its unit is the palm's length, from the wrist to the middle knuckle. At rest the fingers point to
++y, the thumb lies toward +x and the palm faces +z. `tools/hand_model.py` makes the mesh.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ..landmarks import FINGERS
+
+CHAINS = np.array(list(FINGERS.values()))  # (5, 4)
+
+# The places in a vector of parameters. Angles are in radians, with 0 a straight finger.
+FLEX = slice(0, 15)  # three joints for each digit, thumb first
+SPREAD = slice(15, 20)  # for each digit, toward the thumb's side
+THUMB_ROLL = 20
+THUMB_SPREAD = 21  # at the thumb's second joint
+PROPORTIONS = slice(22, 27)  # logarithms: palm width, the three phalanges, the thumb
+PARAMETERS = 27
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+
+
+def turn(axis: np.ndarray, angle: np.ndarray) -> np.ndarray:
+    """Rotation matrices about unit (..., 3) axes, broadcast against the angles."""
+    cross = np.cross(np.eye(3), axis[..., None, :])
+    angle = np.asarray(angle)[..., None, None]
+    return np.eye(3) + np.sin(angle) * cross + (1 - np.cos(angle)) * (cross @ cross)
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """A posed hand in picture coordinates; `rest` says where on the hand each vertex belongs."""
+
+    vertices: np.ndarray  # (V, 3)
+    joints: np.ndarray  # (21, 3)
+    unit: float  # the palm's length
+    mirrored: bool  # a left hand
+
+
+class HandModel:
+    def __init__(self) -> None:
+        with np.load(Path(__file__).with_name("model.npz")) as stored:
+            data = dict(stored)
+        self.rest = data["vertices"].astype(float)
+        self.faces = data["faces"].astype(int)
+        self.joints, self.forearm = data["joints"], data["forearm"]
+        self.curve_kinds = data["curve_kinds"].tolist()
+        self.curve_corners, self.curve_shares = data["curve_corners"], data["curve_shares"]
+        self._weights = data["weights"].astype(float)
+        self._weights /= self._weights.sum(axis=1, keepdims=True)
+
+        self._bones = np.diff(self.joints[CHAINS], axis=1)  # (5, 3, 3)
+        along = _unit(self._bones)
+        self._hinges = _unit(np.cross(data["nail_normals"], along[:, 2]))
+        self._normals = _unit(np.cross(self._hinges, along[:, 0]))
+        before = np.concatenate([_unit(self.joints[CHAINS[:, :1]]), along[:, :2]], axis=1)
+        sines = np.einsum("fjc,fc->fj", np.cross(before, along), self._hinges)
+        self._rest_flex = np.arcsin(sines)
+        self._rest_flex[0, 0] = 0  # the thumb's base is measured from its resting place
+        self._rest_spread = np.r_[0, np.arctan2(along[1:, 0, 0], along[1:, 0, 1])]
+
+        # How far along each phalanx a vertex lies, and its offset from the bone.
+        offsets = self.rest[:, None] - self.joints[CHAINS[:, :3].ravel()]
+        bones = self._bones.reshape(15, 3)
+        self._share = np.clip((offsets * bones).sum(axis=-1) / (bones**2).sum(axis=-1), 0, 1)
+        self._offsets = offsets - self._share[..., None] * bones
+        reach = np.linalg.norm(self.rest[:, None] - self.joints[[0, 1, 5, 9, 13, 17]], axis=-1)
+        self._palm_pull = (reach + 0.1) ** -4 / ((reach + 0.1) ** -4).sum(axis=1, keepdims=True)
+
+    def skeleton(self, parameters: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For (B, PARAMETERS): joints (B, 21, 3) and the phalanges' rotations (B, 5, 3, 3, 3)."""
+        count = len(parameters)
+        flex = parameters[:, FLEX].reshape(count, 5, 3) - self._rest_flex
+        local = turn(self._hinges[:, None], flex)
+        spread = turn(self._normals, self._rest_spread - parameters[:, SPREAD])
+        local[:, :, 0] = spread @ local[:, :, 0]
+        local[:, 0, 0] = local[:, 0, 0] @ turn(_unit(self._bones[0, 0]), parameters[:, THUMB_ROLL])
+        local[:, 0, 1] = turn(self._normals[0], parameters[:, THUMB_SPREAD]) @ local[:, 0, 1]
+        for joint in (1, 2):
+            local[:, :, joint] = local[:, :, joint - 1] @ local[:, :, joint]
+
+        scales = np.exp(parameters[:, PROPORTIONS])
+        lengths = np.repeat(scales[:, None, 1:4], 5, axis=1)
+        lengths[:, 0] = scales[:, 4:]
+        bones = (local @ self._bones[..., None])[..., 0] * lengths[..., None]
+        bases = np.tile(self.joints[CHAINS[:, 0]], (count, 1, 1))
+        bases[..., 0] *= scales[:, :1]
+        chains = np.concatenate([bases[:, :, None], bones], axis=2).cumsum(axis=2)
+        return np.concatenate([np.zeros((count, 1, 3)), chains.reshape(count, 20, 3)], 1), local
+
+    def skin(
+        self, joints: np.ndarray, rotations: np.ndarray, forearm: np.ndarray, girth: float
+    ) -> np.ndarray:
+        """Vertices round the joints, which may be a little off the skeleton's own."""
+        heads, tails = joints[CHAINS[:, :3].ravel()], joints[CHAINS[:, 1:].ravel()]
+        offsets = np.einsum("bij,vbj->vbi", rotations.reshape(15, 3, 3), self._offsets)
+        weights = self._weights[:, 2:, None]
+        on_bones = (weights * (heads + self._share[..., None] * (tails - heads))).sum(axis=1)
+        blended = (weights * offsets).sum(axis=1)
+        # Averaging offsets that point different ways would pinch a bent joint.
+        length = (weights[..., 0] * np.linalg.norm(offsets, axis=-1)).sum(axis=1)
+        blended *= np.minimum(length / (np.linalg.norm(blended, axis=1) + 1e-9), 1.3)[:, None]
+        moved = (joints - self.joints)[[0, 1, 5, 9, 13, 17]]
+        palm = self.rest + self._palm_pull @ moved
+        axis = np.cross(self.forearm, forearm)
+        angle = np.arctan2(np.linalg.norm(axis), self.forearm @ forearm)
+        arm = self.rest @ turn(_unit(axis + 1e-12), min(angle, 1.0)).T + joints[0]
+        return (
+            on_bones + girth * blended + self._weights[:, :1] * arm + self._weights[:, 1:2] * palm
+        )
+
+
+hand_model = cache(HandModel)
