@@ -1,0 +1,64 @@
+"""PENet's training set, in the prepared format that `signsketch train` reads."""
+
+import csv
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from ...signing.landmarks import SHOULDER
+from .avatar import Avatar
+from .landmarks import landmarks
+from .performance import REST
+from .poses import random_pose
+from .render import render
+from .rig import Pose
+from .scene import Scene
+from .signer import random_signer
+from .surface import HAND_LABELS, Label
+
+_COLUMNS = ("file", "signer", "skin_tone", "gender_presentation", "age", "clothing_colour")
+_SIDE = 256
+_SHOULDERS = (85, 105)  # pixels apart
+_STUDIO = Scene((_SIDE, _SIDE), light=(-15, 28), background="plain", wall=(128, 128, 128))
+_PARTS = np.full(len(Label), 3, np.uint8)  # PENet's torso includes the arms
+_PARTS[Label.BACKGROUND], _PARTS[[Label.HEAD, Label.NECK]], _PARTS[list(HAND_LABELS)] = 0, 1, 2
+
+
+def write_training_set(folder: Path, signers: int, poses: int, seed: int = 0) -> None:
+    """One file a signer, and signers.csv. A signer depends on its number and the seed alone."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / "signers.csv").open("w", encoding="utf-8", newline="", buffering=1) as file:
+        table = csv.writer(file)
+        table.writerow(_COLUMNS)
+        for number in tqdm(range(signers), unit="signer", disable=None):
+            own = 1_000_000 * (seed + 1) + number
+            rng = np.random.default_rng(own)
+            signer = random_signer(own, pattern="plain", hand_size=rng.uniform(-0.2, 0.8))
+            name = f"signer{number:04}"
+            frames = _frames(Avatar(signer), poses, rng)
+            np.savez_compressed(folder / f"{name}.npz", allow_pickle=False, version=1, **frames)
+            age = signer.age.removesuffix("-aged")
+            row = f"{name}.npz", name, signer.skin_tone, signer.gender, age, signer.clothing
+            table.writerow(row)  # only now, so that training can start on an unfinished set
+
+
+def _frames(avatar: Avatar, count: int, rng: np.random.Generator) -> dict[str, np.ndarray]:
+    upright = landmarks(avatar, avatar.pose(Pose((REST, REST))), _STUDIO, as_tracked=True)
+    shoulders = upright.pose[SHOULDER, :2] * _STUDIO.span / _SIDE
+    width = float(np.ptp(shoulders[:, 0]))
+    height = _STUDIO.centre[1] + _STUDIO.span / 2 - float(shoulders[:, 1].mean())
+    rows = []
+    for _ in range(count):
+        posed = avatar.pose(random_pose(rng, avatar.rig))
+        scene = replace(
+            _STUDIO,
+            span=width * _SIDE / rng.uniform(*_SHOULDERS),
+            centre=(rng.normal(0, 0.08), height + rng.normal(0, 0.08)),
+            distance=rng.uniform(12, 26),
+        )
+        picture, points = render(avatar, posed, scene), landmarks(avatar, posed, scene, True)
+        rows.append((picture.image, _PARTS[picture.parts], points.pose, points.hands, points.face))
+    names = ("images", "parts", "pose", "hands", "face")
+    return dict(zip(names, map(np.array, zip(*rows, strict=True)), strict=True))
