@@ -1,0 +1,113 @@
+"""A stack of parts as styled layers, with everything hidden left out."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from .figure import Region
+from .hidden import outside, sampled, visible_runs
+from .overlay import Placed
+from .scene import Item, Layer, Shape, outline
+from .strokes import PenLine, pen_strokes
+from .style import INK, PAPER, Style, hex_colour
+
+OUTLINE = 4.4  # the width of the body's outline in canvas pixels, for a signer of the usual size
+_GREY = "#8c8c8c"
+_START_PENS = {"grey": (_GREY, 0.85), "thin": (INK, 0.42), "dashed": (INK, 0.58)}
+_LAYERS = ("Fills", "Body", "Hair", "Face", "Start pose", "Arms", "Hands")
+
+
+def compose(
+    stack: Sequence[Placed], style: Style, scale: float, window: BaseGeometry | None = None
+) -> list[Layer]:
+    """Ink `stack` (far to near); with `window`, only what lies inside it."""
+    pen = OUTLINE * scale * style.weight
+    lines: list[tuple[str, PenLine]] = []
+    items: dict[str, list[Item]] = defaultdict(list)
+    # Shrunk a little, so that a line along a nearer part's edge does not flicker in and out.
+    covers = [placed.part.silhouette.buffer(-0.6, quad_segs=2) for placed in stack]
+    gaps = [p.part.silhouette.buffer(1.5 * pen, quad_segs=3) if p.is_hand else None for p in stack]
+    for index, placed in enumerate(stack):
+        nearer = [
+            gaps[other] if _stands_clear(stack[other], placed) else covers[other]
+            for other in range(index + 1, len(stack))
+        ]
+        layer = _layer_of(placed)
+        colour, thinning = _START_PENS[style.start] if placed.light else (INK, 1.0)
+        dashed = placed.light and style.start == "dashed"
+        for run, weight in _visible(placed, nearer, window, style.detail, pen):
+            lines.append((layer, PenLine(run, pen * weight * thinning, colour, dashed)))
+        for region in placed.part.regions:
+            if region.material == "ink":
+                items[layer] += _painted(region.shape, nearer, window, colour)
+            elif style.fills:
+                items["Fills"] += _painted(region.shape, [], window, _tint(region, placed.light))
+    strokes = pen_strokes([line for _, line in lines], style.taper)
+    for (layer, _), stroke in zip(lines, strokes, strict=True):
+        items[layer].append(stroke)
+    return [Layer(name, tuple(items[name])) for name in _LAYERS]
+
+
+def _layer_of(placed: Placed) -> str:
+    if placed.light:
+        return "Start pose"
+    if placed.is_limb:
+        return "Hands" if placed.is_hand else "Arms"
+    return {"hair": "Hair", "face": "Face"}.get(placed.part.name, "Body")
+
+
+def _stands_clear(near: Placed, far: Placed) -> bool:
+    """Lines stop just short of a hand, lest they read as fingers; its own arm must reach it."""
+    own_arm = near.side == far.side and near.light == far.light
+    return near.is_hand and not own_arm and (not far.is_hand or near.light != far.light)
+
+
+def _visible(
+    placed: Placed,
+    nearer: Sequence[BaseGeometry],
+    window: BaseGeometry | None,
+    detail: int,
+    pen: float,
+) -> list[tuple[np.ndarray, float]]:
+    lines = [line for line in placed.part.lines if line.detail <= detail]
+    if not lines:
+        return []
+    curves = [sampled(line) for line in lines]
+    points = np.concatenate(curves)
+    visible = np.ones(len(points), bool) if window is None else ~outside(points, window)
+    for cover in nearer:
+        visible[visible] = outside(points[visible], cover)
+    of_lines = np.split(visible, np.cumsum([len(curve) for curve in curves[:-1]], dtype=int))
+    shortest = pen * (1.2 if placed.is_hand else 2.5)
+    return [
+        (run, line.weight)
+        for line, curve, seen in zip(lines, curves, of_lines, strict=True)
+        for run in visible_runs(curve, seen, shortest)
+    ]
+
+
+def _painted(
+    area: BaseGeometry, nearer: Sequence[BaseGeometry], window: BaseGeometry | None, colour: str
+) -> list[Shape]:
+    area = area if area.is_valid else area.buffer(0)
+    for cover in nearer:
+        if shapely.intersects(cover, area):
+            area = area.difference(cover)
+    paths = outline(area if window is None else area.intersection(window))
+    return [Shape(paths, colour)] if paths else []
+
+
+def _tint(region: Region, light: bool) -> str:
+    """The sampled colour, paled as far as black lines need to stay readable on it."""
+    if region.material == "white":
+        return PAPER
+    colour = np.array(region.colour, float)
+    darkest = {"hair": 85, "skin": 135}.get(region.material, 150)
+    luma = float(colour @ (0.299, 0.587, 0.114))
+    paling = max(0.15, (darkest - luma) / max(255 - luma, 1))
+    if light:
+        paling += 0.6 * (1 - paling)
+    return hex_colour((colour + paling * (255 - colour)).tolist())

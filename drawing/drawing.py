@@ -1,0 +1,114 @@
+"""A sign's poses, in ink or as pictures, with its marks; not yet laid out on a page."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..signing.errors import SignSketchError
+from ..signing.keyframe import CANVAS
+from ..signing.sign import Sign
+from .arrows import marks_layer
+from .compose import compose
+from .figure import Figure
+from .ink import draw_figures
+from .marks import Mark
+from .overlay import overlaid, single
+from .poses import Step, pen_scale, steps
+from .raster import picture_layer
+from .readability import keys_of, start_shift, start_sides
+from .scene import Layer, Scene
+from .style import ArrowStyle, Style
+from .svg import to_pixels
+
+
+@dataclass(frozen=True, eq=False)
+class Pictures:
+    """Uint8 images of the sign's crop, of any size. At least one is given."""
+
+    start: np.ndarray | None
+    end: np.ndarray | None
+    overlay: np.ndarray | None
+
+    def of_pose(self, start: bool) -> np.ndarray:
+        order = (self.start, self.end) if start else (self.end, self.start)
+        return next(p for p in (order[0], self.overlay, order[1]) if p is not None)
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    sign: Sign
+    style: Style
+    figures: tuple[Figure, ...] = ()  # one for each of the sign's key frames
+    pictures: Pictures | None = None  # in place of figures
+    marks: tuple[Mark, ...] = ()
+
+    @property
+    def doubts(self) -> tuple[str, ...]:
+        of_figures = (doubt for figure in self.figures for doubt in figure.doubts)
+        return tuple(dict.fromkeys((*self.sign.doubts, *of_figures)))
+
+    @property
+    def whole(self) -> Step:
+        """The sign as one step, even if it is a compound."""
+        return Step(self.sign.stroke.start, self.sign.stroke.end, 0, len(self.sign.keys) - 1)
+
+    def with_marks(self, marks: Iterable[Mark], arrow: ArrowStyle | None = None) -> "Drawing":
+        style = replace(self.style, arrow=arrow or self.style.arrow)
+        return replace(self, marks=tuple(marks), style=style)
+
+    def pose_layers(self, key: int) -> list[Layer]:
+        """One key frame's pose alone."""
+        if self.pictures:
+            return [picture_layer(self.pictures.of_pose(start=key == 0))]
+        return compose(single(self.figures[key]), self.style, pen_scale(self.sign))
+
+    def overlay_layers(self, step: Step) -> list[Layer]:
+        """Both poses of a step on one body. Pictures without an overlay give their start."""
+        if self.pictures:
+            overlay = self.pictures.overlay
+            return self.pose_layers(0) if overlay is None else [picture_layer(overlay)]
+        shifts = {side: start_shift(self.sign, step, side) for side in start_sides(self.sign, step)}
+        figures = self.figures[step.start], self.figures[step.end]
+        stack = overlaid(figures, keys_of(self.sign, step), shifts)
+        return compose(stack, self.style, pen_scale(self.sign))
+
+    def marks_layer(self, part: int | None = None) -> Layer:
+        """All marks, or those of one part. A mark for a part that is gone goes with the last."""
+        last = len(steps(self.sign)) - 1
+        marks = [mark for mark in self.marks if part in (None, min(mark.part, last))]
+        return marks_layer(marks, self.style.arrow, pen_scale(self.sign))
+
+    def image(
+        self, size: int = CANVAS, transparent: bool = False, part: int | None = None
+    ) -> np.ndarray:
+        """Exactly the canvas, as uint8 RGB(A): the overlay of the sign, or of one of its parts."""
+        parts = steps(self.sign)
+        if part is not None and not 0 <= part < len(parts):
+            raise SignSketchError(f"There is no part {part}; the last is {len(parts) - 1}.")
+        layers = self.overlay_layers(self.whole if part is None else parts[part])
+        scene = Scene(CANVAS, CANVAS, (*layers, self.marks_layer(part)))
+        return to_pixels(scene, size, transparent)
+
+
+def ink_drawing(
+    sign: Sign, style: Style | None = None, figures: Sequence[Figure] | None = None
+) -> Drawing:
+    figures = tuple(draw_figures(sign) if figures is None else figures)
+    if len(figures) != len(sign.keys):
+        raise SignSketchError(
+            f"The sign has {len(sign.keys)} key frames, but {len(figures)} figures were given."
+        )
+    return Drawing(sign, style or Style(), figures)
+
+
+def picture_drawing(
+    sign: Sign,
+    start: np.ndarray | None = None,
+    end: np.ndarray | None = None,
+    overlay: np.ndarray | None = None,
+    style: Style | None = None,
+) -> Drawing:
+    if start is None and end is None and overlay is None:
+        raise SignSketchError("Give a picture of the start pose, the end pose or their overlay.")
+    return Drawing(sign, style or Style(), pictures=Pictures(start, end, overlay))

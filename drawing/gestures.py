@@ -1,0 +1,150 @@
+"""One hand's raw path, reduced to the clean figure that an illustrator would draw for it.
+
+Paths are (T, 2) canvas points; `span` is the shoulder width on the canvas.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from .curves import circle, least_squares_spline, length, perpendicular, spread, unit
+from .poses import palm_size
+
+SHORTEST = 0.27  # shoulder widths; a smaller movement is drawn this long, to carry a head
+
+
+@dataclass(frozen=True, eq=False)
+class Gesture:
+    kind: str  # a kind of mark
+    curve: np.ndarray  # its centre line on the hand's own path; a ring's last point is its first
+    nodes: int  # how many control points it needs
+
+
+def plain_spline(path: np.ndarray) -> Gesture | None:
+    """The paper's mark: the least-squares B-spline through the whole path, as it lies."""
+    if length(path) < 2:
+        return None
+    return Gesture("arrow", least_squares_spline(path, int(np.clip(len(path) // 2, 4, 12))), 12)
+
+
+def sweep(path: np.ndarray, span: float, kind: str = "arrow", bend: float = 0.1) -> Gesture:
+    """One smooth stroke; straight unless it bows by more than `bend` of its length."""
+    path = _without_hooks(path, span)
+    even = spread(path, 64)
+    for controls in range(3, 8):
+        curve = least_squares_spline(path, controls)
+        miss = np.linalg.norm(even[:, None] - curve, axis=2).min(axis=1).max()
+        if miss < max(0.06 * span, 0.045 * length(curve)):
+            break
+    chord = curve[-1] - curve[0]
+    bow = np.abs((curve - curve[0]) @ perpendicular(unit(chord))).max()
+    if bow < max(bend * np.linalg.norm(chord), 0.035 * span) and np.linalg.norm(chord) > 1:
+        curve, nodes = path[[0, -1]], 2
+    else:
+        nodes = 2 * controls - 2
+    heads = {"double": 1.2, "both_ways": 1.35, "toward": 1.15, "away": 1.15}.get(kind, 1.0)
+    return Gesture(kind, _at_least(curve, SHORTEST * heads * span), nodes)
+
+
+def in_depth(path: np.ndarray, span: float, kind: str, outward: float) -> Gesture:
+    """A stroke toward or away from the viewer. With nothing to see of it, nearer is lower."""
+    if np.linalg.norm(path[-1] - path[0]) > 0.1 * span:
+        return sweep(path, span, kind, 0.2)
+    half = unit(np.array([0.6 * outward, 1])) * (1 if kind == "toward" else -1)
+    return sweep(path.mean(axis=0) + np.array([-half, half]), span, kind)
+
+
+def ring(path: np.ndarray, span: float) -> Gesture:
+    """The ellipse that the hand runs round, in its direction, with the head on a flat side."""
+    even = spread(path, 96)
+    variances, axes = np.linalg.eigh(np.cov(even.T))
+    radii = np.sqrt(2 * np.maximum(variances[::-1], 1e-6))
+    major = axes[:, 1]
+    local = (even - even.mean(axis=0)) @ np.array([major, perpendicular(major)]).T / radii
+    turns = float(np.diff(np.unwrap(np.arctan2(local[:, 1], local[:, 0]))).sum() / (2 * np.pi))
+    if abs(turns) < 0.7 and radii[0] > 0.25 * span:
+        return sweep(path, span)  # each hand draws its half of a shared circle
+    steps = np.diff(local, axis=0)
+    clockwise = np.sum(perpendicular(local[:-1]) * steps) >= 0
+    radii[1] = max(radii[1], 0.45 * radii[0])
+    radii *= max(1, 0.165 * span / np.sqrt(radii[0] * np.mean(radii)))
+    near_side = perpendicular(major) * np.sign(perpendicular(major) @ (0.1, 1))
+    onward = perpendicular(near_side) * (1 if clockwise else -1)
+    double = abs(turns) > 1.55
+    lead = (0.16 if double else 0.09) * span / radii[0]  # so that the heads straddle that side
+    phase = circle(np.zeros(2), 1) @ np.array(
+        [(np.cos(lead), np.sin(lead)), (-np.sin(lead), np.cos(lead))]
+    )
+    curve = even.mean(axis=0) + phase @ np.array([near_side * radii[1], onward * radii[0]])
+    return Gesture("double_ring" if double else "ring", curve, 8)
+
+
+def swings(path: np.ndarray) -> list[np.ndarray]:
+    """A repeated movement cut at its turning points."""
+    centred = path - path.mean(axis=0)
+    along = centred @ np.linalg.svd(centred, full_matrices=False)[2][0]
+    turns = turning_points(along, 0.3 * np.ptp(along))
+    return [path[a : b + 1] for a, b in pairwise(turns)] or [path]
+
+
+def turning_points(values: np.ndarray, least: float) -> list[int]:
+    """The alternating extremes that lie more than `least` apart, outermost ones included."""
+    turns: list[int] = []
+    low = high = direction = 0
+    for index, value in enumerate(values):
+        low = index if value <= values[low] else low
+        high = index if value >= values[high] else high
+        if direction <= 0 and value - values[low] > least:
+            turns.append(low)
+            direction, high = 1, index
+        elif direction >= 0 and values[high] - value > least:
+            turns.append(high)
+            direction, low = -1, index
+    return [*turns, high if direction > 0 else low] if turns else []
+
+
+def twist(hands: np.ndarray, elbow: np.ndarray, span: float) -> Gesture:
+    """An arc across the wrist, running the way that its near side turns. `hands` is (T, 21, 3)."""
+    axes = unit(hands[:, 9] - hands[:, 0])
+    across = hands[:, 5] - hands[:, 17]
+    across = unit(across - axes * np.sum(across * axes, axis=1, keepdims=True))
+    spins = np.cross(across[:-1], across[1:])
+    wrist = hands[-1, 0, :2]
+    forearm = wrist - elbow
+    up = unit(forearm / span + 0.15 * axes[-1, :2])
+    axis = unit(axes.mean(axis=0) + np.append(up, 0))
+    angle = gaussian_filter1d(np.append(0, np.cumsum(spins @ axis)), 1)
+    repeated = len(turning_points(angle, 0.45 * np.ptp(angle))) > 2
+    # Depth grows away from the viewer, so a positive turn carries the near side this way.
+    way = perpendicular(up) * (1 if angle[-1] >= angle[0] else -1)
+    radius = max(0.62 * palm_size(hands[-1]), 0.17 * span)
+    arc = np.radians(np.linspace(-115, 100, 40) if not repeated else np.linspace(-85, 85, 40))
+    curve = np.outer(np.sin(arc), way) - 0.5 * np.outer(np.cos(arc), up)
+    return Gesture("both_ways" if repeated else "twist", wrist + radius * (curve - 0.1 * up), 7)
+
+
+def wiggle(hand: np.ndarray, span: float) -> Gesture:
+    """A zigzag across the fingertips."""
+    tips = hand[[8, 12, 16, 20], :2].mean(axis=0)
+    pointing = unit(tips - hand[0, :2])
+    half = perpendicular(pointing) * 0.125 * span
+    return Gesture("wiggle", tips + 0.1 * span * pointing + np.array([-half, half]), 2)
+
+
+def _without_hooks(path: np.ndarray, span: float) -> np.ndarray:
+    """Drop the small wind-up before a stroke and the rebound after it."""
+    for _ in range(2):
+        path = path[::-1]
+        reach = min(0.4 * length(path), 0.35 * span)
+        far = int(np.argmax(np.linalg.norm(path - path[0], axis=1) >= reach))
+        if far > 1:
+            behind = (path[:far] - path[0]) @ unit(path[far] - path[0])
+            path = path[int(behind.argmin()) :]
+    return path
+
+
+def _at_least(curve: np.ndarray, shortest: float) -> np.ndarray:
+    centre = spread(curve, 9).mean(axis=0)
+    return centre + (curve - centre) * max(1, shortest / max(length(curve), 1e-6))

@@ -1,0 +1,81 @@
+"""The ink route from a clip to a page, made of the same steps that the nodes call."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ..signing.errors import SignSketchError
+from ..signing.framing import frame_sign
+from ..signing.movement import describe_movement
+from ..signing.segment import find_signs, manual_stroke
+from ..signing.sign import Sign
+from ..signing.stroke import MOVEMENT_KINDS, MovementKind, Stroke
+from ..signing.track import Track
+from ..signing.tracker import track_clip
+from ..signing.video import Clip
+from .drawing import ink_drawing
+from .illustration import Illustration
+from .layout import Layout, lay_out
+from .planning import plan_marks, reclassified
+from .style import Style, require_choice
+
+
+@dataclass(frozen=True)
+class Options:
+    sign: int = 0  # which of the clip's signs, from 0
+    start: int | None = None  # frames, in place of the automatic choice
+    end: int | None = None
+    movement: MovementKind | None = None
+    mirror: bool = False
+    caption: str = ""
+    style: Style = field(default_factory=Style)
+    arrangement: str = "auto"
+    insets: str = "auto"
+
+    def __post_init__(self) -> None:
+        if self.movement is not None:
+            require_choice("movement", self.movement, MOVEMENT_KINDS)
+        _ = self.layout  # refuses bad values before the clip is tracked
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(self.arrangement, self.insets, self.mirror, self.caption)
+
+
+def illustrate(
+    clip: Clip,
+    options: Options | None = None,
+    track: Track | None = None,
+    progress: Callable[[int], None] | None = None,
+) -> Illustration:
+    """Draw one sign of the clip. With `track`, the clip is not tracked again."""
+    track = track_clip(clip, progress) if track is None else track
+    return illustrate_sign(choose_sign(clip, track, options), options)
+
+
+def choose_sign(clip: Clip, track: Track, options: Options | None = None) -> Sign:
+    options = options or Options()
+    stroke = _choose_stroke(track, options)
+    return frame_sign(clip, track, stroke, describe_movement(track, stroke, options.movement))
+
+
+def illustrate_sign(sign: Sign, options: Options | None = None) -> Illustration:
+    """Draw a sign whose frames are already chosen."""
+    options = options or Options()
+    sign = reclassified(sign, options.movement)
+    return lay_out(ink_drawing(sign, options.style).with_marks(plan_marks(sign)), options.layout)
+
+
+def _choose_stroke(track: Track, options: Options) -> Stroke:
+    if options.start is not None and options.end is not None:
+        return manual_stroke(track, options.start, options.end)
+    strokes = find_signs(track)
+    if not 0 <= options.sign < len(strokes):
+        raise SignSketchError(
+            f"{track.name}: there is no sign {options.sign}; the clip has {len(strokes)}, "
+            "counted from 0."
+        )
+    stroke = strokes[options.sign]
+    if options.start is None and options.end is None:
+        return stroke
+    start = stroke.start if options.start is None else options.start
+    return manual_stroke(track, start, stroke.end if options.end is None else options.end)

@@ -1,0 +1,170 @@
+"""Arranging a drawing's poses, insets and caption on a page."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..signing.errors import SignSketchError
+from ..signing.keyframe import CANVAS
+from .caption import MAX_CAPTION, fit_caption
+from .drawing import Drawing
+from .illustration import Illustration
+from .insets import RADIUS, inset, inset_groups
+from .numerals import HEIGHT, numbers_layer
+from .poses import Step, has_hand, palm_size, signing_sides, steps
+from .readability import looks_different, one_body_serves, start_sides, unreadable_sides
+from .record import make_record
+from .scene import Layer, Scene, extent, moved
+from .style import require_choice
+
+ARRANGEMENTS = ("auto", "overlay", "side by side", "panels")
+INSETS = ("auto", "none", "start", "end", "both")
+_MARGIN, _GUTTER = 28.0, 56.0
+_SMALL_PALM = 0.052 * CANVAS
+_ROW = 4  # panels
+
+
+@dataclass(frozen=True)
+class Layout:
+    arrangement: str = "auto"
+    insets: str = "auto"
+    mirror: bool = False
+    caption: str = ""
+
+    def __post_init__(self) -> None:
+        require_choice("arrangement", self.arrangement, ARRANGEMENTS)
+        require_choice("insets", self.insets, INSETS)
+        if len(self.caption) > MAX_CAPTION:
+            raise SignSketchError(
+                f"The caption has {len(self.caption)} characters; the most is {MAX_CAPTION}."
+            )
+
+
+@dataclass
+class _Page:
+    """Layers and numbers as they are added, in coordinates that may go negative."""
+
+    layers: list[Layer] = field(default_factory=list)
+    numbers: list[tuple[int, float, float]] = field(default_factory=list)
+
+
+def lay_out(drawing: Drawing, layout: Layout | None = None) -> Illustration:
+    layout = layout or Layout()
+    arrangement = _arrangement(drawing, layout.arrangement)
+    panels = [moved(p, (0, 0), mirror=layout.mirror) for p in _panels(drawing, arrangement)]
+    page = _Page(panels[0]) if len(panels) == 1 else _in_rows(panels)
+    keys = _inset_keys(drawing, arrangement, layout.insets)
+    shown = _add_insets(page, drawing, keys, layout.mirror)
+    layers = [*page.layers, numbers_layer(page.numbers)]
+
+    left, top, right, bottom = extent(layers)
+    bare_picture = drawing.pictures and len(panels) == 1 and not shown
+    margin = 0.0 if bare_picture else _MARGIN
+    width, height = right - left + 2 * margin, bottom - top + 2 * margin
+    if len(panels) == 1 and not shown:  # a square, so that all signers come out at one scale
+        width = height = max(width, height, CANVAS)
+    shift = ((width - left - right) / 2, (height - top - bottom) / 2)
+    caption = fit_caption(layout.caption, round(width - 2 * _MARGIN))
+    layers = [*moved(layers, shift), caption.layer(width / 2, height)]
+    scene = Scene(width, height + caption.height, tuple(layers))
+    details = {"arrangement": arrangement, "panels": len(panels), "insets": shown}
+    return Illustration(
+        drawing, scene, make_record(drawing, details, layout.mirror, layout.caption, caption.doubts)
+    )
+
+
+def _arrangement(drawing: Drawing, asked: str) -> str:
+    sign, pictures = drawing.sign, drawing.pictures
+    compound = len(steps(sign)) > 1
+    if len(sign.keys) == 1:
+        return "overlay"
+    if pictures:
+        if pictures.start is None or pictures.end is None:
+            return "overlay"
+        skipped = pictures.overlay is None and (asked != "auto" or sign.movement.kind != "hold")
+        crowded = asked == "auto" and (compound or _crowded(drawing, drawing.whole))
+        return "side by side" if skipped or crowded or asked in ARRANGEMENTS[2:] else "overlay"
+    if asked != "auto":
+        return "side by side" if asked == "panels" and not compound else asked
+    if compound:
+        return "panels"
+    return "side by side" if _crowded(drawing, drawing.whole) else "overlay"
+
+
+def _crowded(drawing: Drawing, step: Step) -> bool:
+    sign = drawing.sign
+    turns = bool(start_sides(sign, step)) and not one_body_serves(sign, step)
+    return turns or bool(unreadable_sides(sign, step))
+
+
+def _panels(drawing: Drawing, arrangement: str) -> list[list[Layer]]:
+    whole, parts = drawing.whole, steps(drawing.sign)
+    if arrangement == "overlay":
+        return [[*drawing.overlay_layers(whole), drawing.marks_layer()]]
+    if arrangement == "side by side":
+        first, *later = map(drawing.marks_layer, range(len(parts)))
+        rest = Layer(first.name, tuple(item for layer in later for item in layer.items))
+        return [[*drawing.pose_layers(0), first], [*drawing.pose_layers(whole.end), rest]]
+    panels: list[list[Layer]] = []
+    for part, step in enumerate(parts):
+        marks = drawing.marks_layer(part)
+        if not _crowded(drawing, step):
+            panels.append([*drawing.overlay_layers(step), marks])
+        elif part and parts[part - 1].end == step.start:  # the panel before shows its start
+            panels.append([*drawing.pose_layers(step.end), marks])
+        else:
+            panels += [[*drawing.pose_layers(step.start), marks], drawing.pose_layers(step.end)]
+    return panels
+
+
+def _in_rows(panels: list[list[Layer]]) -> _Page:
+    boxes = np.array([extent(panel) for panel in panels])
+    top, bottom = boxes[:, 1].min(), boxes[:, 3].max()
+    columns = int(np.ceil(len(panels) / np.ceil(len(panels) / _ROW)))
+    page, x = _Page(), 0.0
+    for index, (panel, (left, _, right, _)) in enumerate(zip(panels, boxes, strict=True)):
+        row, column = divmod(index, columns)
+        x, y = x if column else 0.0, row * (bottom - top + HEIGHT + 2 * _GUTTER)
+        for layer in moved(panel, (x - left, y - top)):
+            page.layers.append(Layer(f"Panel {index + 1}: {layer.name}", layer.items))
+        page.numbers.append((index + 1, x + (right - left) / 2 - 14, y + bottom - top + _MARGIN))
+        x += right - left + _GUTTER
+    return page
+
+
+def _inset_keys(drawing: Drawing, arrangement: str, asked: str) -> dict[int, tuple[int, ...]]:
+    """For each key frame that gets insets, the hands to show."""
+    sign, whole = drawing.sign, drawing.whole
+    sides = signing_sides(sign)
+    if asked != "auto":
+        keys = {"start": (0,), "end": (whole.end,), "both": (0, whole.end)}.get(asked, ())
+        return dict.fromkeys(keys, sides)
+    if drawing.pictures:
+        return {}  # enlarged pixels show nothing new
+    small = tuple(
+        side
+        for side in sides
+        if has_hand(sign.end, side) and palm_size(sign.end.hands[side]) < _SMALL_PALM
+    )
+    hidden = unreadable_sides(sign, whole) if arrangement == "overlay" else ()
+    wanted = tuple(dict.fromkeys((*small, *hidden))) if arrangement != "panels" else ()
+    changes = any(looks_different(sign, whole, side) for side in wanted)
+    return dict.fromkeys((0, whole.end) if changes else (whole.end,), wanted)
+
+
+def _add_insets(
+    page: _Page, drawing: Drawing, keys: dict[int, tuple[int, ...]], mirror: bool
+) -> int:
+    """A row of insets for each pose, to the right of the panels. Returns their number."""
+    _, top, right, _ = extent(page.layers)
+    pitch, count = 2 * RADIUS + _MARGIN, 0
+    for row, (key, sides) in enumerate(keys.items()):
+        groups = inset_groups(drawing, key, sides)
+        for column, group in enumerate(groups[::-1] if mirror else groups):
+            count += 1
+            centre = (right + _MARGIN + RADIUS + column * pitch, top + RADIUS + row * pitch)
+            (layer,) = moved([inset(drawing, key, group, list(keys))], centre, mirror=mirror)
+            page.layers.append(Layer(f"Inset {count}", layer.items))
+        if groups and len(keys) > 1:
+            page.numbers.append((row + 1, right + _MARGIN, top + row * pitch))
+    return count

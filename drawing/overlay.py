@@ -1,0 +1,105 @@
+"""Two poses on one body: which parts are drawn, and in what order."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+
+from ..signing.keyframe import KeyFrame
+from ..signing.landmarks import ELBOW, SHOULDER, SIDE_NAMES, WRIST
+from .figure import Figure, Part
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    part: Part
+    light: bool = False  # it belongs to the start pose
+
+    @property
+    def is_hand(self) -> bool:
+        return self.part.name.endswith(" hand")
+
+    @property
+    def is_limb(self) -> bool:
+        return self.part.name.endswith((" hand", " arm"))
+
+    @property
+    def side(self) -> int | None:
+        return SIDE_NAMES.index(self.part.name.split()[0]) if self.is_limb else None
+
+
+def single(figure: Figure) -> list[Placed]:
+    return [Placed(part) for part in figure.parts]
+
+
+def overlaid(
+    figures: tuple[Figure, Figure],
+    keys: tuple[KeyFrame, KeyFrame],
+    shifts: Mapping[int, np.ndarray],
+) -> list[Placed]:
+    """The end figure, joined by the start pose of the sides in `shifts`; from far to near.
+
+    A start arm lies behind the end arms. A start hand, moved by its shift, lies in front of every
+    arm, so that only a hand can hide it.
+    """
+    stack = single(figures[1])
+    before = single(figures[0])
+    for index, placed in enumerate(before):
+        side = placed.side
+        if side is None or side not in shifts:
+            continue
+        light = Placed(_carried(placed, keys, side, shifts[side]), light=True)
+        if placed.is_hand:
+            covered = {p.side for p in before[:index] if p.is_hand and p.side not in shifts}
+            stack = _with_hand(stack, light, covered)
+        else:
+            behind_head = any(not later.is_limb for later in before[index:])
+            trunk = [i for i, other in enumerate(stack) if not other.is_limb]
+            limbs = [i for i, other in enumerate(stack) if other.is_limb and not other.light]
+            after = -1 if behind_head else max(trunk, default=-1)
+            stack.insert(next((i for i in limbs if i > after), len(stack)), light)
+    return stack
+
+
+def _with_hand(stack: list[Placed], hand: Placed, covered: set[int | None]) -> list[Placed]:
+    """Lay a start hand on top, then lift over it the end hands that it does not cover."""
+
+    def lifted(placed: Placed) -> bool:
+        return placed.is_hand and not placed.light and placed.side not in covered
+
+    first = next((i for i, placed in enumerate(stack) if lifted(placed)), len(stack))
+    if all(placed.is_hand and placed.side not in covered for placed in stack[first:]):
+        return [*stack[:first], hand, *stack[first:]]
+    over = [p for p in stack if lifted(p) and p.part.silhouette.intersects(hand.part.silhouette)]
+    return [*(placed for placed in stack if placed not in over), hand, *over]
+
+
+def _carried(
+    placed: Placed, keys: tuple[KeyFrame, KeyFrame], side: int, at_hand: np.ndarray
+) -> Part:
+    """Move a start hand by `at_hand`; its arm bends to stay on the end pose's shoulder."""
+    start, end = keys
+    if placed.is_hand:
+        return _warped(placed.part, lambda points: points + at_hand)
+    joints = [SHOULDER[side], ELBOW[side], WRIST[side]]
+    shoulder, elbow, wrist = start.pose[joints, :2]
+    at_shoulder = end.pose[SHOULDER[side], :2] - shoulder
+    reach = max(np.linalg.norm(elbow - shoulder), 1.0)
+
+    def warp(points: np.ndarray) -> np.ndarray:
+        to_shoulder = np.linalg.norm(points - shoulder, axis=1, keepdims=True)
+        to_wrist = np.linalg.norm(points - wrist, axis=1, keepdims=True)
+        share = np.clip(1 - to_shoulder / reach, 0, 1) * np.clip(2 * to_wrist / reach - 0.5, 0, 1)
+        return points + at_hand + share * (at_shoulder - at_hand)
+
+    return _warped(placed.part, warp)
+
+
+def _warped(part: Part, warp: Callable[[np.ndarray], np.ndarray]) -> Part:
+    return Part(
+        part.name,
+        shapely.transform(part.silhouette, warp).buffer(0),
+        tuple(replace(line, points=warp(line.points)) for line in part.lines),
+        tuple(replace(r, shape=shapely.transform(r.shape, warp).buffer(0)) for r in part.regions),
+    )

@@ -1,0 +1,171 @@
+"""From a sign's movement to its marks."""
+
+from dataclasses import replace
+
+import numpy as np
+import shapely
+
+from ..signing.landmarks import ELBOW, FINGERTIPS, SHOULDER
+from ..signing.movement import describe_movement
+from ..signing.sign import Sign
+from ..signing.stroke import MOVEMENT_KINDS, Movement, MovementKind
+from . import gestures
+from .curves import length, spread, unit
+from .gestures import Gesture
+from .marks import RINGS, Mark
+from .paths import LANDMARKS, hand_frames, hand_path
+from .placement import Space
+from .poses import Step, face_area, hand_area, has_hand, shoulder_width, steps
+from .style import require_choice
+
+
+def reclassified(sign: Sign, kind: MovementKind | None) -> Sign:
+    """The sign with its movement described as `kind`; None leaves it as it is."""
+    if kind is None or kind == sign.movement.kind:
+        return sign
+    require_choice("movement", kind, MOVEMENT_KINDS)
+    return replace(sign, movement=describe_movement(sign.track, sign.stroke, kind))
+
+
+def plan_marks(
+    sign: Sign, landmark: str = "auto", kind: MovementKind | None = None, plain: bool = False
+) -> tuple[Mark, ...]:
+    """The marks for the sign's movement, or with `plain` one spline on each moving hand's path."""
+    require_choice("landmark", landmark, LANDMARKS)
+    sign = reclassified(sign, kind)
+    marks: list[Mark] = []
+    for part, step in enumerate(steps(sign)):
+        space = Space(sign, step, part)
+        if plain:
+            marks += _plain_marks(
+                sign, step, "index tip" if landmark == "auto" else landmark, space
+            )
+        else:
+            of_step = replace(sign, movement=_movement_of(sign, step))
+            marks += _step_marks(of_step, step, landmark, space)
+    return tuple(marks)
+
+
+def _movement_of(sign: Sign, step: Step) -> Movement:
+    if sign.movement.kind != "compound" or len(sign.movement.parts) < 2:
+        return sign.movement
+    return describe_movement(sign.track, replace(sign.stroke, start=step.first, end=step.last))
+
+
+def _plain_marks(sign: Sign, step: Step, landmark: str, space: Space) -> list[Mark]:
+    paths = ((side, hand_path(sign, step, side, landmark)) for side in sign.movement.moving)
+    splines = ((side, gestures.plain_spline(path)) for side, path in paths if path is not None)
+    return [space.take(s.kind, spread(s.curve, s.nodes), side) for side, s in splines if s]
+
+
+def _step_marks(sign: Sign, step: Step, landmark: str, space: Space) -> list[Mark]:
+    movement = sign.movement
+    if movement.kind == "hold":
+        return []
+    marks = []
+    if movement.kind != "local":
+        found = {side: hand_path(sign, step, side, landmark) for side in movement.moving}
+        paths = {side: p for side, p in found.items() if p is not None and length(p) > 1}
+        marks += _path_marks(sign, step, paths, space)
+    for side in movement.moving:
+        marks += _local_marks(sign, step, side, space)
+    return marks + _contact_marks(sign, step, space)
+
+
+def _path_marks(sign: Sign, step: Step, paths: dict[int, np.ndarray], space: Space) -> list[Mark]:
+    drawn = {side: _gesture(sign, step, side, path) for side, path in paths.items()}
+    if len(drawn) == 2:
+        lead, other = sorted(drawn, key=lambda side: -length(drawn[side].curve))
+        first, second = (path - path.mean(axis=0) for path in (paths[lead], paths[other]))
+        size = np.linalg.norm(first)
+        mirror_miss = np.linalg.norm(first * (-1, 1) - second) / size
+        parallel_miss = np.linalg.norm(first - second) / size
+        curve, gap = drawn[lead].curve, paths[other].mean(axis=0) - paths[lead].mean(axis=0)
+        if sign.movement.alternating and drawn[lead].kind not in RINGS:
+            opposed = replace(drawn[lead], curve=_mirrored(curve, paths)[::-1])
+            return space.place([(lead, drawn[lead]), (other, opposed)], mirrored=True)
+        if parallel_miss < 0.45 and _joined(sign, step):
+            return space.place([(lead, replace(drawn[lead], curve=curve + gap / 2))])
+        alternating_rings = sign.movement.alternating and drawn[lead].kind in RINGS
+        if alternating_rings or mirror_miss < min(0.55, parallel_miss + 0.15):
+            twin = _mirrored(curve, paths)
+            if alternating_rings:  # half a turn behind
+                twin = 2 * twin.mean(axis=0) - twin
+            elif abs(gap[1]) > 0.15 * shoulder_width(sign):
+                twin = twin + np.array([0, gap[1]])
+            pair = [(lead, drawn[lead]), (other, replace(drawn[lead], curve=twin))]
+            return space.place(pair, mirrored=True)
+    return [mark for side, gesture in drawn.items() for mark in space.place([(side, gesture)])]
+
+
+def _mirrored(curve: np.ndarray, paths: dict[int, np.ndarray]) -> np.ndarray:
+    """The curve reflected in the upright line midway between the two hands."""
+    return curve * (-1, 1) + (sum(path[:, 0].mean() for path in paths.values()), 0)
+
+
+def _joined(sign: Sign, step: Step) -> bool:
+    keys = sign.keys[step.start], sign.keys[step.end]
+    return all(hand_area(key, 0).distance(hand_area(key, 1)) < 5 for key in keys)
+
+
+def _gesture(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
+    movement, span = sign.movement, shoulder_width(sign)
+    if movement.kind == "circle":
+        return gestures.ring(path, span)
+    if movement.kind == "repeat":
+        return _cycle(sign, step, side, path)
+    if movement.depth:
+        middle = sign.keys[step.end].pose[SHOULDER, 0].mean()
+        return gestures.in_depth(path, span, movement.depth, np.sign(path[-1, 0] - middle))
+    return gestures.sweep(path, span, bend=0.05 if movement.kind == "arc" else 0.14)
+
+
+def _cycle(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
+    """One swing for all: doubled heads if it is a beat one way, else a head at each end."""
+    swings = gestures.swings(path)
+    longest = max(swings, key=lambda swing: np.linalg.norm(swing[-1] - swing[0]))
+    axis = unit(longest[-1] - longest[0])
+    contacts = [
+        frame - step.first
+        for hand, frame in sign.movement.contacts
+        if hand == side and step.first <= frame <= step.last
+    ]
+    along = (path - path.mean(axis=0)) @ axis
+    # A beat runs toward the touch; without one, it ends where it strikes.
+    beat = along[contacts].mean() if contacts else (swings[-1][-1] - swings[-1][0]) @ axis
+    sideways = abs(axis[0]) > 0.75
+    to_and_fro = sideways and not (contacts or sign.movement.depth or sign.movement.alternating)
+    swing = longest if beat >= 0 else longest[::-1]
+    return gestures.sweep(swing, shoulder_width(sign), "both_ways" if to_and_fro else "double")
+
+
+def _local_marks(sign: Sign, step: Step, side: int, space: Space) -> list[Mark]:
+    key, hands = sign.keys[step.end], hand_frames(sign, step, side)
+    if hands is None or not has_hand(key, side):
+        return []
+    if sign.movement.local == "wiggle":
+        return space.place([(side, gestures.wiggle(key.hands[side], space.span))])
+    if sign.movement.local == "twist":
+        twist = gestures.twist(hands, key.pose[ELBOW[side], :2], space.span)
+        return [space.take(twist.kind, spread(twist.curve, twist.nodes), side)]
+    return []
+
+
+def _contact_marks(sign: Sign, step: Step, space: Space) -> list[Mark]:
+    """A star beside each touch that the end pose shows; two hands that meet share one."""
+    key, marks = sign.keys[step.end], []
+    touching = {
+        side
+        for side, frame in sign.movement.contacts
+        if abs(frame - step.last) <= 0.15 * sign.track.rate and has_hand(key, side)
+    }
+    for side in sorted(touching):
+        tips = shapely.points(key.hands[side, FINGERTIPS, :2])
+        other = hand_area(key, 1 - side)
+        meets = not other.is_empty and hand_area(key, side).distance(other) < 0.05 * space.span
+        target = (other if meets else face_area(key)).centroid
+        spot = shapely.get_coordinates(tips[shapely.distance(tips, target).argmin()])
+        marks += space.place([(side, Gesture("contact", spot[[0, 0]], 1))])
+        if meets:
+            break
+    return marks

@@ -1,0 +1,111 @@
+"""Which start hands a drawing needs, and whether they can be read behind the end pose."""
+
+import numpy as np
+import shapely
+from shapely.affinity import translate
+from shapely.geometry.base import BaseGeometry
+
+from ..signing.keyframe import CANVAS, KeyFrame
+from ..signing.landmarks import SIDES
+from ..signing.sign import Sign
+from .curves import circle, unit
+from .poses import (
+    Step,
+    body_shift,
+    change_of_look,
+    face_area,
+    face_centre,
+    hand_area,
+    has_hand,
+    hidden_share,
+    palm_size,
+    signing_sides,
+    travel,
+)
+
+_DIFFERENT = 0.42  # a change of look, in palms, that the end hand alone cannot convey
+_READABLE = 0.12  # the share of a hand that may be hidden when nothing else shows its shape
+_RECOGNISABLE = 0.35  # and when the end hand repeats its shape
+
+
+def keys_of(sign: Sign, step: Step) -> tuple[KeyFrame, KeyFrame]:
+    return sign.keys[step.start], sign.keys[step.end]
+
+
+def looks_different(sign: Sign, step: Step, side: int) -> bool:
+    listed = side in sign.movement.handshape_changes
+    return change_of_look(*keys_of(sign, step), side) > _DIFFERENT * (0.5 if listed else 1)
+
+
+def start_sides(sign: Sign, step: Step) -> tuple[int, ...]:
+    """The hands whose start pose says something that the end pose and the marks do not."""
+    start, end = keys_of(sign, step)
+    movement = sign.movement
+    if step.start == step.end or movement.kind == "hold":
+        return ()
+
+    def needed(side: int) -> bool:
+        if not has_hand(start, side):
+            return False
+        if not has_hand(end, side):
+            return True
+        changes = side in movement.handshape_changes
+        if side not in movement.moving and not changes and travel(start, end, side) < 1.2:
+            return False
+        if movement.kind == "circle" and not changes:
+            return False  # any point of a circle shows it
+        if looks_different(sign, step, side):
+            return True
+        return travel(start, end, side) > 0.5 and _hidden(sign, step, side) < _RECOGNISABLE
+
+    return tuple(filter(needed, signing_sides(sign)))
+
+
+def unreadable_sides(sign: Sign, step: Step) -> tuple[int, ...]:
+    """The start hands that an overlay would hide too much of, were they left in their place."""
+    return tuple(
+        side
+        for side in start_sides(sign, step)
+        if looks_different(sign, step, side) and _hidden(sign, step, side) > _READABLE
+    )
+
+
+def one_body_serves(sign: Sign, step: Step) -> bool:
+    """False if the signer turns or leans so far that the start arms would not fit the end body."""
+    start, end = keys_of(sign, step)
+    narrow, wide = sorted((start.shoulder_width, end.shoulder_width))
+    sway = np.linalg.norm(face_centre(end) - face_centre(start))
+    return bool(narrow > 0.75 * wide and sway < 0.35 * wide)
+
+
+def start_shift(sign: Sign, step: Step, side: int) -> np.ndarray:
+    """Where an overlay moves a start hand: with the body, and out from behind the end hand."""
+    start, end = keys_of(sign, step)
+    shift = body_shift(start, end, side)
+    if side not in unreadable_sides(sign, step):
+        return shift
+    area, cover = translate(hand_area(start, side), *shift), _end_hands(sign, step)
+    face, page = face_area(end), shapely.box(0, 0, CANVAS, CANVAS)
+    back = unit((start.hands[side] - end.hands[side])[:, :2].mean(axis=0) + shift)
+    outward = np.sign(start.hands[side, :, 0].mean() - face_centre(end)[0])
+    best, lowest = np.zeros(2), np.inf
+    for reach in (0.35, 0.7, 1.05, 1.4):
+        for way in circle(np.zeros(2), 1, 8)[:-1]:
+            slide = way * reach * palm_size(start.hands[side])
+            there = translate(area, *slide)
+            cost = 12 * max(hidden_share(there, cover) - _READABLE / 2, 0) + reach
+            cost += 0.8 * hidden_share(there, face) - 6 * hidden_share(there, page)
+            cost -= 0.3 * way @ back + 0.15 * way[0] * outward - 0.2 * max(way[1], 0)
+            if cost < lowest:
+                best, lowest = slide, cost
+    return shift + best
+
+
+def _end_hands(sign: Sign, step: Step) -> BaseGeometry:
+    return shapely.union_all([hand_area(sign.keys[step.end], side) for side in SIDES])
+
+
+def _hidden(sign: Sign, step: Step, side: int) -> float:
+    start, end = keys_of(sign, step)
+    area = translate(hand_area(start, side), *body_shift(start, end, side))
+    return hidden_share(area, _end_hands(sign, step))
