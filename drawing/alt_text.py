@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..signing.keyframe import KeyFrame
-from ..signing.landmarks import EYE, MOUTH, NOSE, SHOULDER, SIDE_NAMES
+from ..signing.landmarks import EYE, FINGERTIPS, MOUTH, NOSE, SHOULDER, SIDE_NAMES
 from ..signing.sign import Sign
 from .marks import RINGS, Mark
 from .poses import Step, has_hand, nearness_to_face, signing_sides, steps
@@ -63,11 +63,12 @@ def _place(key: KeyFrame, side: int) -> str:
     if y < shoulders - 0.1 * span:
         if nearness_to_face(key, side) < 0.8:
             return "beside the head"
-        tip = key.hands[side, 1 + np.argmin(np.hypot(*(key.hands[side, 1:, :2] - pose[NOSE]).T)), 1]
+        tips = key.hands[side, FINGERTIPS, :2]
+        tip = np.median(tips[np.argsort(np.abs(tips[:, 0] - pose[NOSE, 0]))[:3], 1])
         if tip < eyes[1] - 0.06 * span:
             return "at the forehead"
         return "at the chin" if tip > mouth[1] + 0.05 * span else "at the face"
-    height = "shoulder" if y < shoulders + 0.15 * span else "chest"
+    height = "shoulder" if y < shoulders + 0.08 * span else "chest"
     height = "waist" if y > shoulders + 0.85 * span else height
     if abs(x - middle) > 0.65 * span:
         return f"out to the side at {height} height"

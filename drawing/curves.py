@@ -164,7 +164,7 @@ def _fit_spans(
         slide = (miss * velocity).sum(axis=2) / ((velocity**2).sum(axis=2) + 1e-9)
         t = np.clip(t + slide, 0, 1)
     errors = np.linalg.norm(miss, axis=2)
-    worst = place[np.arange(len(place)), errors.argmax(axis=1)].round().astype(int)
+    worst = starts + (ends - starts) * errors.argmax(axis=1) // (len(probes) - 1)
     return fitted, errors.max(axis=1), worst
 
 

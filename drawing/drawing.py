@@ -79,6 +79,10 @@ class Drawing:
         marks = [mark for mark in self.marks if part in (None, min(mark.part, last))]
         return marks_layer(marks, self.style.arrow, pen_scale(self.sign))
 
+    def pose_image(self, key: int, size: int = CANVAS) -> np.ndarray:
+        """Exactly the canvas, as uint8 RGB: one key frame's pose with no marks."""
+        return to_pixels(Scene(CANVAS, CANVAS, tuple(self.pose_layers(key))), size)
+
     def image(
         self, size: int = CANVAS, transparent: bool = False, part: int | None = None
     ) -> np.ndarray:

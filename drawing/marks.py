@@ -40,7 +40,8 @@ class Mark:
 
     def __post_init__(self) -> None:
         require_choice("kind of a mark", self.kind, MARK_KINDS)
-        require_choice("side of a mark", self.side, (None, *SIDES))
+        if self.side is not None and (type(self.side) is not int or self.side not in SIDES):
+            raise SignSketchError(f"A mark's side must be 0 (left) or 1 (right): {self.side!r}.")
         if type(self.part) is not int or self.part < 0:
             raise SignSketchError(f"A mark's part must be a whole number from 0: {self.part!r}.")
         try:

@@ -76,7 +76,7 @@ class Space:
     def take(self, kind: str, points: np.ndarray, side: int) -> Mark:
         """The mark at these very points, or as near as the canvas allows."""
         inside = np.clip(points, 2 * SHAFT, CANVAS - 2 * SHAFT)
-        mark = Mark(kind, tuple(map(tuple, inside.tolist())), self.part, side)
+        mark = Mark(kind, tuple(map(tuple, inside.tolist())), self.part, int(side))
         self.obstacles.append((_clearance([mark_area(mark, SHAFT * self.scale)]), 3.0))
         return mark
 

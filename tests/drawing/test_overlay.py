@@ -1,0 +1,101 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import shapely
+from acted_signs import acted_sign, stick_drawing
+from acted_tracks import BROW, CHEST, CHIN, SIDE, Script
+from shapely.affinity import translate
+from signsketch.drawing.drawing import ink_drawing
+from signsketch.drawing.poses import hand_area, hidden_share
+from signsketch.drawing.readability import start_shift, start_sides
+from signsketch.drawing.style import Style
+from signsketch.signing.errors import SignSketchError
+from signsketch.signing.landmarks import LEFT, RIGHT
+
+
+@pytest.fixture(scope="module")
+def sweep():
+    return acted_sign("line", Script(BROW).move(SIDE), Script(CHEST).wait(0.4), moving=(RIGHT,))
+
+
+def layers_of(drawing):
+    return {layer.name: layer.items for layer in drawing.overlay_layers(drawing.whole)}
+
+
+def nodes(shapes):
+    return shapely.points(np.concatenate([path[::3] for shape in shapes for path in shape.paths]))
+
+
+def test_only_the_moving_hand_has_a_start_pose(sweep):
+    drawing = stick_drawing(sweep)
+    assert start_sides(sweep, drawing.whole) == (RIGHT,)
+    light = nodes(layers_of(drawing)["Start pose"])
+    assert shapely.distance(light, hand_area(sweep.start, RIGHT)).min() < 3
+    assert shapely.distance(light, hand_area(sweep.start, LEFT)).min() > 20
+
+
+def test_nothing_shows_through_a_hand(sweep):
+    image = stick_drawing(sweep).with_marks([]).image()
+    rows, columns = np.nonzero(image.min(axis=2) < 250)
+    for key, side in ((sweep.start, RIGHT), (sweep.end, RIGHT), (sweep.end, LEFT)):
+        assert not shapely.contains_xy(hand_area(key, side).buffer(-6), columns, rows).any()
+
+
+def test_the_start_pose_is_lighter_in_every_look(sweep):
+    def ink_on(drawing, key):
+        darkness = 1 - drawing.with_marks([]).image(512).mean(axis=2) / 255
+        rows, columns = np.indices(darkness.shape) * 2
+        near = hand_area(key, RIGHT).buffer(3)
+        return darkness[shapely.contains_xy(near, columns, rows)].sum()
+
+    for look in ("grey", "thin", "dashed"):
+        drawing = stick_drawing(sweep, Style(start=look))
+        assert 0.15 < ink_on(drawing, sweep.start) / ink_on(drawing, sweep.end) < 0.65
+
+
+def test_a_hold_is_one_pose():
+    drawing = stick_drawing(acted_sign("hold", Script(CHEST).wait(0.4), moving=()))
+    assert not layers_of(drawing)["Start pose"]
+
+
+def test_a_fist_behind_an_open_hand_slides_into_view():
+    sign = acted_sign("local", Script(CHEST, curl=1).move(curl=0), handshape_changes=(RIGHT,))
+    fist, cover = hand_area(sign.start, RIGHT), hand_area(sign.end, RIGHT)
+    assert hidden_share(fist, cover) > 0.8
+    shown = translate(fist, *start_shift(sign, stick_drawing(sign).whole, RIGHT))
+    assert hidden_share(shown, cover) < 0.15
+    assert shown.distance(cover) < 30
+
+
+def test_a_start_hand_on_the_face_follows_the_head():
+    sign = acted_sign("line", Script(CHIN).move(SIDE))
+    pose = sign.end.pose.copy()
+    pose[:11, :2] += (30, 20)
+    bowed = replace(sign, keys=(sign.start, replace(sign.end, pose=pose)))
+    assert start_shift(bowed, stick_drawing(bowed).whole, RIGHT) == pytest.approx((30, 20), abs=2)
+
+
+def test_weight_fills_and_taper_take_effect(sweep):
+    def ink(**style):
+        return (stick_drawing(sweep, Style(**style)).with_marks([]).image(256, True)[..., 3]).sum()
+
+    assert ink(weight=2) / ink() == pytest.approx(2, abs=0.25)
+    assert ink(fills=True) > 5 * ink()
+    plain = layers_of(stick_drawing(sweep, Style(taper=False)))["Hands"]
+    assert all(shape.fill is None and shape.stroke for shape in plain)
+
+
+def test_detail_chooses_the_lines(sweep):
+    figures = []
+    for figure in stick_drawing(sweep).figures:
+        body, *rest = figure.parts
+        lines = tuple(replace(body.lines[0], detail=detail) for detail in range(3))
+        figures.append(replace(figure, parts=(replace(body, lines=lines), *rest)))
+    counts = [
+        len(layers_of(ink_drawing(sweep, Style(detail=detail), figures))["Body"])
+        for detail in range(3)
+    ]
+    assert counts == [counts[0], 2 * counts[0], 3 * counts[0]] and counts[0]
+    with pytest.raises(SignSketchError, match="2 key frames"):
+        ink_drawing(sweep, None, figures[:1])

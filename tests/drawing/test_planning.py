@@ -1,0 +1,173 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import shapely
+from acted_signs import SPAN, acted_sign, on_canvas
+from acted_tracks import BROW, CHEST, CHIN, SIDE, Script
+from signsketch.drawing.arrows import SHAFT, mark_area, mark_curve
+from signsketch.drawing.curves import length, unit
+from signsketch.drawing.planning import plan_marks
+from signsketch.drawing.poses import face_area, hand_area
+from signsketch.signing.errors import SignSketchError
+from signsketch.signing.keyframe import CANVAS
+from signsketch.signing.landmarks import LEFT, RIGHT, SIDES
+
+LOW = (-0.6, 0.9)
+
+
+def chord(mark):
+    return np.subtract(mark.points[-1], mark.points[0])
+
+
+def to_and_fro(here, there, swings, **shape):
+    script = Script(here, **shape)
+    for swing in range(swings):
+        script.move(here if swing % 2 else there, 0.25)
+    return script
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_an_arrow_runs_with_the_hand_clear_of_fingers_and_face(seed):
+    random = np.random.default_rng(seed)
+    start = random.uniform((-0.7, -0.4), (0.3, 0.6))
+    angle, size = random.uniform(0, 2 * np.pi), random.uniform(0.3, 0.6)
+    move = size * np.array([np.cos(angle), np.sin(angle)])
+    sign = acted_sign("line", Script(tuple(start)).move(tuple(start + move)), seed=seed)
+    (mark,) = plan_marks(sign)
+    assert (mark.kind, mark.side, len(mark.points)) == ("arrow", RIGHT, 2)
+    assert unit(chord(mark)) @ unit(move) > 0.99
+    assert 0.55 < length(mark_curve(mark)) / (size * SPAN) < 1.1
+    area = mark_area(mark, SHAFT)
+    assert not area.intersects(hand_area(sign.end, RIGHT))
+    assert not area.intersects(face_area(sign.end))
+    assert area.within(shapely.box(0, 0, CANVAS, CANVAS))
+    assert area.distance(shapely.LineString(on_canvas([start, start + move]))) < 0.55 * SPAN
+
+
+@pytest.mark.parametrize("bow", [0.3, -0.3])
+def test_an_arc_bows_the_way_the_hand_went(bow):
+    (mark,) = plan_marks(acted_sign("arc", Script((-0.9, 0.4)).move((0.3, 0.4), bow=bow)))
+    curve = mark_curve(mark)
+    rise = curve[[0, -1], 1].mean() - curve[len(curve) // 2, 1]
+    assert rise * np.sign(bow) > 0.1 * SPAN
+
+
+@pytest.mark.parametrize(("turns", "kind"), [(1, "ring"), (-1, "ring"), (3, "double_ring")])
+def test_a_circle_is_a_ring_in_its_direction(turns, kind):
+    (mark,) = plan_marks(acted_sign("circle", Script(CHEST).circle(0.2, turns, abs(turns) * 0.7)))
+    assert mark.kind == kind
+    ring = shapely.LinearRing(mark.points)
+    assert ring.is_ccw == (turns > 0)  # y runs down, so this is clockwise on the page
+    assert ring.length == pytest.approx(2 * np.pi * 0.2 * SPAN, rel=0.15)
+
+
+@pytest.mark.parametrize("swings", [3, 4])
+def test_taps_are_one_clean_stroke_toward_the_touch(swings):
+    script = to_and_fro((-0.3, 0.1), (-0.3, 0.4), swings)
+    marks = plan_marks(acted_sign("repeat", script, contacts=((RIGHT, 7), (RIGHT, 22))))
+    assert (marks[0].kind, len(marks[0].points)) == ("double", 2)
+    assert unit(chord(marks[0]))[1] > 0.99
+
+
+def test_a_wave_has_heads_at_both_ends():
+    (mark,) = plan_marks(acted_sign("repeat", to_and_fro(SIDE, (-0.5, 0.3), 5)))
+    assert mark.kind == "both_ways"
+    assert length(mark_curve(mark)) < 0.5 * SPAN
+
+
+def test_symmetric_hands_get_mirrored_arrows():
+    sign = acted_sign("line", Script(CHEST).move(SIDE), Script(CHEST).move((-0.85, 0.33)))
+    first, second = (np.array(mark.points) for mark in plan_marks(sign))
+    assert np.allclose(first * (-1, 1) + (CANVAS, 0), second, atol=10)
+
+
+def test_alternating_hands_get_opposed_arrows():
+    high = (-0.6, 0.2)
+    sign = acted_sign(
+        "repeat", to_and_fro(high, LOW, 3), to_and_fro(LOW, high, 3), alternating=True
+    )
+    first, second = plan_marks(sign)
+    assert unit(chord(first)) @ unit(chord(second)) < -0.99
+
+
+def test_still_hands_get_no_mark():
+    sign = acted_sign("line", Script(BROW).move(CHEST), Script(CHEST).wait(0.4), moving=(RIGHT,))
+    for plain in (False, True):
+        assert [mark.side for mark in plan_marks(sign, plain=plain)] == [RIGHT]
+        assert plan_marks(sign, kind="hold", plain=plain) == ()
+
+
+@pytest.mark.parametrize("depth", ["toward", "away"])
+def test_movement_in_depth_is_a_tapered_arrow_of_visible_length(depth):
+    (mark,) = plan_marks(acted_sign("line", Script(CHEST).move(size=1.05), depth=depth))
+    assert mark.kind == depth
+    assert length(mark_curve(mark)) > 0.25 * SPAN
+
+
+@pytest.mark.parametrize("degrees", [120, -120])
+def test_a_twist_runs_round_the_wrist_as_its_near_side_turns(degrees):
+    sign = acted_sign("local", Script((-0.65, 0.0)).move(twist=degrees), local="twist")
+    (mark,) = plan_marks(sign)
+    assert mark.kind == "twist"
+    assert np.linalg.norm(np.mean(mark.points, axis=0) - sign.end.hands[RIGHT, 0, :2]) < 0.2 * SPAN
+    # Midway, whichever edge of the hand is nearer shows the way that the near side goes.
+    hands = sign.track.hands[:, RIGHT]
+    middle = len(hands) // 2
+    nearer = min((5, 17), key=lambda knuckle: hands[middle, knuckle, 2])
+    assert chord(mark)[0] * (hands[middle + 1, nearer, 0] - hands[middle - 1, nearer, 0]) > 0
+
+
+def test_a_wiggle_is_a_zigzag_beyond_the_fingertips():
+    sign = acted_sign("local", Script(SIDE).move(curl=0.2).move(curl=0), local="wiggle")
+    (mark,) = plan_marks(sign)
+    assert mark.kind == "wiggle"
+    assert max(y for _, y in mark.points) < sign.end.hands[RIGHT, :, 1].min()
+
+
+def test_a_touch_at_the_end_gets_a_star_near_it():
+    sign = acted_sign("line", Script(SIDE).move(CHIN), contacts=((RIGHT, 13),))
+    arrow, star = plan_marks(sign)
+    assert (arrow.kind, star.kind) == ("arrow", "contact")
+    assert hand_area(sign.end, RIGHT).distance(shapely.Point(star.points[-1])) < 0.35 * SPAN
+
+
+def test_each_part_of_a_compound_has_its_own_mark():
+    script = Script((-0.6, -0.2)).move(LOW, 0.5).move((0.3, 0.9), 0.5)
+    down, across = plan_marks(acted_sign("compound", script, parts=((0, 15), (15, 29))))
+    assert (down.part, across.part) == (0, 1)
+    assert unit(chord(down))[1] > 0.95 and unit(chord(across))[0] > 0.95
+
+
+@pytest.mark.parametrize(("landmark", "point"), [("auto", 8), ("wrist", 0), ("thumb tip", 4)])
+def test_the_plain_spline_lies_on_the_chosen_landmarks_path(landmark, point):
+    sign = acted_sign("arc", Script((-0.9, 0.4)).move((0.3, 0.4), bow=0.3))
+    (mark,) = plan_marks(sign, landmark, plain=True)
+    path = shapely.LineString(sign.crop.to_canvas(sign.track.hands[:, RIGHT, point, :2]))
+    assert path.hausdorff_distance(shapely.LineString(mark_curve(mark))) < 10
+
+
+def test_a_lost_hand_still_gets_its_arrow():
+    sign = acted_sign("line", Script(CHEST).move(LOW))
+    hands = sign.track.hands.copy()
+    hands[1:] = np.nan
+    end = replace(sign.end, hands=np.full_like(sign.end.hands, np.nan))
+    lost = replace(sign, track=replace(sign.track, hands=hands), keys=(sign.start, end))
+    (mark,) = plan_marks(lost)
+    assert unit(chord(mark)) @ unit(np.subtract(LOW, CHEST)) > 0.99
+
+
+@pytest.mark.parametrize("kind", ["line", "arc", "circle", "repeat", "local", "compound"])
+@pytest.mark.parametrize("seconds", [0.05, 0.4])
+def test_any_class_can_be_forced_on_hands_that_hardly_move(kind, seconds):
+    sign = acted_sign("hold", Script(SIDE).wait(seconds), Script(LOW).wait(seconds), moving=())
+    for mark in plan_marks(sign, kind=kind):
+        assert mark.side in SIDES and length(mark_curve(mark)) < 1.5 * SPAN
+
+
+def test_unknown_choices_are_refused():
+    sign = acted_sign("line", Script(LOW).wait(0.4), Script(CHEST).move(SIDE), moving=(LEFT,))
+    with pytest.raises(SignSketchError, match="landmark"):
+        plan_marks(sign, "elbow")
+    with pytest.raises(SignSketchError, match="movement"):
+        plan_marks(sign, kind="spiral")
