@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from .errors import SignSketchError
-from .handfit import measure_hands
+from .hand.measure import measure_hands
 from .keyframe import CANVAS, Crop, KeyFrame
 from .landmarkers import landmarkers
 from .landmarks import EAR, ELBOW, NOSE, SHOULDER, SIDE_NAMES, SIDES, WRIST

@@ -30,14 +30,19 @@ def _unavailable(error: Exception) -> SignSketchError:
     )
 
 
+def _pixels(points: list[Any], image: np.ndarray) -> np.ndarray:
+    height, width = image.shape[:2]
+    return np.array([(p.x * width, p.y * height, p.z * width, p.visibility or 0) for p in points])
+
+
 class Landmarker:
     """One task. A `follow`ing one starts each search from its last result."""
 
-    def __init__(self, kind: str, bundle: str, follow: bool = False, **options: Any) -> None:
+    def __init__(self, kind: str, bundle: bytes, follow: bool = False, **options: Any) -> None:
         self._mp = _mediapipe()
         vision = self._mp.tasks.vision
         settings = getattr(vision, f"{kind}LandmarkerOptions")(
-            self._mp.tasks.BaseOptions(model_asset_buffer=models.read(bundle)),
+            self._mp.tasks.BaseOptions(model_asset_buffer=bundle),
             running_mode=vision.RunningMode.VIDEO if follow else vision.RunningMode.IMAGE,
             **options,
         )
@@ -58,10 +63,16 @@ class Landmarker:
 
     def find(self, image: np.ndarray, elapsed: float = 0.04) -> list[np.ndarray]:
         """For each thing found, (N, 4): x, y and depth in pixels, and visibility."""
-        height, width = image.shape[:2]
         return [
-            np.array([(p.x * width, p.y * height, p.z * width, p.visibility or 0) for p in points])
-            for points in getattr(self._run(image, elapsed), self._field)
+            _pixels(points, image) for points in getattr(self._run(image, elapsed), self._field)
+        ]
+
+    def hands(self, image: np.ndarray) -> list[tuple[np.ndarray, float]]:
+        """For each hand, (21, 3) points and the belief that it is a right hand."""
+        result = self._run(image, 0)
+        return [
+            (_pixels(points, image)[:, :3], s.score if s.category_name == "Right" else 1 - s.score)
+            for points, (s, *_) in zip(result.hand_landmarks, result.handedness, strict=True)
         ]
 
     def silhouettes(self, image: np.ndarray) -> list[np.ndarray]:
@@ -80,13 +91,13 @@ class Landmarker:
 class Landmarkers:
     @cached_property
     def people(self) -> Landmarker:
-        return Landmarker("Pose", models.POSE, num_poses=3)
+        return Landmarker("Pose", models.read(models.POSE), num_poses=3)
 
     @cached_property
     def silhouette(self) -> Landmarker:
         return Landmarker(
             "Pose",
-            models.POSE,
+            models.read(models.POSE),
             output_segmentation_masks=True,
             min_pose_detection_confidence=0.2,
             min_pose_presence_confidence=0.2,
@@ -94,20 +105,25 @@ class Landmarkers:
 
     @cached_property
     def pose(self) -> Landmarker:
-        return Landmarker("Pose", models.POSE, follow=True)
+        return Landmarker("Pose", models.read(models.POSE), follow=True)
 
     @cached_property
-    def hand(self) -> tuple[Landmarker, ...]:
-        return tuple(Landmarker("Hand", models.HAND, follow=True, **_HAND) for _ in range(2))
+    def aimed_hand(self) -> Landmarker:
+        """Reads the one upright hand that fills its picture, with no search."""
+        _mediapipe()
+        return Landmarker("Hand", models.aimed_hand_bundle(), **_HAND)
 
     @cached_property
     def any_hands(self) -> Landmarker:
-        return Landmarker("Hand", models.HAND, num_hands=2, **_HAND)
+        return Landmarker("Hand", models.read(models.HAND), num_hands=2, **_HAND)
 
     @cached_property
     def face(self) -> Landmarker:
         return Landmarker(
-            "Face", models.FACE, min_face_detection_confidence=0.3, min_face_presence_confidence=0.3
+            "Face",
+            models.read(models.FACE),
+            min_face_detection_confidence=0.3,
+            min_face_presence_confidence=0.3,
         )
 
 

@@ -58,6 +58,17 @@ def read(name: str) -> bytes:
     )
 
 
+def aimed_hand_bundle() -> bytes:
+    """The installed hand network behind a detector that takes the whole picture for the hand."""
+    from .tflite import whole_picture_detector
+
+    content, network = io.BytesIO(), "hand_landmarks_detector.tflite"
+    with zipfile.ZipFile(io.BytesIO(read(HAND))) as source, zipfile.ZipFile(content, "w") as bundle:
+        bundle.writestr("hand_detector.tflite", whole_picture_detector())
+        bundle.writestr(network, source.read(network))
+    return content.getvalue()
+
+
 def missing() -> list[str]:
     names = []
     for name in _BUNDLES:

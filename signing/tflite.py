@@ -1,4 +1,4 @@
-"""Edits that let MediaPipe's Tasks API run two networks made for its older API."""
+"""TFLite networks made fit for MediaPipe's Tasks API."""
 
 from typing import Any
 
@@ -68,6 +68,38 @@ def with_iris_padding(network: bytes) -> bytes:
     )
     graph.outputs = [first + 1, *graph.outputs[1:]]
     return _pack(model, b"TFL3")
+
+
+def whole_picture_detector() -> bytes:
+    """A stand-in palm detector that always reports one upright hand filling the picture.
+
+    Tasks offers no way to run the hand network on a region of our choosing; with this, the picture
+    is the region. The numbers undo what Tasks does to a palm's box: it decodes it against the first
+    anchor, turns it to 90 radians (not degrees), moves it up by half and enlarges it 2.6 times.
+    """
+    size, anchors = 192, 2016
+    side, first_anchor = size / 2.6, 4
+    boxes, scores = np.zeros((1, anchors, 18), "<f4"), np.full((1, anchors, 1), -20, "<f4")
+    boxes[0, 0, :4] = size / 2 - first_anchor, size / 2 + side / 2 - first_anchor, side, side
+    boxes[0, 0, 8:10] = side * np.cos(90), -side * np.sin(90)  # from the wrist to the knuckle
+    scores[0, 0] = 20
+    model = _make(schema.ModelT, version=3, buffers=[schema.BufferT()])
+    tensors = [_make(schema.TensorT, name="image", shape=[1, size, size, 3])]
+    for name, values in (("boxes", boxes), ("scores", scores)):
+        stored = _add_buffer(model, (-values).tobytes())
+        tensors += [
+            _make(schema.TensorT, name=f"minus_{name}", shape=values.shape, buffer=stored),
+            _make(schema.TensorT, name=name, shape=values.shape),
+        ]
+    negate = schema.BuiltinOperator.NEG
+    model.operatorCodes = [
+        _make(schema.OperatorCodeT, builtinCode=negate, deprecatedBuiltinCode=negate)
+    ]
+    operators = [_make(schema.OperatorT, inputs=[i], outputs=[i + 1]) for i in (1, 3)]
+    model.subgraphs = [
+        _make(schema.SubGraphT, tensors=tensors, operators=operators, inputs=[0], outputs=[2, 4])
+    ]
+    return with_image_metadata(_pack(model, b"TFL3"))
 
 
 def _make(kind: type, **fields: Any) -> Any:
