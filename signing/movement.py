@@ -3,14 +3,15 @@
 import numpy as np
 
 from .landmarks import SIDE_NAMES, SIDES
-from .segment import hand_centres
 from .stroke import Movement, MovementKind, Stroke
+from .stroke_motion import motion_of
 from .track import Track
 
 
 def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = None) -> Movement:
     """How the hands move in a stroke. `kind` overrides the class."""
-    path = hand_centres(track)[stroke.start : stroke.end + 1]
+    motion = motion_of(track)
+    path = motion.place[motion.sample(stroke.start) : motion.sample(stroke.end) + 1]
     length = np.linalg.norm(np.diff(path, axis=0), axis=-1).sum(axis=0)
     active = [side for side in SIDES if stroke.hands in ("both", SIDE_NAMES[side])]
     lead = max(active, key=lambda side: length[side])
