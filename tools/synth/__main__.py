@@ -89,7 +89,7 @@ def main(arguments: list[str] | None = None) -> None:
 
     training = commands.add_parser("training", help="a training set for PENet")
     training.add_argument("-o", "--output", type=Path, required=True)
-    training.add_argument("--signers", type=count, default=400)
+    training.add_argument("--signers", type=count, default=300)
     training.add_argument("--poses", type=count, default=16)
     training.add_argument("--seed", type=seed, default=0)
     training.set_defaults(run=_training)

@@ -11,10 +11,11 @@ from typing import Any
 import av
 import numpy as np
 
+from ...signing.errors import SignSketchError
 from ...signing.landmarks import SIDE_NAMES
 from ...signing.video import Frame
 from .avatar import Avatar
-from .gesture import Gesture
+from .gesture import Gesture, Posture
 from .landmarks import Landmarks, anchors, landmarks
 from .performance import Performance
 from .render import Picture, render
@@ -55,10 +56,10 @@ class SyntheticClip:
     def read(self, indices: Iterable[int]) -> dict[int, np.ndarray]:
         return {index: self.image(index) for index in indices}
 
-    def picture(self, frame: float) -> Picture:
+    def picture(self, frame: float, scene: Scene | None = None) -> Picture:
         """The sharp picture, part mask and depth at one instant."""
         posed = self.avatar.pose(self.performance.pose(frame / self.rate))
-        return render(self.avatar, posed, self.scene)
+        return render(self.avatar, posed, scene or self.scene)
 
     def landmarks(self, frame: float, as_tracked: bool = False) -> Landmarks:
         posed = self.avatar.pose(self.performance.pose(frame / self.rate))
@@ -108,6 +109,24 @@ class SyntheticClip:
             "shutter": self.shutter,
         }
 
+    @classmethod
+    def load(cls, path: Path) -> "SyntheticClip":
+        """The clip that a saved NAME.json describes."""
+        try:
+            saved = json.loads(path.read_bytes(), object_hook=_with_tuples)
+            if saved["version"] > VERSION:
+                raise SignSketchError(f"{path} was written by a newer SignSketch.")
+            gesture, other = saved["gesture"], saved["gesture"]["other"]
+            gesture |= {
+                "postures": tuple(Posture(**posture) for posture in gesture["postures"]),
+                "other": other if isinstance(other, str) else Posture(**other),
+                "dominant": SIDE_NAMES.index(gesture["dominant"]),
+            }
+            parts = Signer(**saved["signer"]), Gesture(**gesture), Scene(**saved["scene"])
+            return cls(*parts, path.stem, saved["rate"], saved["shutter"])
+        except (ValueError, KeyError, TypeError) as error:
+            raise SignSketchError(f"{path} does not describe a synthetic clip: {error}") from error
+
     def save(self, folder: Path, crf: int = 18, arrays: bool = True) -> None:
         """Write NAME.mp4, NAME.json and, with `arrays`, every frame's truth as NAME.npz."""
         folder.mkdir(parents=True, exist_ok=True)
@@ -131,6 +150,10 @@ class SyntheticClip:
             "depth": np.array(depth),
             **{n: np.array([getattr(p, n) for p in points]) for n in ("pose", "hands", "face")},
         }
+
+
+def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: tuple(v) if isinstance(v, list) else v for name, v in fields.items()}
 
 
 def encode(images: Iterable[np.ndarray], rate: int, crf: int) -> bytes:

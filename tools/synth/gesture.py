@@ -158,7 +158,7 @@ def random_gesture(seed: int, motion: Motion | None = None) -> Gesture:
     def postures(shape: str, avoid: np.ndarray | None = None) -> list[Posture]:
         while True:
             turn = np.pi / 2 * pick((1, -1)) if motion == "circle" else rng.uniform(0, 2 * np.pi)
-            start = rng.uniform(low + [0.6 * (motion == "circle"), 0], high)
+            start = rng.uniform(np.add(low, [0.6 * (motion == "circle"), 0]), high)
             ends = np.array([start, start + length * np.array([np.cos(turn), np.sin(turn)])])
             apart = avoid is None or np.linalg.norm(start - avoid) > 1.2
             if apart and ((ends >= low) & (ends <= high)).all():

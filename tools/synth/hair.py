@@ -14,8 +14,8 @@ from .surface import Label, Surface, linear, noise, ramp
 _CENTRE = np.array([0.0, 7.5, 0.55])  # of the template's skull
 _ROWS, _COLUMNS = 44, 97
 # Hairlines, as (degrees from the nose, height on the template).
-_SHORT = ((0, 7.95), (30, 7.96), (42, 7.88), (54, 7.68), (64, 7.5), (72, 7.18), (80, 7.2), (86, 7.46),
-          (104, 7.42), (125, 6.9), (180, 6.65))  # fmt: skip
+_SHORT = ((0, 7.95), (30, 7.96), (42, 7.88), (54, 7.68), (64, 7.5), (72, 7.18), (80, 7.2),
+          (86, 7.46), (104, 7.42), (125, 6.9), (180, 6.65))  # fmt: skip
 _TIED = (
     (0, 8.0),
     (25, 7.94),

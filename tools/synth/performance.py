@@ -104,7 +104,7 @@ class Performance:
         share = ease(raised)
         moved, shaped = blend(REST, signing, share), blend(REST, signing, ease(1.2 * raised))
         forward = 1.3 * np.sin(np.pi * share) * min(1.0, (signing.place[1] + 0.5) / 6)
-        return replace(moved, place=moved.place + [0, 0, forward], angles=shaped.angles)
+        return replace(moved, place=np.add(moved.place, [0, 0, forward]), angles=shaped.angles)
 
     def _stroke(self, progress: float, opposed: bool) -> HandPose:
         motion, keys = self.gesture.motion, self._keys

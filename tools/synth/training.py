@@ -9,8 +9,8 @@ from tqdm import tqdm
 
 from ...signing.landmarks import SHOULDER
 from .avatar import Avatar
+from .gesture import Posture
 from .landmarks import landmarks
-from .performance import REST
 from .poses import random_pose
 from .render import render
 from .rig import Pose
@@ -35,7 +35,7 @@ def write_training_set(folder: Path, signers: int, poses: int, seed: int = 0) ->
         for number in tqdm(range(signers), unit="signer", disable=None):
             own = 1_000_000 * (seed + 1) + number
             rng = np.random.default_rng(own)
-            signer = random_signer(own, pattern="plain", hand_size=rng.uniform(-0.2, 0.8))
+            signer = random_signer(own, pattern="plain", hand_size=rng.uniform(-0.6, 0.3))
             name = f"signer{number:04}"
             frames = _frames(Avatar(signer), poses, rng)
             np.savez_compressed(folder / f"{name}.npz", allow_pickle=False, version=1, **frames)
@@ -45,7 +45,8 @@ def write_training_set(folder: Path, signers: int, poses: int, seed: int = 0) ->
 
 
 def _frames(avatar: Avatar, count: int, rng: np.random.Generator) -> dict[str, np.ndarray]:
-    upright = landmarks(avatar, avatar.pose(Pose((REST, REST))), _STUDIO, as_tracked=True)
+    hand = Posture("flat", "neutral").pose()
+    upright = landmarks(avatar, avatar.pose(Pose((hand, hand))), _STUDIO, as_tracked=True)
     shoulders = upright.pose[SHOULDER, :2] * _STUDIO.span / _SIDE
     width = float(np.ptp(shoulders[:, 0]))
     height = _STUDIO.centre[1] + _STUDIO.span / 2 - float(shoulders[:, 1].mean())
@@ -56,7 +57,7 @@ def _frames(avatar: Avatar, count: int, rng: np.random.Generator) -> dict[str, n
             _STUDIO,
             span=width * _SIDE / rng.uniform(*_SHOULDERS),
             centre=(rng.normal(0, 0.08), height + rng.normal(0, 0.08)),
-            distance=rng.uniform(12, 26),
+            distance=rng.uniform(16, 32),
         )
         picture, points = render(avatar, posed, scene), landmarks(avatar, posed, scene, True)
         rows.append((picture.image, _PARTS[picture.parts], points.pose, points.hands, points.face))
