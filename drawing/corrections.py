@@ -26,11 +26,8 @@ class MarkCorrection:
         ours, theirs = (self.start, self.end), (sign.stroke.start, sign.stroke.end)
         shared = min(ours[1], theirs[1]) - max(ours[0], theirs[0]) + 1
         longer = max(ours[1] - ours[0], theirs[1] - theirs[0]) + 1
-        parts = max(len(sign.movement.parts), 1)
         if 2 * shared < longer:
             return not_applied("arrow", f"frames {self.start} to {self.end}")
-        if any(mark.part >= parts for mark in self.marks):
-            return not_applied("arrow", "a sign of more parts")
         return None
 
     def seen_through(self, crop: Crop) -> tuple[Mark, ...]:

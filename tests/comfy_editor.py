@@ -76,6 +76,30 @@ class Editor:
             "async () => { for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame); }"
         )
 
+    def panel(self, node):
+        """Scroll a node into view at full size, and return its SignSketch panel."""
+        node_type = self.page.evaluate(
+            """(name) => {
+              const node = findNode(name);
+              app.canvas.ds.scale = 1;
+              app.canvas.ds.offset = [140 - node.pos[0], 140 - node.pos[1]];
+              app.canvas.setDirty(true, true);
+              return node.type;
+            }""",
+            node,
+        )
+        self.settle()
+        return self.page.locator(f".signsketch[data-node-type={node_type}]")
+
+    def drag(self, target, dx, dy):
+        """Drag with the mouse from the middle of a locator, by screen pixels."""
+        box = target.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        self.page.mouse.move(x, y)
+        self.page.mouse.down()
+        self.page.mouse.move(x + dx, y + dy, steps=3)
+        self.page.mouse.up()
+
     def save(self):
         """The workflow as the editor would write it to a file."""
         return json.loads(self.page.evaluate("() => JSON.stringify(app.graph.serialize())"))

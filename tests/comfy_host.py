@@ -10,7 +10,7 @@ import subprocess
 import time
 import urllib.error
 import urllib.request
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -215,15 +215,24 @@ def require_comfy():
         pytest.fail("ComfyUI is missing: run `python tools/host.py install`.", pytrace=False)
 
 
+# Each module that imports a fixture gets a copy of it, so the instances are kept here.
+_started = {}
+
+
 @pytest.fixture(scope="session")
 def comfy(tmp_path_factory):
     require_comfy()
-    base = tmp_path_factory.mktemp("comfy")
-    return Comfy(base, host.import_comfy(base, TEST_NODES).NODE_CLASS_MAPPINGS)
+    if "comfy" not in _started:
+        base = tmp_path_factory.mktemp("comfy")
+        _started["comfy"] = Comfy(base, host.import_comfy(base, TEST_NODES).NODE_CLASS_MAPPINGS)
+    return _started["comfy"]
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
+def server(tmp_path_factory, pytestconfig):
     require_comfy()
-    with running_server(tmp_path_factory.mktemp("server")) as running:
-        yield running
+    if "server" not in _started:
+        stack = ExitStack()
+        pytestconfig.add_cleanup(stack.close)
+        _started["server"] = stack.enter_context(running_server(tmp_path_factory.mktemp("server")))
+    return _started["server"]

@@ -104,8 +104,8 @@ def serve(arguments: list[str]) -> int:
         return 0
 
 
-def import_comfy(base: Path, custom_nodes: Iterable[Path] = ()) -> ModuleType:
-    """Load ComfyUI into this process, on the CPU, and return its `nodes` module.
+def import_comfy(base: Path, custom_nodes: Iterable[Path] = (), cpu: bool = True) -> ModuleType:
+    """Load ComfyUI into this process and return its `nodes` module.
 
     The pack is registered from the importable `signsketch`, so its classes are the caller's.
     """
@@ -114,7 +114,7 @@ def import_comfy(base: Path, custom_nodes: Iterable[Path] = ()) -> ModuleType:
     import utils.install_util  # noqa: F401  (before `comfy/utils.py` can take the name)
     from comfy.cli_args import args
 
-    args.cpu = args.use_pytorch_cross_attention = True
+    args.cpu, args.use_pytorch_cross_attention = cpu, True
     args.base_directory = str(base)
     import nodes
 

@@ -6,6 +6,8 @@ import cv2
 import numpy as np
 import torch
 
+from ...signing.errors import SignSketchError
+
 EMPTY_MASK_SHAPE = (64, 64)  # what Load Image gives for a picture with no alpha channel
 
 
@@ -18,6 +20,15 @@ def to_rgb(image: torch.Tensor) -> np.ndarray:
         alpha = pixels[..., -1:]
         pixels = pixels[..., :-1] * alpha + (1 - alpha)
     return (pixels * 255).round().byte().expand(-1, -1, 3).contiguous().cpu().numpy()
+
+
+def one_picture(images: torch.Tensor, name: str) -> np.ndarray:
+    """The only picture of a batch on the input `name`, as uint8 RGB."""
+    if len(images) != 1:
+        raise SignSketchError(
+            f"The input '{name}' takes one picture, not a batch of {len(images)}."
+        )
+    return to_rgb(images[0])
 
 
 def to_image(pictures: Sequence[np.ndarray]) -> torch.Tensor:

@@ -2,6 +2,7 @@
 
 from typing import cast
 
+import av
 import numpy as np
 import torch
 from comfy_api.latest import Input, InputImpl
@@ -48,3 +49,13 @@ def to_clip(
         start=start,
         duration=duration or None,
     )
+
+
+def expected_frames(video: Input.Video | None, images: torch.Tensor | None = None) -> int:
+    """A length for a progress bar. Headers can be wrong, so use it for nothing else."""
+    if video is None:
+        return 1 if images is None else len(images)
+    try:
+        return max(1, round(video.get_duration() * video.get_frame_rate()))
+    except (ValueError, av.FFmpegError):  # decoding it will name the cause
+        return 1

@@ -8,17 +8,15 @@ from scipy.ndimage import distance_transform_edt
 
 from ..errors import SignSketchError
 from ..keyframe import CANVAS, Crop
+from ..landmarks import SIDE_NAMES, SIDES
 from ..masks import PartMasks
 from ..sign import Sign
 from .envelope import not_applied, read_correction
 
 BODY_PARTS = ("left hand", "right hand", "left arm", "right arm", "head", "torso")
 PARTS = (*BODY_PARTS, "person")
-PART_GROUPS = {
-    "both hands": BODY_PARTS[:2],
-    "both arms": BODY_PARTS[2:4],
-    "hands and arms": BODY_PARTS[:4],
-}
+HANDS, ARMS = BODY_PARTS[:2], BODY_PARTS[2:4]
+PART_GROUPS = ("both hands", "moving hands", "both arms", "hands and arms")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +27,11 @@ class SignMasks:
 
     def pick(self, key: int, part: str) -> np.ndarray:
         """One of `PARTS` or `PART_GROUPS`."""
+        signing = [s for s in SIDES if self.sign.stroke.hands in (SIDE_NAMES[s], "both")]
+        moving = [HANDS[side] for side in self.sign.movement.moving or signing]  # a hold has none
+        groups = dict(zip(PART_GROUPS, (HANDS, moving, ARMS, HANDS + ARMS), strict=True))
         named = _by_name(self.keys[key])
-        return np.any([named[name] for name in PART_GROUPS.get(part, (part,))], axis=0)
+        return np.any([named[name] for name in groups.get(part, (part,))], axis=0)
 
     def with_part(self, key: int, part: str, mask: np.ndarray) -> "SignMasks":
         keys = list(self.keys)
@@ -61,10 +62,9 @@ def _with_part(masks: PartMasks, part: str, mask: np.ndarray) -> PartMasks:
         if not known.any():
             named["torso"], known = mask, mask
     else:
-        hands = PART_GROUPS["both hands"]
         old = named[part]
         for name in named:
-            touching_hands = name in hands and part in hands
+            touching_hands = name in HANDS and part in HANDS
             named[name] = named[name] & ~(mask & ~old if touching_hands else mask)
         named[part] = np.zeros_like(mask)
         open_pixels = old & ~mask & ~np.any(list(named.values()), axis=0)

@@ -35,6 +35,7 @@ class Node:
     values: dict[str, Any]
     wires: dict[str, "Output"]
     bypassed: bool = False
+    properties: dict[str, Any] = field(default_factory=dict)
     position: tuple[int, int] = (0, 0)
 
     def __getitem__(self, key: int | str) -> "Output":
@@ -91,6 +92,7 @@ class Workflow:
         _title: str | None = None,
         _size: tuple[int, int] | None = None,
         _bypassed: bool = False,
+        _properties: dict[str, Any] | None = None,
         **inputs: Any,
     ) -> Node:
         """Add a node. Each input is a widget's value, a node, or one of a node's outputs."""
@@ -115,6 +117,7 @@ class Workflow:
                 raise TypeError(f"{node_type}.{name} is not connected")
         width, height = map(max, _size or (0, 0), schema.size)
         node = Node(len(self.nodes) + 1, schema, _title, (width, height), values, wires, _bypassed)
+        node.properties.update(_properties or {})
         self.nodes.append(node)
         if not self.groups:
             self.group(self.name)
@@ -229,6 +232,6 @@ def _node_json(node: Node, links: list[list[Any]]) -> dict[str, Any]:
         "mode": 4 if node.bypassed else 0,
         "inputs": inputs,
         "outputs": outputs,
-        "properties": {"Node name for S&R": node.schema.type},
+        "properties": {"Node name for S&R": node.schema.type, **node.properties},
         "widgets_values": node.schema.widget_values(node.values),
     }

@@ -15,6 +15,12 @@ ROOM = {
     "SaveImage": (400, 400),
     "SaveVideo": (400, 400),
     "PreviewAny": (320, 160),
+    "SignSegment": (460, 490),
+    "SignHands": (420, 540),
+    "SignPaintMask": (380, 480),
+    "SplineArrows": (480, 600),
+    "SignReview": (680, 520),
+    "SignSave": (420, 500),
 }
 
 
@@ -60,6 +66,7 @@ class Schema:
     type: str
     inputs: dict[str, Input]
     outputs: list[tuple[str, str]]  # name, type
+    reports: bool  # whether it may show a report after a run
 
     @property
     def widgets(self) -> list[Input]:
@@ -90,7 +97,7 @@ class Schema:
             for spec in self.widgets
         )
         lines += any(spec.options.get("advanced") for spec in self.widgets)
-        width, extra = ROOM.get(self.type, (320, 0))
+        width, extra = ROOM.get(self.type, (320, 100 * self.reports))
         return width, 10 * -(-(30 + 24 * rows + 32 * lines + extra) // 10)
 
 
@@ -108,4 +115,7 @@ def schema_of(node_type: str) -> Schema:
             inputs[name] = Input(name, str(kind), section == "required", options)
     kinds = [str(kind) if isinstance(kind, str) else "COMBO" for kind in node.RETURN_TYPES]
     names = getattr(node, "RETURN_NAMES", None) or kinds
-    return Schema(node_type, inputs, list(zip(names, kinds, strict=True)))
+    reports = str(getattr(node, "CATEGORY", "")).startswith("SignSketch") and (
+        node.OUTPUT_NODE or node.HAS_INTERMEDIATE_OUTPUT
+    )
+    return Schema(node_type, inputs, list(zip(names, kinds, strict=True)), reports)

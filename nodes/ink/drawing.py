@@ -1,0 +1,161 @@
+"""The figure: its style, drawn in ink or taken from pictures."""
+
+from dataclasses import replace
+
+import torch
+from comfy_api.latest import io
+
+from ...drawing.drawing import ink_drawing, picture_drawing
+from ...drawing.ink import draw_figure
+from ...drawing.style import ARROW_LOOKS, START_LOOKS, ArrowStyle, Style
+from ...signing.corrections.hands import sign_with_doubts
+from ...signing.corrections.masks import SignMasks
+from ...signing.sign import Sign
+from ..host.progress import Progress
+from ..host.tensors import one_picture, to_image
+from ..sockets import DrawingSocket, MasksSocket, Menu, SignSocket, StyleSocket
+
+DETAILS = ("plain", "normal", "fine")
+
+
+def _style_input() -> io.Input:
+    return StyleSocket.Input("style", optional=True, tooltip="From Sign Style.")
+
+
+def _factor_input(name: str, tooltip: str) -> io.Float.Input:
+    return io.Float.Input(name, default=1.0, min=0.1, max=10.0, step=0.05, tooltip=tooltip)
+
+
+class SignStyle(io.ComfyNode):
+    @classmethod
+    def define_schema(cls) -> io.Schema:
+        return io.Schema(
+            node_id="SignStyle",
+            display_name="Sign Style",
+            category=Menu.DRAWING,
+            description="One look for every signer: lines, start pose, fills and arrows.",
+            inputs=[
+                _factor_input("line_weight", "The width of all lines; 1 is normal."),
+                io.Combo.Input(
+                    "detail",
+                    list(DETAILS),
+                    default="normal",
+                    tooltip="How many inner lines are drawn, such as creases and strands of hair.",
+                ),
+                io.Combo.Input(
+                    "start_pose",
+                    list(START_LOOKS),
+                    tooltip="How the start pose differs from the bold end pose.",
+                ),
+                io.Boolean.Input(
+                    "fills", default=False, tooltip="Flat colours for skin, hair and clothes."
+                ),
+                io.Boolean.Input(
+                    "taper",
+                    default=True,
+                    tooltip="Lines that swell and thin like a pen's. Off: lines of even width.",
+                ),
+                io.Combo.Input("arrow_look", list(ARROW_LOOKS), tooltip="The shape of arrows."),
+                io.String.Input(
+                    "arrow_colour",
+                    default=ArrowStyle.colour,
+                    tooltip="A colour name, such as black, or #rrggbb.",
+                ),
+                _factor_input("arrow_width", "The width of arrows; 1 is normal."),
+            ],
+            outputs=[StyleSocket.Output("style", tooltip="For Ink Drawing or Picture Drawing.")],
+        )
+
+    @classmethod
+    def execute(
+        cls,
+        line_weight: float,
+        detail: str,
+        start_pose: str,
+        fills: bool,
+        taper: bool,
+        arrow_look: str,
+        arrow_colour: str,
+        arrow_width: float,
+    ) -> io.NodeOutput:
+        arrow = ArrowStyle(arrow_look, arrow_colour, arrow_width)
+        style = Style(line_weight, DETAILS.index(detail), start_pose, fills, taper)
+        return io.NodeOutput(replace(style, arrow=arrow))
+
+
+class SignInk(io.ComfyNode):
+    @classmethod
+    def define_schema(cls) -> io.Schema:
+        return io.Schema(
+            node_id="SignInk",
+            display_name="Ink Drawing",
+            category=Menu.DRAWING,
+            description="Draws the signer as vector strokes: a light start pose and a bold end "
+            "pose on one body. It needs no checkpoint and no GPU.",
+            search_aliases=["illustration", "vector", "draw signer"],
+            inputs=[
+                SignSocket.Input("sign", tooltip="From Sign Segment or Correct Hands."),
+                MasksSocket.Input(
+                    "masks", optional=True, tooltip="Without them, refined masks are made here."
+                ),
+                _style_input(),
+            ],
+            outputs=[
+                DrawingSocket.Output("drawing", tooltip="The vectors, for Spline Arrows."),
+                io.Image.Output("image", tooltip="The drawing in the sign's crop, 1024 px square."),
+                io.Image.Output("start_image", tooltip="The start pose alone, in bold lines."),
+                io.Image.Output("end_image", tooltip="The end pose alone."),
+            ],
+        )
+
+    @classmethod
+    def execute(
+        cls, sign: Sign, masks: SignMasks | None = None, style: Style | None = None
+    ) -> io.NodeOutput:
+        if masks:
+            masks.check_fits(sign)
+            sign = sign_with_doubts(sign, list(masks.doubts))
+        progress, figures = Progress(len(sign.keys)), []
+        for number, key in enumerate(sign.keys):
+            figures.append(draw_figure(key, masks.keys[number] if masks else None))
+            progress(len(figures))
+        drawing = ink_drawing(sign, style or Style(), tuple(figures))
+        pictures = drawing.image(), drawing.pose_image(0), drawing.pose_image(len(figures) - 1)
+        return io.NodeOutput(drawing, *(to_image([picture]) for picture in pictures))
+
+
+class SignPictures(io.ComfyNode):
+    @classmethod
+    def define_schema(cls) -> io.Schema:
+        return io.Schema(
+            node_id="SignPictures",
+            display_name="Picture Drawing",
+            category=Menu.DRAWING,
+            description="Makes a drawing of pictures from any other node, such as IlluSign's, "
+            "so that they get arrows and a layout.",
+            inputs=[
+                SignSocket.Input("sign", tooltip="The sign whose crop the pictures show."),
+                io.Image.Input("start", optional=True, tooltip="The start pose, at any size."),
+                io.Image.Input("end", optional=True, tooltip="The end pose, at any size."),
+                io.Image.Input(
+                    "overlay",
+                    optional=True,
+                    tooltip="Both poses in one picture. Without it they stand side by side.",
+                ),
+                _style_input(),
+            ],
+            outputs=[DrawingSocket.Output("drawing", tooltip="For Spline Arrows or Sign Layout.")],
+        )
+
+    @classmethod
+    def execute(
+        cls,
+        sign: Sign,
+        start: torch.Tensor | None = None,
+        end: torch.Tensor | None = None,
+        overlay: torch.Tensor | None = None,
+        style: Style | None = None,
+    ) -> io.NodeOutput:
+        given = {"start": start, "end": end, "overlay": overlay}
+        pictures = {name: one_picture(im, name) for name, im in given.items() if im is not None}
+        return io.NodeOutput(picture_drawing(sign, **pictures, style=style or Style()))
