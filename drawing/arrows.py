@@ -11,7 +11,7 @@ from .marks import RINGS, Mark
 from .scene import Layer, Shape, outline
 from .style import PAPER, ArrowStyle
 
-SHAFT = 11.0  # canvas pixels, for a signer of the usual size
+SHAFT = 12.0  # canvas pixels, for a signer of the usual size
 HALO = 4.5
 _HEAD_LENGTH, _HEAD_WIDTH = 3.1, 3.1  # in shaft widths
 
@@ -68,8 +68,8 @@ def mark_area(mark: Mark, width: float, thin: bool = False) -> BaseGeometry:
         "away": (2.3, 0.4, 0.85),
         "both_ways": (0.9, 0.9, 0.92),
         "twist": (0.3, 1.0, 0.9),
-        "ring": (0.55, 0.9, 0.95),
-        "double_ring": (0.55, 0.9, 0.9),
+        "ring": (0.5, 0.9, 1.05),
+        "double_ring": (0.5, 0.9, 1.0),
     }.get(mark.kind, (0.8, 1.0, 1.0))
     size = width * head * (0.8 if thin else 1)
     size = min(size, total / (_HEAD_LENGTH * (heads + tail_head + 0.5)))

@@ -28,27 +28,38 @@ def compose(
     lines: list[tuple[str, PenLine]] = []
     items: dict[str, list[Item]] = defaultdict(list)
     # Shrunk a little, so that a line along a nearer part's edge does not flicker in and out.
-    covers = [placed.part.silhouette.buffer(-0.6, quad_segs=2) for placed in stack]
-    gaps = [p.part.silhouette.buffer(1.5 * pen, quad_segs=3) if p.is_hand else None for p in stack]
+    areas = [_within(placed.part.silhouette, placed.window) for placed in stack]
+    covers = shapely.buffer(areas, -0.6, quad_segs=2)
+    gaps = shapely.buffer(
+        [a if p.is_limb else None for a, p in zip(areas, stack, strict=True)],
+        1.5 * pen,
+        quad_segs=3,
+    )
     for index, placed in enumerate(stack):
         nearer = [
             gaps[other] if _stands_clear(stack[other], placed) else covers[other]
             for other in range(index + 1, len(stack))
         ]
         layer = _layer_of(placed)
+        view = window if placed.window is None else _within(placed.window, window)
         colour, thinning = _START_PENS[style.start] if placed.light else (INK, 1.0)
         dashed = placed.light and style.start == "dashed"
-        for run, weight in _visible(placed, nearer, window, style.detail, pen):
+        for run, weight in _visible(placed, nearer, view, style.detail, pen):
             lines.append((layer, PenLine(run, pen * weight * thinning, colour, dashed)))
         for region in placed.part.regions:
             if region.material == "ink":
-                items[layer] += _painted(region.shape, nearer, window, colour)
+                items[layer] += _painted(region.shape, nearer, view, colour)
             elif style.fills:
-                items["Fills"] += _painted(region.shape, [], window, _tint(region, placed.light))
+                items["Fills"] += _painted(region.shape, [], view, _tint(region, placed.light))
     strokes = pen_strokes([line for _, line in lines], style.taper)
     for (layer, _), stroke in zip(lines, strokes, strict=True):
         items[layer].append(stroke)
     return [Layer(name, tuple(items[name])) for name in _LAYERS]
+
+
+def _within(area: BaseGeometry, window: BaseGeometry | None) -> BaseGeometry:
+    area = area if area.is_valid else area.buffer(0)
+    return area if window is None else area.intersection(window)
 
 
 def _layer_of(placed: Placed) -> str:
@@ -61,6 +72,8 @@ def _layer_of(placed: Placed) -> str:
 
 def _stands_clear(near: Placed, far: Placed) -> bool:
     """Lines stop just short of a hand, lest they read as fingers; its own arm must reach it."""
+    if far.light and not far.is_hand and near.is_limb and not near.light:
+        return True  # or the two arms' outlines would run together
     own_arm = near.side == far.side and near.light == far.light
     return near.is_hand and not own_arm and (not far.is_hand or near.light != far.light)
 
@@ -81,7 +94,7 @@ def _visible(
     for cover in nearer:
         visible[visible] = outside(points[visible], cover)
     of_lines = np.split(visible, np.cumsum([len(curve) for curve in curves[:-1]], dtype=int))
-    shortest = pen * (1.2 if placed.is_hand else 2.5)
+    shortest = pen * (1.2 if placed.is_hand else 5 if placed.light else 2.5)
     return [
         (run, line.weight)
         for line, curve, seen in zip(lines, curves, of_lines, strict=True)
@@ -92,11 +105,11 @@ def _visible(
 def _painted(
     area: BaseGeometry, nearer: Sequence[BaseGeometry], window: BaseGeometry | None, colour: str
 ) -> list[Shape]:
-    area = area if area.is_valid else area.buffer(0)
+    area = _within(area, window)
     for cover in nearer:
         if shapely.intersects(cover, area):
             area = area.difference(cover)
-    paths = outline(area if window is None else area.intersection(window))
+    paths = outline(area)
     return [Shape(paths, colour)] if paths else []
 
 

@@ -12,7 +12,7 @@ from scipy.ndimage import gaussian_filter1d
 from .curves import circle, least_squares_spline, length, perpendicular, spread, unit
 from .poses import palm_size
 
-SHORTEST = 0.27  # shoulder widths; a smaller movement is drawn this long, to carry a head
+SHORTEST = 0.29  # shoulder widths; a smaller movement is drawn this long, to carry a head
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,15 +32,10 @@ def plain_spline(path: np.ndarray) -> Gesture | None:
 def sweep(path: np.ndarray, span: float, kind: str = "arrow", bend: float = 0.1) -> Gesture:
     """One smooth stroke; straight unless it bows by more than `bend` of its length."""
     path = _without_hooks(path, span)
-    even = spread(path, 64)
-    for controls in range(3, 8):
-        curve = least_squares_spline(path, controls)
-        miss = np.linalg.norm(even[:, None] - curve, axis=2).min(axis=1).max()
-        if miss < max(0.06 * span, 0.045 * length(curve)):
-            break
+    curve, controls = _simplest_curve(path, span, 3 if kind in ("double", "both_ways") else 7)
     chord = curve[-1] - curve[0]
     bow = np.abs((curve - curve[0]) @ perpendicular(unit(chord))).max()
-    if bow < max(bend * np.linalg.norm(chord), 0.035 * span) and np.linalg.norm(chord) > 1:
+    if bow < max(bend * np.linalg.norm(chord), 0.035 * span) and chord.any():
         curve, nodes = path[[0, -1]], 2
     else:
         nodes = 2 * controls - 2
@@ -59,11 +54,11 @@ def in_depth(path: np.ndarray, span: float, kind: str, outward: float) -> Gestur
 def ring(path: np.ndarray, span: float) -> Gesture:
     """The ellipse that the hand runs round, in its direction, with the head on a flat side."""
     even = spread(path, 96)
-    variances, axes = np.linalg.eigh(np.cov(even.T))
-    radii = np.sqrt(2 * np.maximum(variances[::-1], 1e-6))
-    major = axes[:, 1]
-    local = (even - even.mean(axis=0)) @ np.array([major, perpendicular(major)]).T / radii
-    turns = float(np.diff(np.unwrap(np.arctan2(local[:, 1], local[:, 0]))).sum() / (2 * np.pi))
+    major, radii, local, turns = _ellipse(even)
+    if abs(turns) > 1.4:  # a hand that drifts while it circles would fatten the ring
+        lap = round(len(even) / abs(turns))
+        drift = (even[-lap:].mean(axis=0) - even[:lap].mean(axis=0)) / (len(even) - lap)
+        major, radii, local, turns = _ellipse(even - np.outer(np.arange(len(even)), drift))
     if abs(turns) < 0.7 and radii[0] > 0.25 * span:
         return sweep(path, span)  # each hand draws its half of a shared circle
     steps = np.diff(local, axis=0)
@@ -79,6 +74,15 @@ def ring(path: np.ndarray, span: float) -> Gesture:
     )
     curve = even.mean(axis=0) + phase @ np.array([near_side * radii[1], onward * radii[0]])
     return Gesture("double_ring" if double else "ring", curve, 8)
+
+
+def _ellipse(points: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
+    """The major axis, the radii, the points with the ellipse made a unit circle, and the laps."""
+    variances, axes = np.linalg.eigh(np.cov(points.T))
+    major, radii = axes[:, 1], np.sqrt(2 * np.maximum(variances[::-1], 1e-6))
+    local = (points - points.mean(axis=0)) @ np.array([major, perpendicular(major)]).T / radii
+    angles = np.unwrap(np.arctan2(local[:, 1], local[:, 0]))
+    return major, radii, local, float(angles[-1] - angles[0]) / (2 * np.pi)
 
 
 def swings(path: np.ndarray) -> list[np.ndarray]:
@@ -131,6 +135,32 @@ def wiggle(hand: np.ndarray, span: float) -> Gesture:
     pointing = unit(tips - hand[0, :2])
     half = perpendicular(pointing) * 0.125 * span
     return Gesture("wiggle", tips + 0.1 * span * pointing + np.array([-half, half]), 2)
+
+
+def _simplest_curve(path: np.ndarray, span: float, most: int) -> tuple[np.ndarray, int]:
+    """The spline with the fewest control points that follows the path, and their number.
+
+    A fit that kinks or doubles back within a hand's breadth follows tracking noise, not the sign.
+    """
+    even, best = spread(path, 64), (path[[0, -1]], 2)
+    for controls in range(3, most + 1):
+        curve = least_squares_spline(path, controls)
+        size = length(curve)
+        if controls > 3 + size / (0.4 * span):
+            break
+        steps = np.diff(spread(curve, 17), axis=0) @ (1, 1j)
+        turns = np.abs(np.angle(steps[1:] * steps[:-1].conj()))
+        if (
+            turns.sum() < np.pi * (0.45 + 0.6 * size / span)
+            and turns.max() < 0.5 + 0.3 * size / span
+        ):
+            best = curve, controls
+            miss = np.linalg.norm(even[:, None] - curve, axis=2).min(axis=1).max()
+            if miss < max(0.07 * span, 0.05 * size):
+                break
+    if best[1] == 2 and np.linalg.norm(path[-1] - path[0]) < 0.35 * np.ptp(path, axis=0).max():
+        return least_squares_spline(path, 4), 4  # out and back: its ends alone say nothing
+    return best
 
 
 def _without_hooks(path: np.ndarray, span: float) -> np.ndarray:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ..signing.errors import SignSketchError
 from ..signing.framing import frame_sign
+from ..signing.masks import MASK_METHODS, MaskMethod, part_masks
 from ..signing.movement import describe_movement
 from ..signing.segment import find_signs, manual_stroke
 from ..signing.sign import Sign
@@ -14,6 +15,7 @@ from ..signing.tracker import track_clip
 from ..signing.video import Clip
 from .drawing import ink_drawing
 from .illustration import Illustration
+from .ink import draw_figure
 from .layout import Layout, lay_out
 from .planning import plan_marks, reclassified
 from .style import Style, require_choice
@@ -30,10 +32,12 @@ class Options:
     style: Style = field(default_factory=Style)
     arrangement: str = "auto"
     insets: str = "auto"
+    masks: MaskMethod = "refined"
 
     def __post_init__(self) -> None:
         if self.movement is not None:
             require_choice("movement", self.movement, MOVEMENT_KINDS)
+        require_choice("mask method", self.masks, MASK_METHODS)
         _ = self.layout  # refuses bad values before the clip is tracked
 
     @property
@@ -62,7 +66,11 @@ def illustrate_sign(sign: Sign, options: Options | None = None) -> Illustration:
     """Draw a sign whose frames are already chosen."""
     options = options or Options()
     sign = reclassified(sign, options.movement)
-    return lay_out(ink_drawing(sign, options.style).with_marks(plan_marks(sign)), options.layout)
+    figures = None
+    if options.masks != Options.masks:
+        figures = [draw_figure(key, part_masks(key, options.masks)) for key in sign.keys]
+    drawing = ink_drawing(sign, options.style, figures).with_marks(plan_marks(sign))
+    return lay_out(drawing, options.layout)
 
 
 def _choose_stroke(track: Track, options: Options) -> Stroke:

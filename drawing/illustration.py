@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from ..signing.files import write_atomic
 from .drawing import Drawing
-from .files import write_atomic
 from .scene import Scene
 from .style import require_choice
 from .svg import to_pixels, to_png, to_svg

@@ -45,6 +45,7 @@ class _Page:
     """Layers and numbers as they are added, in coordinates that may go negative."""
 
     layers: list[Layer] = field(default_factory=list)
+    origins: list[tuple[float, float]] = field(default_factory=list)  # of each panel's canvas
     numbers: list[tuple[int, float, float]] = field(default_factory=list)
 
 
@@ -52,7 +53,7 @@ def lay_out(drawing: Drawing, layout: Layout | None = None) -> Illustration:
     layout = layout or Layout()
     arrangement = _arrangement(drawing, layout.arrangement)
     panels = [moved(p, (0, 0), mirror=layout.mirror) for p in _panels(drawing, arrangement)]
-    page = _Page(panels[0]) if len(panels) == 1 else _in_rows(panels)
+    page = _Page(panels[0], [(0, 0)]) if len(panels) == 1 else _in_rows(panels)
     keys = _inset_keys(drawing, arrangement, layout.insets)
     shown = _add_insets(page, drawing, keys, layout.mirror)
     layers = [*page.layers, numbers_layer(page.numbers)]
@@ -67,7 +68,13 @@ def lay_out(drawing: Drawing, layout: Layout | None = None) -> Illustration:
     caption = fit_caption(layout.caption, round(width - 2 * _MARGIN))
     layers = [*moved(layers, shift), caption.layer(width / 2, height)]
     scene = Scene(width, height + caption.height, tuple(layers))
-    details = {"arrangement": arrangement, "panels": len(panels), "insets": shown}
+    details = {
+        "arrangement": arrangement,
+        "panels": len(panels),
+        "insets": shown,
+        "size": np.round([scene.width, scene.height], 2).tolist(),
+        "origins": np.add(page.origins, shift).round(2).tolist(),
+    }
     return Illustration(
         drawing, scene, make_record(drawing, details, layout.mirror, layout.caption, caption.doubts)
     )
@@ -127,6 +134,7 @@ def _in_rows(panels: list[list[Layer]]) -> _Page:
         x, y = x if column else 0.0, row * (bottom - top + HEIGHT + 2 * _GUTTER)
         for layer in moved(panel, (x - left, y - top)):
             page.layers.append(Layer(f"Panel {index + 1}: {layer.name}", layer.items))
+        page.origins.append((x - left, y - top))
         page.numbers.append((index + 1, x + (right - left) / 2 - 14, y + bottom - top + _MARGIN))
         x += right - left + _GUTTER
     return page
@@ -148,6 +156,8 @@ def _inset_keys(drawing: Drawing, arrangement: str, asked: str) -> dict[int, tup
     )
     hidden = unreadable_sides(sign, whole) if arrangement == "overlay" else ()
     wanted = tuple(dict.fromkeys((*small, *hidden))) if arrangement != "panels" else ()
+    if wanted and len(inset_groups(drawing, 0, sides)) == 1:
+        wanted = sides  # hands that touch are read together
     changes = any(looks_different(sign, whole, side) for side in wanted)
     return dict.fromkeys((0, whole.end) if changes else (whole.end,), wanted)
 
@@ -166,5 +176,5 @@ def _add_insets(
             (layer,) = moved([inset(drawing, key, group, list(keys))], centre, mirror=mirror)
             page.layers.append(Layer(f"Inset {count}", layer.items))
         if groups and len(keys) > 1:
-            page.numbers.append((row + 1, right + _MARGIN, top + row * pitch))
+            page.numbers.append((row + 1, right + _MARGIN - 8, top + row * pitch - 8))
     return count

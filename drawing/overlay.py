@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from ..signing.keyframe import KeyFrame
 from ..signing.landmarks import ELBOW, SHOULDER, SIDE_NAMES, WRIST
@@ -15,6 +16,7 @@ from .figure import Figure, Part
 class Placed:
     part: Part
     light: bool = False  # it belongs to the start pose
+    window: BaseGeometry | None = None  # if given, the part exists only in here
 
     @property
     def is_hand(self) -> bool:
@@ -45,6 +47,16 @@ def overlaid(
     """
     stack = single(figures[1])
     before = single(figures[0])
+    arms = shapely.union_all([placed.part.silhouette for placed in stack if placed.is_limb])
+    trunk = shapely.union_all([placed.part.silhouette for placed in stack if not placed.is_limb])
+    bones = {side: _forearm(keys[0], side, shift) for side, shift in shifts.items()}
+    whole = all(
+        keys[0].visibility[ELBOW[side]] > 0.5
+        and not bone.intersects(arms)
+        and not trunk.intersects(shapely.get_point(bone, 1))
+        for side, bone in bones.items()
+    )
+    windows = {side: _arm_window(keys[1], side, bone, arms, whole) for side, bone in bones.items()}
     for index, placed in enumerate(before):
         side = placed.side
         if side is None or side not in shifts:
@@ -54,6 +66,7 @@ def overlaid(
             covered = {p.side for p in before[:index] if p.is_hand and p.side not in shifts}
             stack = _with_hand(stack, light, covered)
         else:
+            light = replace(light, window=windows[side])
             behind_head = any(not later.is_limb for later in before[index:])
             trunk = [i for i, other in enumerate(stack) if not other.is_limb]
             limbs = [i for i, other in enumerate(stack) if other.is_limb and not other.light]
@@ -73,6 +86,24 @@ def _with_hand(stack: list[Placed], hand: Placed, covered: set[int | None]) -> l
         return [*stack[:first], hand, *stack[first:]]
     over = [p for p in stack if lifted(p) and p.part.silhouette.intersects(hand.part.silhouette)]
     return [*(placed for placed in stack if placed not in over), hand, *over]
+
+
+def _forearm(key: KeyFrame, side: int, shift: np.ndarray) -> BaseGeometry:
+    return shapely.LineString([key.hands[side, 0, :2] + shift, key.pose[ELBOW[side], :2] + shift])
+
+
+def _arm_window(
+    end: KeyFrame, side: int, forearm: BaseGeometry, end_arms: BaseGeometry, whole: bool
+) -> BaseGeometry:
+    """How much of a start arm to draw: unless it stands free, only a stub that fades out."""
+    span, wrist = end.shoulder_width, shapely.get_point(forearm, 0)
+    if whole:
+        shoulder = shapely.Point(end.pose[SHOULDER[side], :2])
+        return forearm.buffer(2 * span).difference(shoulder.buffer(0.2 * span))
+    reach = np.clip(0.6 * forearm.length, 0.15 * span, 0.42 * span)
+    stub = wrist.buffer(reach).intersection(forearm.buffer(0.2 * span))
+    pieces = shapely.get_parts(stub.difference(end_arms))
+    return shapely.union_all(pieces[shapely.distance(pieces, wrist) < 0.06 * span])
 
 
 def _carried(

@@ -5,6 +5,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from ..signing.landmarks import FINGERS, FINGERTIPS, INDEX, PALM
 from ..signing.sign import Sign
+from .curves import length
 from .poses import Step
 
 _POINTS = {
@@ -43,7 +44,13 @@ def _leading_landmark(sign: Sign, hands: np.ndarray, side: int) -> str:
     if sign.movement.kind == "repeat":
         return "index tip" if np.median(straightness) > 0.8 else "knuckles"
     steady = side not in sign.movement.handshape_changes and np.percentile(straightness, 15) > 0.8
-    return "index tip" if steady else "knuckles"
+    tip, knuckle = (_detour(index[:, joint, :2]) for joint in (-1, 0))
+    return "index tip" if steady and tip < 1.25 * knuckle else "knuckles"
+
+
+def _detour(path: np.ndarray) -> float:
+    """The path's length over its extent; a fingertip that the tracker keeps losing has more."""
+    return length(path) / max(float(np.linalg.norm(np.ptp(path, axis=0))), 1e-6)
 
 
 def _bridged(sign: Sign, points: np.ndarray) -> np.ndarray | None:

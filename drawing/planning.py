@@ -80,6 +80,13 @@ def _path_marks(sign: Sign, step: Step, paths: dict[int, np.ndarray], space: Spa
         size = np.linalg.norm(first)
         mirror_miss = np.linalg.norm(first * (-1, 1) - second) / size
         parallel_miss = np.linalg.norm(first - second) / size
+        if sign.movement.kind in ("line", "arc"):  # the clean curves tell more than the raw paths
+            first, second = (spread(drawn[side].curve, 9) for side in (lead, other))
+            first, second = (
+                unit((c - c.mean(axis=0)).ravel()).reshape(-1, 2) for c in (first, second)
+            )
+            alike = length(drawn[other].curve) > 0.55 * length(drawn[lead].curve)
+            mirror_miss = np.linalg.norm(first * (-1, 1) - second) if alike else np.inf
         curve, gap = drawn[lead].curve, paths[other].mean(axis=0) - paths[lead].mean(axis=0)
         if sign.movement.alternating and drawn[lead].kind not in RINGS:
             opposed = replace(drawn[lead], curve=_mirrored(curve, paths)[::-1])

@@ -1,6 +1,7 @@
 """How two key frames differ, judged from their landmarks alone, so for ink and rasters alike."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import shapely
@@ -61,10 +62,16 @@ def hand_area(key: KeyFrame, side: int) -> BaseGeometry:
     """Roughly what the hand covers; empty if it was not found."""
     if not has_hand(key, side):
         return shapely.Polygon()
-    points = key.hands[side, :, :2]
+    return _area_of(tuple(map(tuple, key.hands[side].tolist())))
+
+
+@lru_cache(maxsize=32)
+def _area_of(joints: tuple[tuple[float, ...], ...]) -> BaseGeometry:
+    hand = np.array(joints)
+    points = hand[:, :2]
     palm = shapely.multipoints(points[[*PALM, 1, 2]]).convex_hull
     bones = shapely.multilinestrings(points[np.array(HAND_BONES)])
-    radius = 0.13 * palm_size(key.hands[side])
+    radius = 0.13 * palm_size(hand)
     return palm.buffer(1.3 * radius, quad_segs=3).union(bones.buffer(radius, quad_segs=3))
 
 

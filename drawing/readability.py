@@ -25,7 +25,8 @@ from .poses import (
 
 _DIFFERENT = 0.42  # a change of look, in palms, that the end hand alone cannot convey
 _READABLE = 0.12  # the share of a hand that may be hidden when nothing else shows its shape
-_RECOGNISABLE = 0.35  # and when the end hand repeats its shape
+_RECOGNISABLE = 0.65  # and when the end hand repeats its shape
+_FACE_LOST = 0.4  # the share of the face that start hands may hide
 
 
 def keys_of(sign: Sign, step: Step) -> tuple[KeyFrame, KeyFrame]:
@@ -56,7 +57,8 @@ def start_sides(sign: Sign, step: Step) -> tuple[int, ...]:
             return False  # any point of a circle shows it
         if looks_different(sign, step, side):
             return True
-        return travel(start, end, side) > 0.5 and _hidden(sign, step, side) < _RECOGNISABLE
+        most = 0.15 if movement.kind == "repeat" else _RECOGNISABLE
+        return travel(start, end, side) > 0.4 and _hidden(sign, step, side) < most
 
     return tuple(filter(needed, signing_sides(sign)))
 
@@ -71,8 +73,11 @@ def unreadable_sides(sign: Sign, step: Step) -> tuple[int, ...]:
 
 
 def one_body_serves(sign: Sign, step: Step) -> bool:
-    """False if the signer turns or leans so far that the start arms would not fit the end body."""
+    """False if the signer turns or leans far, or the start hands would hide the only face."""
     start, end = keys_of(sign, step)
+    hands = shapely.union_all([hand_area(start, side) for side in start_sides(sign, step)])
+    if hidden_share(face_area(start), hands) > _FACE_LOST:
+        return False
     narrow, wide = sorted((start.shoulder_width, end.shoulder_width))
     sway = np.linalg.norm(face_centre(end) - face_centre(start))
     return bool(narrow > 0.75 * wide and sway < 0.35 * wide)

@@ -129,7 +129,7 @@ def _path(shape: Shape) -> Element:
 def _text(text: Text) -> Element:
     attributes = {"x": _number(text.x), "y": _number(text.y), "font-size": _number(text.size)}
     element = Element("text", attributes | {"font-family": FONTS, "text-anchor": "middle"})
-    element.set("fill", INK)
+    element.attrib |= {"font-weight": "bold", "fill": INK}
     element.text = text.text
     return element
 

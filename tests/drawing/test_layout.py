@@ -48,13 +48,23 @@ def flat(colour, shape=(96, 96)):
 def test_the_automatic_layout_keeps_both_handshapes_readable(drawings, name, arrangement, panels):
     illustration = lay_out(drawings[name])
     expected = {"arrangement": arrangement, "panels": panels, "insets": 0}
-    assert illustration.record["layout"] == expected
+    assert expected.items() <= illustration.record["layout"].items()
     assert layer_pixels(illustration, "Numbers").any() == (panels > 1)
 
 
 def test_a_forced_overlay_of_a_hidden_handshape_gets_insets(drawings):
     assert lay_out(drawings["change"], Layout("overlay")).record["layout"]["insets"] == 2
     assert lay_out(drawings["change"], Layout("overlay", "none")).record["layout"]["insets"] == 0
+
+
+@pytest.mark.parametrize("mirror", [False, True])
+def test_the_record_says_where_each_panel_lies(drawings, mirror):
+    drawing = drawings["line"].with_marks([Mark("contact", [(200, 300)])])
+    illustration = lay_out(drawing, Layout("side by side", mirror=mirror, caption="a"))
+    layout = illustration.record["layout"]
+    image = illustration.image(round(max(layout["size"])))
+    x, y = np.add(layout["origins"][0], (-200 if mirror else 200, 300)).astype(int)
+    assert tuple(image[y, x]) == (0xF2, 0x6A, 0)
 
 
 def test_a_small_hand_gets_an_inset():
@@ -94,6 +104,15 @@ def test_a_caption_in_any_script_fits_or_raises_a_doubt(drawings, caption):
     assert not ink[:, [0, -1]].any() and not ink[-1].any()
     lines = [text.text for text in illustration.scene.layers[-1].items]
     assert "".join(lines) == caption
+
+
+def test_mixed_scripts_are_set_apart_in_reading_order(drawings):
+    def runs(caption):
+        texts = lay_out(drawings["line"], Layout(caption=caption)).scene.layers[-1].items
+        return [text.text for text in sorted(texts, key=lambda text: text.x)]
+
+    assert runs("नमस्ते (say hello)") == ["नमस्ते", "(say hello)"]
+    assert runs("שלום עולם hello") == ["hello", "שלום עולם"]
 
 
 def test_a_character_that_no_font_has_raises_a_doubt(drawings):
