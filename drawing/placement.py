@@ -29,11 +29,11 @@ class Space:
     def __init__(self, sign: Sign, step: Step, part: int) -> None:
         start, end = keys_of(sign, step)
         self.part, self.span, self.scale = part, shoulder_width(sign), pen_scale(sign)
-        hands = [hand_area(end, side) for side in SIDES]
+        hands = [[hand_area(end, side)] for side in SIDES]
         aside = []
         for side in start_sides(sign, step):
             area = hand_area(start, side)
-            hands += [area, translate(area, *body_shift(start, end, side))]
+            hands[side] += [area, translate(area, *body_shift(start, end, side))]
             aside.append(translate(area, *start_shift(sign, step, side)))
         face = face_area(end)
         hair = translate(face.buffer(0.08 * self.span), 0, -0.09 * self.span)
@@ -41,13 +41,14 @@ class Space:
             shapely.LineString(end.pose[[ELBOW[side], WRIST[side]], :2]).buffer(0.08 * self.span)
             for side in SIDES
         ]
+        self.own_hand = [_clearance(areas) for areas in hands]
         self.obstacles = [
             (_clearance(areas), weight)
             for areas, weight in (
-                (hands, 4.0),
+                (hands[0] + hands[1], 4.0),
                 ([face], 2.2),
                 (aside, 0.5),
-                ([hair], 0.2),
+                ([hair], 0.3),
                 (forearms, 0.2),
             )
         ]
@@ -61,8 +62,8 @@ class Space:
         for first, last in self._trims(gestures[0][1]):
             curves = [spread(gesture.curve, 25, first, last) for _, gesture in gestures]
             cost = sum(
-                self._cost(gesture.kind, curve, moves)
-                for (_, gesture), curve, moves in zip(gestures, curves, own, strict=False)
+                self._cost(gesture.kind, side, curve, moves)
+                for (side, gesture), curve, moves in zip(gestures, curves, own, strict=False)
             ) / len(gestures) + 0.75 * (1 - last + first)
             if len(gestures) == 2:
                 cost = cost + self._crowding(curves, own[0] - own[1])
@@ -87,7 +88,7 @@ class Space:
         least = 1.4 * SHORTEST * self.span / length(gesture.curve)
         return [(a, b) for a, b in _TRIMS if b - a == 1 or b - a > least]
 
-    def _cost(self, kind: str, curve: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    def _cost(self, kind: str, side: int, curve: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         radii = np.full(len(curve), 0.7 if kind in ("arrow", *RINGS) else 1.2)
         from_tip = np.linspace(length(curve), 0, len(curve)) / (SHAFT * self.scale)
         radii[(from_tip > 1) & (from_tip < (7 if "double" in kind else 4))] = 1.7
@@ -100,6 +101,9 @@ class Space:
             if clearance is not None:
                 overlap = np.clip(1 - clearance.take(cells) / radii, 0, 1)
                 cost += weight * (0.5 * overlap.max(axis=1) + overlap.mean(axis=1))
+        own_hand = self.own_hand[side]
+        if own_hand is not None:  # far from its hand, a mark could be taken for another place
+            cost += 3 * (own_hand.take(cells).min(axis=1) / self.span - 0.16).clip(0)
         low, high = curve.min(axis=0) + offsets, curve.max(axis=0) + offsets
         beyond = np.maximum(3 * SHAFT - low, high - (CANVAS - 3 * SHAFT)).clip(0).sum(axis=1)
         # Beside its path a mark keeps its meaning; ahead of it or behind, less so.

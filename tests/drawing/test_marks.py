@@ -26,11 +26,11 @@ def random_mark(seed):
 
 def thickness(kind, x):
     area = mark_area(Mark(kind, ACROSS), SHAFT)
-    return area.intersection(shapely.LineString([(x, 0), (x, 1000)])).length
+    return shapely.length(shapely.intersection(area, shapely.box(x, 0, np.add(x, 1e-3), 1000))) / 2
 
 
 def heads(kind):
-    wide = np.array([thickness(kind, x) for x in range(198, 803, 2)]) > 2.2 * SHAFT
+    wide = thickness(kind, np.arange(198, 803, 2)) > 2.2 * SHAFT
     return (198 + 2 * np.flatnonzero(wide[1:] & ~wide[:-1]) > 500).tolist()
 
 
