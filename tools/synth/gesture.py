@@ -176,7 +176,10 @@ def random_gesture(seed: int, motion: Motion | None = None) -> Gesture:
     if motion == "hold":
         keys = [first]
     elif motion == "twist":
-        keys = [Posture(first.shape, first.place, palm, "up") for palm in ("forward", "back in")]
+        keys = [
+            Posture(first.shape, first.place, palm, "up")
+            for palm in ("forward", "back back back in")
+        ]
     elif motion == "change":
         keys = [Posture(shape, first.place, *_UPRIGHT[1]) for shape in pick(_CHANGES)]
     elif motion == "compound":

@@ -112,7 +112,7 @@ def hair_surfaces(signer: Signer, shape: np.ndarray) -> list[Surface]:
             0.006 if cut.curls else 0.03,
             uv,
             texture,
-            inside.ravel(),
+            inside.ravel().clip(max=0.9),  # the inside of hair can show anywhere
         )
         for grid, inside, low in grids
     ]

@@ -55,9 +55,14 @@ def _weights(points: np.ndarray, a: int, b: int, c: int, x: float, y: float) -> 
 
 @compiled
 def z_buffer(
-    points: np.ndarray, faces: np.ndarray, keep: np.ndarray, width: int, height: int
+    points: np.ndarray, faces: np.ndarray, keep: np.ndarray, size: tuple[int, int]
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The nearest triangle (-1 for none) and its depth at each pixel's centre."""
+    """The nearest triangle (-1 for none) and its depth at each pixel's centre.
+
+    A surface is cut away where `keep` is negative. Its inside can show only near such a cut, so
+    where `keep` is 1 or more, triangles that face away are skipped.
+    """
+    width, height = size
     nearest = np.full((height, width), -1, np.int32)
     depth = np.full((height, width), 1e3, np.float32)
     for f in range(len(faces)):
@@ -65,7 +70,7 @@ def z_buffer(
         ax, bx, cx = points[a, 0], points[b, 0], points[c, 0]
         ay, by, cy = points[a, 1], points[b, 1], points[c, 1]
         area = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax)
-        if abs(area) < 1e-9:
+        if abs(area) < 1e-9 or (area > 0 and keep[a] >= 1):
             continue
         left, right = max(int(min(ax, bx, cx) + 0.5), 0), min(int(max(ax, bx, cx) + 0.5), width)
         for row in range(

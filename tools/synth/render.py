@@ -24,7 +24,7 @@ def render(avatar: Avatar, posed: Posed, scene: Scene) -> Picture:
     """Drawn with four samples a pixel."""
     width, height = scene.size
     points = scene.project(posed.vertices, avatar.rig) * [2, 2, 1]
-    nearest, depth = z_buffer(points, avatar.faces, avatar.keep, 2 * width, 2 * height)
+    nearest, depth = z_buffer(points, avatar.faces, avatar.keep, (2 * width, 2 * height))
     values = np.column_stack([*_lit(avatar, posed.vertices, scene), avatar.uv])
     figure = shade(nearest, points, avatar.faces, values, avatar.layers, avatar.textures)
     # The truth is read at one sample a pixel: the upper left and lower right by turns, so that
@@ -57,7 +57,7 @@ def _lit(avatar: Avatar, vertices: np.ndarray, scene: Scene) -> tuple[np.ndarray
     axes = frame(light, np.array([0, 1.0, 0]))[:, [0, 2, 1]]
     solid, seen = (vertices - middle) @ axes, (vertices + 0.04 * normals - middle) @ axes
     scale, origin = [_SHADOW_MAP / 12, _SHADOW_MAP / 12, -1], [_SHADOW_MAP / 2, _SHADOW_MAP / 2, 20]
-    _, depth = z_buffer(solid * scale + origin, avatar.faces, avatar.keep, _SHADOW_MAP, _SHADOW_MAP)
+    _, depth = z_buffer(solid * scale + origin, avatar.faces, avatar.keep, (_SHADOW_MAP,) * 2)
     reached = 0.35 + 0.65 * sunlit(seen * scale + origin, depth, 2)
 
     camera = scene.view[:, 2]

@@ -1,0 +1,1 @@
+"""The evaluation: the pipeline against exact truth, and illustrations against references."""
