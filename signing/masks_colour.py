@@ -17,16 +17,16 @@ def to_lab(image: np.ndarray) -> np.ndarray:
 
 def colour_bins(lab: np.ndarray) -> np.ndarray:
     """Each pixel's cell in a colour histogram. Cells are finer among dark and dull colours."""
-    light = np.sqrt(lab[..., 0] / 100 + 0.04) - 0.2
+    light = np.sqrt(np.maximum(lab[..., 0], 0) / 100 + 0.04) - 0.2
     chroma = 45 * np.tanh(lab[..., 1:] / 45) / (0.8 * _CHROMA_STEP) + _BINS[1] / 2
     cells = np.clip(chroma, 0, _BINS[1] - 1).astype(np.int32)
     level = np.clip(light * (_BINS[0] / 0.82), 0, _BINS[0] - 1).astype(np.int32)
     return (level * _BINS[1] + cells[..., 0]) * _BINS[2] + cells[..., 1]
 
 
-def density(bins: np.ndarray, sample: np.ndarray) -> np.ndarray:
-    """How common each histogram cell is among the sampled pixels; index it with `bins`."""
-    counts = np.bincount(bins[sample], minlength=int(np.prod(_BINS))).astype(np.float32)
+def density(sample: np.ndarray) -> np.ndarray:
+    """How common each histogram cell is in a sample of cells."""
+    counts = np.bincount(sample, minlength=int(np.prod(_BINS))).astype(np.float32)
     cube = counts.reshape(_BINS).transpose(1, 2, 0) / max(float(counts.sum()), 1.0)
     cube = cv2.GaussianBlur(np.ascontiguousarray(cube), (5, 5), 0.8)
     cube = cv2.GaussianBlur(cube.reshape(-1, _BINS[0]), (5, 1), 0.7)
@@ -36,7 +36,7 @@ def density(bins: np.ndarray, sample: np.ndarray) -> np.ndarray:
 def evidence(bins: np.ndarray, inside: np.ndarray, outside: np.ndarray) -> np.ndarray:
     """Log odds that each pixel's colour comes from the first sample and not the second."""
     floor = 1e-4
-    return np.log((density(bins, inside) + floor) / (density(bins, outside) + floor))[bins]
+    return np.log((density(bins[inside]) + floor) / (density(bins[outside]) + floor))[bins]
 
 
 def signed_distance(mask: np.ndarray) -> np.ndarray:

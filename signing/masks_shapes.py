@@ -6,14 +6,15 @@ import cv2
 import numpy as np
 
 from .keyframe import KeyFrame
-from .landmarks import EAR, ELBOW, FINGERS, INDEX, NOSE, PINKY, SHOULDER, WRIST
+from .landmarks import EAR, ELBOW, EYE, FINGERS, HIP, INDEX, MOUTH, NOSE, PINKY, SHOULDER, WRIST
+from .signer import body_size
 
-# The face mesh's rim, clockwise on screen from the top of the forehead.
-FACE_OVAL = (
-    *(10, 338, 297, 332, 284, 251, 389, 356, 454, 323, 361, 288, 397, 365, 379, 378, 400, 377),
-    *(152, 148, 176, 149, 150, 136, 172, 58, 132, 93, 234, 127, 162, 21, 54, 103, 67, 109),
-)
-ARM_RADII = (0.155, 0.125, 0.075)  # at shoulder, elbow and wrist, in shoulder widths
+ARM_RADII = (0.155, 0.125, 0.075)
+
+
+def body_unit(key: KeyFrame) -> float:
+    """A shoulder width on the canvas, also for a signer who is turned."""
+    return max(float(body_size(key.pose)), 16.0)
 
 
 def fill(shape: tuple[int, ...], *polygons: np.ndarray) -> np.ndarray:
@@ -57,7 +58,7 @@ def hand_length(key: KeyFrame, side: int) -> float:
     hand = key.hands[side]
     spans = np.linalg.norm(hand[[0, 0, 0, 5]] - hand[[5, 9, 17, 17]], axis=1)
     length = float(np.mean(spans / (1.0, 0.98, 0.87, 0.65)))
-    return float(np.clip(length, 0.22 * key.shoulder_width, 0.5 * key.shoulder_width))
+    return float(np.clip(length, 0.22 * body_unit(key), 0.5 * body_unit(key)))
 
 
 def hand_shapes(key: KeyFrame, side: int) -> list[np.ndarray]:
@@ -65,7 +66,7 @@ def hand_shapes(key: KeyFrame, side: int) -> list[np.ndarray]:
     if not has_hand(key, side):
         wrist = key.pose[WRIST[side], :2]
         reach = key.pose[[INDEX[side], PINKY[side]], :2].mean(axis=0) - wrist
-        radii = np.array([0.075, 0.11]) * key.shoulder_width
+        radii = np.array([0.075, 0.11]) * body_unit(key)
         return capsules(np.array([wrist + 0.2 * reach, wrist + 1.2 * reach]), radii)
     hand, length = key.hands[side, :, :2], hand_length(key, side)
     pads = {0: 0.2, 1: 0.18, 5: 0.13, 9: 0.13, 13: 0.13, 17: 0.13}
@@ -84,13 +85,26 @@ def face_shape(key: KeyFrame) -> np.ndarray:
     if np.isfinite(key.face).all():
         return hull(key.face)
     ears = key.pose[list(EAR), :2]
-    radius = max(float(np.linalg.norm(ears[0] - ears[1])) / 2, 0.17 * key.shoulder_width)
+    radius = max(float(np.linalg.norm(ears[0] - ears[1])) / 2, 0.17 * body_unit(key))
     centre = (ears.mean(axis=0) + key.pose[NOSE, :2]) / 2
     return centre + ring(np.zeros(2), radius) * (0.95, 1.25)
 
 
+def cheeks(key: KeyFrame) -> np.ndarray:
+    """A polygon across nose and cheeks: the skin that hair, beard and glasses least often cover."""
+    if np.isfinite(key.face).all():
+        return key.face[[117, 101, 197, 330, 346, 411, 425, 4, 205, 187], :2]
+    eyes, mouth = key.pose[list(EYE), :2], key.pose[list(MOUTH), :2].mean(axis=0)
+    wide, down = eyes + 0.15 * (eyes - eyes[::-1]), mouth - eyes.mean(axis=0)
+    return np.vstack([wide + 0.3 * down, wide[::-1] + 0.7 * down])
+
+
 def body_axes(key: KeyFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The point between the shoulders, and one shoulder width to screen right and downwards."""
+    """The point between the shoulders, the span between them, and a unit down the spine."""
     left, right = key.pose[list(SHOULDER), :2].astype(float)
-    across = left - right if left[0] >= right[0] else right - left
-    return (left + right) / 2, across, np.array([-across[1], across[0]])
+    centre, across = (left + right) / 2, left - right if left[0] >= right[0] else right - left
+    lean = -0.3 * across[1] / body_unit(key)  # a shrug tilts the shoulders more than the spine
+    spine = key.pose[list(HIP), :2].mean(axis=0) - centre
+    if key.visibility[list(HIP)].min() > 0.5 and spine[1] > body_unit(key):
+        lean = float(np.clip(spine[0] / spine[1], -0.3, 0.3))
+    return centre, across, np.array([lean, 1]) / np.hypot(lean, 1) * body_unit(key)

@@ -1,0 +1,44 @@
+"""What body, arms and head must agree on, measured once for a key frame."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from ..signing.keyframe import KeyFrame
+from ..signing.masks import PartMasks
+from ..signing.masks_colour import to_lab
+from ..signing.masks_limbs import Limb, fit_limbs, without_forearms
+from ..signing.masks_survey import Survey, probe, survey
+from .body_trunk import Trunk, fit_trunk
+from .face_mesh import Face, fit_face
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    key: KeyFrame
+    seen: Survey  # neither hands nor forearms count as clear
+    limbs: tuple[Limb, Limb]
+    face: Face
+    trunk: Trunk
+
+    def colours(self, points: np.ndarray) -> np.ndarray:
+        """The Lab colours at (..., N, 2) points of the head's frame."""
+        rgb = probe(self.key.image, self.face.to_canvas(points))
+        return to_lab(rgb.reshape(1, -1, 3)).reshape(rgb.shape)
+
+    def clear(self, points: np.ndarray) -> np.ndarray:
+        """Whether the picture shows those points, with no hand in the way."""
+        return probe(self.seen.clear, self.face.to_canvas(points)) > 0.9
+
+    def on_person(self, points: np.ndarray) -> np.ndarray:
+        return probe(self.seen.depth, self.face.to_canvas(points)) > 0
+
+
+@lru_cache(maxsize=2)
+def study_of(key: KeyFrame, masks: PartMasks) -> Study:
+    seen = survey(key, masks.person, masks.hands)
+    limbs = fit_limbs(key, seen)
+    seen = without_forearms(seen, limbs)
+    face = fit_face(key, seen)
+    return Study(key, seen, limbs, face, fit_trunk(key, seen, limbs, face))
