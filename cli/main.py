@@ -8,7 +8,7 @@ from importlib import import_module
 from ..signing.errors import SignSketchError
 
 # Every module here is imported on every start, so each imports its heavy needs inside `run`.
-COMMANDS: list[str] = ["setup"]
+COMMANDS: list[str] = ["illustrate", "convert", "train", "setup"]
 
 
 def build_parser() -> argparse.ArgumentParser:

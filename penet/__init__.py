@@ -1,0 +1,1 @@
+"""PENet (Lakhal and Bowden, 2024): the same signing, performed by a different signer."""

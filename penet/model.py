@@ -1,0 +1,96 @@
+"""PENet: the pose-encoding VAE, the attribute table and the generator."""
+
+from itertools import accumulate, pairwise
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from .attributes import UNSET, Attributes
+from .config import ModelConfig
+from .generator import Generator, activation, convolution
+
+ATTRIBUTE_SIZE = 512  # that of CLIP ViT-B/32's text features
+_TOKENS = 64
+
+
+class Attention(nn.Module):
+    """Eq. 3 and 4, twice; gives the first token."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(
+            *(
+                nn.TransformerEncoderLayer(
+                    width, max(1, width // 32), 2 * width, 0, batch_first=True, norm_first=True
+                )
+                for _ in range(2)
+            )
+        )
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        return self.layers(tokens)[:, 0]
+
+
+class Posterior(nn.Module):
+    """q(z | x, y, a) of Eq. 6, with separate encoders for the image and the pose."""
+
+    def __init__(self, config: ModelConfig) -> None:
+        super().__init__()
+        self.image, self.pose = self._encoder(config), self._encoder(config)
+        self.attribute = nn.Linear(ATTRIBUTE_SIZE, config.width)
+        self.start = nn.Parameter(torch.zeros(1, 1, config.width))
+        self.position = nn.Parameter(0.2 * torch.randn(2 * _TOKENS + 2, config.width))
+        self.fusion = Attention(config.width)
+        self.moments = nn.Sequential(
+            nn.LayerNorm(config.width),
+            nn.Linear(config.width, config.width),
+            nn.GELU(),
+            nn.Linear(config.width, 2 * config.latent),
+        )
+
+    @staticmethod
+    def _encoder(config: ModelConfig) -> nn.Module:
+        layers: list[nn.Module] = []
+        for inputs, outputs in pairwise((3, *config.appearance)):
+            layers += [convolution(inputs, outputs, 2), activation()]
+        return nn.Sequential(*layers, nn.Conv2d(config.appearance[-1], config.width, 1))
+
+    def forward(self, image: Tensor, skeleton: Tensor, attribute: Tensor) -> tuple[Tensor, Tensor]:
+        """The mean and the log-variance."""
+        grids = [self.image(4 * image - 2), self.pose(2 * skeleton)]
+        tokens = [
+            self.start.expand(len(image), -1, -1),
+            *(grid.flatten(2).transpose(1, 2) for grid in grids),
+            self.attribute(attribute)[:, None],
+        ]
+        fused = self.fusion(torch.cat(tokens, dim=1) + self.position)
+        mean, log_variance = self.moments(fused).float().chunk(2, dim=1)
+        # Starting narrow lets z be heard before the generator has learned to ignore it.
+        return mean, (log_variance - 3).clamp(-12, 4)
+
+
+class PENet(nn.Module):
+    def __init__(self, config: ModelConfig, attributes: Attributes) -> None:
+        super().__init__()
+        self.config, self.attributes = config, attributes
+        counts = [len(values) for values in attributes.values.values()]
+        self._first_rows = list(accumulate(counts, initial=0))[:-1]
+        self.table = nn.Parameter(torch.randn(sum(counts), ATTRIBUTE_SIZE))
+        self.posterior = Posterior(config)
+        self.latent_token = nn.Linear(config.latent, config.width)
+        self.attribute_token = nn.Linear(ATTRIBUTE_SIZE, config.width)
+        self.join = Attention(config.width)
+        self.generator = Generator(config)
+        self.to(memory_format=torch.channels_last)
+
+    def attribute(self, indices: Tensor) -> Tensor:
+        """`a` for (N, attributes) value indices; an UNSET attribute adds nothing."""
+        rows = (indices + indices.new_tensor(self._first_rows)).clamp(min=0)
+        chosen = F.embedding(rows, self.table) * (indices != UNSET)[..., None]
+        return chosen.sum(dim=1) / max(1, indices.shape[1])
+
+    def style(self, latent: Tensor, attribute: Tensor) -> Tensor:
+        """z_a = MHA(z, a)."""
+        tokens = [self.latent_token(latent), self.attribute_token(attribute)]
+        return self.join(torch.stack(tokens, dim=1).float())

@@ -1,0 +1,78 @@
+"""A tracked clip as the poses that PENet draws, with a note on everything that was guessed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..signing.errors import SignSketchError
+from ..signing.interchange.openpose import FACE_68
+from ..signing.landmarks import SHOULDER, SIDE_NAMES, SIDES
+from ..signing.repair import LONGEST_GAP
+from ..signing.track import Track
+from .pose import FRAME, RAISED, Pose, into_square, signer_square
+
+
+@dataclass(frozen=True, eq=False)
+class Performance:
+    name: str
+    times: np.ndarray  # (T,) seconds
+    poses: tuple[Pose, ...]
+    hand_known: np.ndarray  # (T, 2) True where the hand comes from the source and is in the square
+    notes: tuple[str, ...]
+
+
+def perform(track: Track) -> Performance:
+    """Normalise the signer's size and place, bridge short gaps and report long ones."""
+    present = np.isfinite(track.pose[:, list(SHOULDER), :2]).all(axis=(1, 2))
+    if not present.any() or not track.shoulder_width > 0:
+        raise SignSketchError(f"{track.name}: shows nobody with both shoulders in view")
+    square = signer_square(track)
+    unit = track.shoulder_width * FRAME / square.side
+    body, hands, face = (
+        _bridge(into_square(points, square), track.times)
+        for points in (track.pose, track.hands, track.face)
+    )
+    present = np.isfinite(body[:, list(SHOULDER), :2]).all(axis=(1, 2))
+    nearest = np.interp(np.arange(len(track)), np.flatnonzero(present), np.arange(present.sum()))
+    shown = np.flatnonzero(present)[np.rint(nearest).astype(int)]
+    poses = tuple(Pose.complete(body[index], hands[index], face[index], unit) for index in shown)
+
+    known = np.isfinite(hands[..., :2]).all(axis=(2, 3)) & present[:, None]
+    inside = ((hands[..., :2] >= 0) & (hands[..., :2] <= FRAME)).all(axis=(2, 3))
+    drops = np.array([pose.arms[:, 2, 1] - pose.arms[:, 0, 1].mean() for pose in poses])
+    raised = (drops < RAISED * unit) & present[:, None]
+    faceless = np.isnan(face[:, list(FACE_68), :2]).any(axis=(1, 2)) & present
+    faults = [
+        (~present, "The signer is not in view in {}: the nearest pose is held."),
+        (faceless, "The face is missing in {}: a neutral one is drawn."),
+    ]
+    for side in SIDES:
+        hand, lifted = f"The {SIDE_NAMES[side]} hand", raised[:, side]
+        faults += [
+            (lifted & ~known[:, side], hand + " is missing in {}: a loose hand is drawn."),
+            (lifted & known[:, side] & ~inside[:, side], hand + " leaves the picture in {}."),
+        ]
+    notes = [text.format(frame_list(np.flatnonzero(at))) for at, text in faults if at.any()]
+    return Performance(track.name, track.times, poses, known & inside, tuple(notes))
+
+
+def frame_list(indices: Iterable[int]) -> str:
+    """Increasing indices as "frames 3-5, 9"."""
+    numbers = np.fromiter(indices, int)
+    runs = np.split(numbers, np.flatnonzero(np.diff(numbers) > 1) + 1)
+    spans = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    return f"frame{'s' * (len(numbers) > 1)} {', '.join(spans)}"
+
+
+def _bridge(points: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """Interpolate each landmark by itself: other tools lose single joints, not whole parts."""
+    flat = points.reshape(len(times), -1).copy()
+    lost = np.isnan(flat)
+    for column in np.flatnonzero(lost.any(axis=0) & ~lost.all(axis=0)):
+        missing = lost[:, column]
+        known = times[~missing]
+        ends = np.concatenate([[-np.inf], known, [np.inf]])
+        short = missing & (np.diff(ends)[np.searchsorted(known, times)] <= LONGEST_GAP)
+        flat[short, column] = np.interp(times[short], known, flat[~missing, column])
+    return flat.reshape(points.shape)

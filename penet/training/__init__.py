@@ -1,0 +1,1 @@
+"""Training PENet. Generation imports nothing from here."""

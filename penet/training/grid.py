@@ -1,0 +1,26 @@
+"""A picture of how far training has come."""
+
+import numpy as np
+import torch
+from torchvision.utils import make_grid
+
+from ..generator import compose, masks
+from ..model import PENet
+from .batches import Sampler
+
+_COLUMNS = 4
+
+
+@torch.no_grad()
+def sample_grid(model: PENet, sampler: Sampler, device: torch.device) -> np.ndarray:
+    """Rows: skeletons, true frames, reconstructions, and samples from the prior."""
+    batch = sampler.batch(np.random.default_rng(0), _COLUMNS).to(device)
+    attribute = model.attribute(batch.labels)
+    mean, _ = model.posterior(*batch.reference.chunk(2, dim=1), attribute)
+    truth = batch.image[:, None] * batch.masks[:, 1:, None]
+    rows = [batch.skeleton, compose(truth, batch.masks, batch.background)]
+    for latent in (mean, batch.noise):
+        layers = model.generator(batch.skeleton, model.style(latent, attribute))
+        rows.append(compose(layers.parts(), masks(layers.logits), batch.background))
+    grid = make_grid(torch.cat(rows), _COLUMNS, padding=0)
+    return (grid.permute(1, 2, 0).clamp(0, 1) * 255).round().byte().cpu().numpy()

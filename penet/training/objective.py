@@ -1,0 +1,91 @@
+"""One batch's losses for the generator, and for the critics that train against it."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from ..attributes import Attributes
+from ..config import Recipe
+from ..generator import compose, masks
+from ..model import PENet
+from . import losses
+from .batches import Batch
+from .pretrained import Features
+
+_CLASSIFIED = 128  # the side at which the attribute classifier sees a frame
+
+
+class Critics(nn.Module):
+    """What trains beside the model and is not shipped with it."""
+
+    def __init__(self, width: int, attributes: Attributes) -> None:
+        super().__init__()
+        self.discriminator = losses.Discriminator(width)
+        self.classifiers = nn.ModuleList(
+            nn.Linear(512, len(values)) for values in attributes.values.values()
+        )
+
+
+class Objective:
+    def __init__(
+        self, model: PENet, critics: Critics, recipe: Recipe, perception: Features, resnet: Features
+    ) -> None:
+        self.model, self.critics, self.recipe = model, critics, recipe
+        self.perception, self.resnet = perception, resnet
+
+    def __call__(self, batch: Batch, warm: bool) -> tuple[dict[str, Tensor], Tensor | None]:
+        """The generator's terms, named as their weights in Recipe, and the critics' loss."""
+        model, views = self.model, len(batch.image) // len(batch.labels)
+        attribute = model.attribute(batch.given)
+        mean, log_variance = model.posterior(*batch.reference.chunk(2, dim=1), attribute)
+        posterior = mean + (log_variance / 2).exp() * batch.noise
+        latent = torch.where(batch.stranger[:, None], batch.noise, posterior)
+        style = model.style(latent, attribute).repeat_interleave(views, dim=0)
+        layers = model.generator(batch.skeleton, style)
+
+        # A stranger has the frame's attributes but not its hair or build, so only colours count.
+        own = ~batch.stranger.repeat_interleave(views)
+        terms = {
+            "pixel": losses.part_l1(layers.colours, batch.image, batch.masks),
+            "mask": losses.mask_entropy(layers.logits, batch.masks, own.float()),
+            "kl": losses.kl(mean, log_variance),
+        }
+        if warm:
+            return terms, None
+        own = own if own.any() else ~own  # every process must give the critics a gradient
+        skeleton, background = batch.skeleton[own], batch.background[own]
+        cover, true_cover = masks(layers.logits[own]), batch.masks[own]
+        parts = layers.colours[own] * cover[:, 1:, None]
+        true_parts = batch.image[own, None] * true_cover[:, 1:, None]
+        made, true = compose(parts, cover, background), compose(true_parts, true_cover, background)
+
+        depth, critic = self.recipe.feature_layers, self.critics.discriminator
+        terms["perceptual"] = losses.feature_distance(
+            self.perception(made, depth), self.perception(true, depth)
+        )
+        with torch.autocast(made.device.type, enabled=False):
+            terms["edge"] = losses.edges(made, true)
+        true_scores, true_features = critic(skeleton, true_parts)
+        scores, features = critic(skeleton, parts)
+        terms["adversarial"] = -torch.stack([score.mean() for score in scores]).mean()
+        terms["matching"] = losses.feature_distance(features, true_features)
+        critics_loss = losses.critic_hinge(true_scores, scores)
+
+        if views == 1 and batch.labels.numel():
+            # Without prior samples under shuffled labels, z could carry the attributes.
+            labels = batch.labels[own]
+            shuffled = torch.stack([c.roll(n + 1) for n, c in enumerate(batch.labels.T)], 1)[own]
+            prior = model.generator(
+                skeleton, model.style(batch.noise[own], model.attribute(shuffled))
+            )
+            other = compose(prior.parts(), masks(prior.logits), background)
+            terms["attribute"] = losses.attribute_entropy(
+                self._classify(torch.cat([made, other])), torch.cat([labels, shuffled])
+            )
+            critics_loss = critics_loss + losses.attribute_entropy(self._classify(true), labels)
+        return terms, critics_loss
+
+    def _classify(self, image: Tensor) -> list[Tensor]:
+        small = F.adaptive_avg_pool2d(image, min(_CLASSIFIED, image.shape[-1]))
+        pooled = self.resnet(small)[-1].mean(dim=(2, 3))
+        return [classifier(pooled) for classifier in self.critics.classifiers]
