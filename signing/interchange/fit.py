@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from ..errors import SignSketchError
+from ..hand.follower import hand_sharpness
 from ..landmarks import EAR, NOSE, SIDES
 from ..track import Track
-from ..tracker import hand_sharpness, track_clip
+from ..tracker import track_clip
 from ..video import Clip
 
 

@@ -1,0 +1,1 @@
+"""Running a saved ComfyUI workflow over a list, through the server's HTTP interface."""

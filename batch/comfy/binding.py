@@ -1,0 +1,88 @@
+"""Putting one entry of a list into a prompt."""
+
+import copy
+from typing import Any
+
+from ...signing.errors import SignSketchError
+from ...signing.source import fingerprint
+from ..entry import Entry
+from ..job import clip_of, frames_of
+from .graph import Prompt
+
+FOLDER = "signsketch-batch"  # in the server's input and output folders
+# Nodes that load a video from the input folder, and the widget that names it.
+_LOADERS = {"LoadVideo": "file", "VHS_LoadVideo": "video", "VHS_LoadVideoFFmpeg": "video"}
+_CORRECTED = ("SignSegment", "SignHands", "SignPaintMask", "SplineArrows")
+_TRIM = "Video Slice"
+
+
+def clip_loaders(prompt: Prompt, name: str) -> list[str]:
+    """The nodes that get each clip: those titled "clip", or all if they load the same file."""
+    loaders = {key: node for key, node in prompt.items() if node["class_type"] in _LOADERS}
+    if not loaders:
+        raise SignSketchError(f"{name}: has no Load Video node to put each clip in")
+    titles = {key: node.get("_meta", {}).get("title", "") for key, node in loaders.items()}
+    if titled := [key for key, title in titles.items() if title.strip().casefold() == "clip"]:
+        return titled
+    if (
+        len({str(node["inputs"].get(_LOADERS[node["class_type"]])) for node in loaders.values()})
+        > 1
+    ):
+        raise SignSketchError(
+            f"{name}: loads several videos; give the title 'clip' to the node for the list's clips"
+        )
+    return list(loaders)
+
+
+def with_clip(prompt: Prompt, loaders: list[str], uploaded: str) -> Prompt:
+    prompt = copy.deepcopy(prompt)
+    for key in loaders:
+        prompt[key]["inputs"][_LOADERS[prompt[key]["class_type"]]] = uploaded
+    return prompt
+
+
+def with_choices(prompt: Prompt, loaders: list[str], entry: Entry, captions: bool) -> Prompt:
+    """The workflow's own values hold where the entry has none. Its caption never does."""
+    prompt = copy.deepcopy(prompt)
+
+    def put(kind: str, widget: str, value: Any, column: str) -> None:
+        nodes = [node for node in prompt.values() if node["class_type"] == kind]
+        if value is not None and value is not False and not nodes:
+            raise SignSketchError(f"the workflow has no {kind} node to take its {column}")
+        for node in nodes if value is not None else ():
+            node["inputs"][widget] = value
+
+    if entry.pose:
+        raise SignSketchError("a workflow cannot be given a pose file")
+    start, end = frames_of(entry)
+    put("SignSegment", "start_frame", start, "start")
+    put("SignSegment", "end_frame", end, "end")
+    put("SignSegment", "sign_number", entry.sign, "sign number")
+    put("SplineArrows", "movement", entry.movement, "movement")
+    put("SignLayout", "mirror", entry.mirror, "mirror")
+    own = fingerprint(clip_of(entry), 0)
+    for node in prompt.values():
+        inputs = node["inputs"]
+        if node["class_type"] == "SignLayout" and not isinstance(inputs.get("caption"), list):
+            inputs["caption"] = entry.gloss if captions else ""
+        correction = inputs.get("correction") if node["class_type"] in _CORRECTED else None
+        if isinstance(correction, str) and own not in correction:
+            inputs["correction"] = ""  # it would only raise a doubt on every other clip
+        if isinstance(inputs.get("filename_prefix"), str):
+            inputs["filename_prefix"] = f"{FOLDER}/{own}"
+    if entry.since or entry.until:
+        _trim(prompt, loaders, entry)
+    return prompt
+
+
+def _trim(prompt: Prompt, loaders: list[str], entry: Entry) -> None:
+    clip = clip_of(entry)
+    window = {"start_time": clip.start, "duration": clip.duration or 0, "strict_duration": False}
+    for key in loaders:
+        if prompt[key]["class_type"] != "LoadVideo":
+            raise SignSketchError("a span needs ComfyUI's own Load Video node in the workflow")
+        for node in prompt.values():
+            for name, value in node["inputs"].items():
+                if value == [key, 0]:
+                    node["inputs"][name] = [f"{key}-span", 0]
+        prompt[f"{key}-span"] = {"class_type": _TRIM, "inputs": {"video": [key, 0], **window}}
