@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 from ...signing.landmarks import SIDES
 from ...signing.stroke import Phase, PhaseKind
 from .gesture import EXPRESSIONS, Gesture, Posture
-from .hand import rotation
+from .hand import rotation, swing
 from .rig import HandPose, Pose
 
 REST = Posture("relaxed", (2.15, -0.5, 1.1), "in in back", "down").pose(slack=0.8)
@@ -102,7 +102,10 @@ class Performance:
             return signing
         # The hand swings forward round the elbow, and takes its shape before it arrives.
         share = ease(raised)
-        moved, shaped = blend(REST, signing, share), blend(REST, signing, ease(1.2 * raised))
+        ahead = swing(signing.axes[:, 1], np.array([0, 0, 1.0])) @ signing.axes
+        midway = replace(blend(REST, signing, 0.5), axes=ahead)
+        moved = blend(blend(REST, midway, share), blend(midway, signing, share), share)
+        shaped = blend(REST, signing, ease(1.2 * raised))
         forward = 1.3 * np.sin(np.pi * share) * min(1.0, (signing.place[1] + 0.5) / 6)
         return replace(moved, place=np.add(moved.place, [0, 0, forward]), angles=shaped.angles)
 
