@@ -1,29 +1,132 @@
-"""Classify the movement of a stroke."""
+"""Classify the movement of a stroke. docs/segmentation.md gives the rules in words."""
+
+from collections.abc import Callable
+from typing import Literal
 
 import numpy as np
 
+from .errors import SignSketchError
 from .landmarks import SIDE_NAMES, SIDES
-from .stroke import Movement, MovementKind, Stroke
-from .stroke_motion import motion_of
+from .movement_contact import contact_samples
+from .movement_hand import NEW_HANDSHAPE, HandCourse
+from .movement_parts import compound_parts, forced_parts
+from .movement_path import bulge, circling_in_depth, extent, turning
+from .stroke import MOVEMENT_KINDS, Movement, MovementKind, Stroke
+from .stroke_motion import Span, length, motion_of
 from .track import Track
+
+# Shoulder widths.
+_IN_PLACE = 0.15  # a palm that travels less stays where it is
+_FLOURISH = 0.13  # fingertips that go farther about the wrist are doing something
+_NEARER = 0.14  # the log of the growth of a hand that comes toward the viewer
+_TWIST = 50  # degrees
 
 
 def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = None) -> Movement:
-    """How the hands move in a stroke. `kind` overrides the class."""
+    """How the hands move in a stroke. `kind` overrides the class; the rest is measured to suit."""
+    if kind is not None and kind not in MOVEMENT_KINDS:
+        raise SignSketchError(f"{kind!r} is no movement; choose from {', '.join(MOVEMENT_KINDS)}.")
     motion = motion_of(track)
-    path = motion.place[motion.sample(stroke.start) : motion.sample(stroke.end) + 1]
-    length = np.linalg.norm(np.diff(path, axis=0), axis=-1).sum(axis=0)
-    active = [side for side in SIDES if stroke.hands in ("both", SIDE_NAMES[side])]
-    lead = max(active, key=lambda side: length[side])
-    moving = tuple(side for side in active if length[side] >= 0.4 * length[lead])
-    chord = np.linalg.norm(path[-1, lead] - path[0, lead])
-    kind = kind or (
-        "hold" if length[lead] < 0.1 else "line" if chord > 0.6 * length[lead] else "repeat"
-    )
-    middle = (stroke.start + stroke.end) // 2
+    span = motion.sample(stroke.start), motion.sample(stroke.end)
+    hands = [HandCourse(motion, span, s) for s in SIDES if stroke.hands in ("both", SIDE_NAMES[s])]
+    lead = max(hands, key=_effort)
+
+    def frame(at: int) -> int:
+        if at == span[1] - span[0]:
+            return stroke.end
+        return (
+            min(max(motion.frame(span[0] + at), stroke.start), stroke.end) if at else stroke.start
+        )
+
+    parts = compound_parts(lead, hands)
+    found = "compound" if parts else _classify(lead)
+    kind = kind or found
+    if kind == "hold":
+        return Movement(kind, ())
+
+    moving = [hand for hand in hands if _effort(hand) >= 0.42 * _effort(lead)]
+    cyclic = kind in ("repeat", "circle")
+    touches = contact_samples(lead, len(hands) == 2, kind == "repeat") if kind != "circle" else []
+    doubts: tuple[str, ...] = ()
+    if found == "hold" and kind != "local":
+        doubts = (f"The hands hardly move, so the mark for a {kind} movement may point anywhere.",)
     return Movement(
         kind,
-        () if kind == "hold" else moving,
-        parts=((stroke.start, middle), (middle, stroke.end)) if kind == "compound" else (),
-        local="change" if kind == "local" else None,
+        moving=tuple(hand.side for hand in moving),
+        parts=_frames(parts or forced_parts(lead), frame) if kind == "compound" else (),
+        local=_in_place(lead) if kind == "local" else None,
+        alternating=cyclic and len(moving) == 2 and _alternate(*moving),
+        depth=_depth(lead) if kind in ("line", "arc") else None,
+        handshape_changes=tuple(hand.side for hand in hands if hand.reshaping > NEW_HANDSHAPE),
+        contacts=tuple(dict.fromkeys((lead.side, frame(at)) for at in touches)),
+        doubts=doubts,
     )
+
+
+def _frames(parts: list[Span], frame: Callable[[int], int]) -> tuple[tuple[int, int], ...]:
+    framed = [(frame(first), frame(last)) for first, last in parts]
+    return tuple(part for part in framed if part[0] < part[1]) or (framed[0],)
+
+
+def _effort(hand: HandCourse) -> float:
+    """How much a hand does: a supporting hand may shift once, but it does not swing."""
+    return (hand.travel + 0.4 * hand.flourish) * np.sqrt(np.clip(len(hand.turns), 1, 3))
+
+
+def _classify(hand: HandCourse) -> MovementKind:
+    swings = len(hand.turns)
+    articulates = hand.flourish > _FLOURISH and (
+        hand.reshaping > NEW_HANDSHAPE or hand.flexes >= 2 or hand.twist > _TWIST
+    )
+    if articulates and hand.travel < max(_IN_PLACE, min(0.4 * hand.flourish, 0.22)):
+        return "local"
+    returns = length(hand.path[-1] - hand.path[0]) < 0.5 * extent(hand.path)
+    if swings >= 3 or (swings == 2 and returns and hand.seconds > 0.15):
+        return "circle" if _circles(hand) else "repeat"
+    if hand.travel < _IN_PLACE:
+        if hand.ripples >= 4:
+            return "repeat"
+        if _depth(hand):
+            return "line"
+        if hand.flourish > 2 * _FLOURISH and not _settles(hand):
+            return "local"
+        return "hold"
+    if _settles(hand):
+        return "hold"
+    return "arc" if bulge(hand.path) > 0.2 else "line"
+
+
+def _settles(hand: HandCourse) -> bool:
+    """Whether all that is left is the tail of the preparation, dying away into a hold."""
+    return hand.travel < 0.25 and hand.speed[0] >= 0.9 * hand.speed.max()
+
+
+def _circles(hand: HandCourse) -> bool:
+    if hand.travel < 0.08:
+        return False
+    return turning(hand.path) + 0.3 * circling_in_depth(hand.progress, hand.size) > 0.55
+
+
+def _in_place(hand: HandCourse) -> Literal["twist", "wiggle", "change"]:
+    if hand.flexes >= 3 and hand.twist < 2 * _TWIST:
+        return "wiggle"
+    if hand.reshaping > NEW_HANDSHAPE * max(1, hand.twist / 90):
+        return "change"
+    return "wiggle" if hand.flexes >= 2 and hand.twist < _TWIST else "twist"
+
+
+def _depth(hand: HandCourse) -> Literal["toward", "away"] | None:
+    if abs(hand.approach) < _NEARER * max(1, hand.travel / 0.4):
+        return None
+    return "toward" if hand.approach > 0 else "away"
+
+
+def _alternate(left: HandCourse, right: HandCourse) -> bool:
+    """Whether one hand goes up, or forward, as the other goes down, or back."""
+    if len(left.path) < 3:
+        return False
+    one, other = (
+        np.gradient(np.column_stack([hand.path, 0.7 * hand.size]), axis=0) for hand in (left, right)
+    )
+    opposed = -(one[:, 1:] * other[:, 1:]).sum()
+    return bool(opposed > 0.25 * (length(one) * length(other)).sum())

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, median_filter
 
 from .errors import SignSketchError
-from .landmarks import ELBOW, EYE, INDEX, NOSE, PALM, PINKY, SHOULDER, SIDES, WRIST
+from .landmarks import EYE, FINGERS, HAND_WRIST, INDEX, NOSE, PALM, PINKY, SHOULDER, SIDES, WRIST
 from .track import Track
 
 RATE = 50  # samples a second
@@ -59,7 +59,7 @@ class Motion:
     place: np.ndarray  # (N, 2, 2) the middle of the palm
     shape: np.ndarray  # (N, 2, 21, 3) the hand's points, from the middle of the palm
     known: np.ndarray  # (N, 2) `shape` is measured, or bridged over a short gap
-    elbow: np.ndarray  # (N, 2, 2)
+    arm: np.ndarray  # (N, 2, 2) the same place by the pose alone: coarser, but it never jumps
     nose: np.ndarray  # (N, 2)
     facing: np.ndarray  # (N,) 1 from the front, towards 0 in profile
     neck: np.ndarray  # (N, 2) in pixels
@@ -99,10 +99,11 @@ class Motion:
 
         It does not change as the hand turns, so it tells one handshape from another.
         """
-        bases, tips = self.shape[:, :, 5::4], self.shape[:, :, 8::4]
-        palm = np.maximum(length(bases - self.shape[:, :, :1]).mean(axis=-1, keepdims=True), 0.05)
-        fingers = (length(tips - self.shape[:, :, :1]) / palm - 0.85) / (0.9, 1.0, 0.95, 0.75)
-        thumb = (length(self.shape[:, :, 4:5] - self.shape[:, :, 13:14]) / palm - 0.35) / 0.75
+        chains = self.shape[:, :, [(HAND_WRIST, *finger) for finger in FINGERS.values()]]
+        full = np.maximum(length(np.diff(chains, axis=3)).sum(axis=-1), 1e-6)
+        fingers = (length(chains[:, :, 1:, -1] - chains[:, :, 1:, 0]) / full[..., 1:] - 0.4) / 0.55
+        # A thumb folds across the palm, not towards the wrist; its place is also the least sure.
+        thumb = length(self.shape[:, :, 4:5] - self.shape[:, :, 13:14]) / full[..., :1] - 0.2
         return np.clip(np.concatenate([thumb, fingers], axis=-1), 0, 1)
 
     @cached_property
@@ -113,7 +114,8 @@ class Motion:
     @cached_property
     def speed(self) -> np.ndarray:
         """(N, 2) root mean square over the hand's points, so that moving fingers count."""
-        steps = np.gradient(self.points, axis=0) * RATE
+        fingers = np.gradient(self.shape[..., :2], axis=0) * RATE * self.known[..., None, None]
+        steps = self.velocity[:, :, None] + fingers
         return np.sqrt((steps**2).sum(axis=-1).mean(axis=-1))
 
 
@@ -157,36 +159,38 @@ def _measure(track: Track) -> Motion:
     from_head = head * np.percentile(width / np.maximum(head, 1e-6), 85)
     size = _settled(np.maximum(width, 0.85 * from_head), 1.0)
     origin, unit = _settled(steady(neck), 0.4), size[:, None]
-    strayed = _strayed(track, np.interp(frames, times, size))
-    places, shapes, known, elbows = [], [], [], []
+    wrists, knuckles = pose[:, WRIST], (pose[:, INDEX] + pose[:, PINKY]) / 2
+    arms = np.stack([wrists, np.where(np.isfinite(knuckles), knuckles, wrists)], axis=2)
+    trusted = track.hand_seen & ~_strayed(track, arms, np.interp(frames, times, size))
+    places, shapes, known, by_pose = [], [], [], []
     for side in SIDES:
-        hand = np.where(strayed[:, side, None, None], np.nan, track.hands[:, side].astype(float))
+        hand = np.where(trusted[:, side, None, None], track.hands[:, side].astype(float), np.nan)
         palm = hand[:, PALM, :2].mean(axis=1)
         depth = np.nan_to_num(hand[..., 2:])
         shape = np.concatenate(
             [hand[..., :2] - palm[:, None], depth - depth[:, PALM].mean(axis=1, keepdims=True)], 2
         )
         # The pose follows the arm where the hand model cannot; their offset carries across gaps.
-        wrist = pose[:, WRIST[side]]
-        knuckles = pose[:, [INDEX[side], PINKY[side]]].mean(axis=1)
-        arm = np.where(np.isfinite(knuckles), (wrist + knuckles) / 2, wrist)
+        arm = arms[:, side].mean(axis=1)
         bridged = arm + _interpolated(frames, palm - arm)
         place = np.where(np.isfinite(palm), palm, bridged)
         below = origin + np.array([0.5 - side, _HANGING]) * unit
         places.append(smooth(steady(place, below) - origin, _SMOOTHING))
         shapes.append(smooth(steady(shape), _SMOOTHING))
         known.append(covered(np.isfinite(shape).all(axis=(1, 2))))
-        elbows.append(smooth(steady(pose[:, ELBOW[side]], below) - origin, _SMOOTHING))
+        by_pose.append(
+            smooth(steady(np.where(np.isfinite(arm), arm, palm), below) - origin, _SMOOTHING)
+        )
     above = origin - np.array([0, 0.6]) * unit
     return Motion(
         times=times,
         frame_times=frames,
-        trusted=track.hand_seen & ~strayed,
+        trusted=trusted,
         present=covered(present),
         place=np.stack(places, axis=1) / unit[..., None],
         shape=np.stack(shapes, axis=1) / unit[..., None, None],
         known=np.stack(known, axis=1),
-        elbow=np.stack(elbows, axis=1) / unit[..., None],
+        arm=np.stack(by_pose, axis=1) / unit[..., None],
         nose=smooth(steady(pose[:, NOSE], above) - origin, _SMOOTHING) / unit,
         facing=np.minimum(1, smooth(width / from_head, 0.1)),
         neck=origin,
@@ -194,14 +198,13 @@ def _measure(track: Track) -> Motion:
     )
 
 
-def _strayed(track: Track, unit: np.ndarray) -> np.ndarray:
+def _strayed(track: Track, arms: np.ndarray, unit: np.ndarray) -> np.ndarray:
     """(T, 2) where two hands touch and the hand model has slipped from one onto the other."""
-    hands, arms = track.hands[..., :2], track.pose[:, WRIST, :2]
-    off_arm = length(hands[:, :, 0] - arms) / unit[:, None]
-    from_other = length(hands[:, :, 0] - arms[:, ::-1]) / unit[:, None]
-    overlap = length(hands[:, 0] - hands[:, 1]).mean(axis=1) / unit < 0.12
-    worse = off_arm >= off_arm[:, ::-1]
-    return (overlap[:, None] & worse & (off_arm > 0.08)) | ((off_arm > 0.18) & (from_other < 0.35))
+    hands = track.hands[:, :, [HAND_WRIST, 9], :2]
+    own, other = (
+        length(hands - arm).mean(axis=-1) / unit[:, None] for arm in (arms, arms[:, ::-1])
+    )
+    return (other < own - 0.03) | ((own > 0.22) & (other < 0.4))
 
 
 def _settled(values: np.ndarray, seconds: float) -> np.ndarray:

@@ -1,0 +1,40 @@
+"""Likely contacts. A picture shows only overlap, so a contact also needs a stop right there."""
+
+import numpy as np
+
+from .landmarks import FINGERTIPS
+from .movement_hand import HandCourse
+from .stroke_motion import length, within
+
+# Shoulder widths.
+_TOUCH = 0.09  # between the joints of two hands: about a finger's thickness, and some slack
+_CLEAR = 0.03  # how much farther the hand must be at another moment, or it merely stays there
+_HEAD = np.array([0.3, 0.42])  # half its width and height, about the nose
+
+
+def contact_samples(lead: HandCourse, two_hands: bool, repeated: bool) -> list[int]:
+    """When, from the start of the stroke, the hand lands on or leaves the other hand or the head."""
+    motion, span = lead.motion, within(lead.span)
+    last = len(lead.points) - 1
+    stops = sorted({0, *(lead.turns[1:] if repeated else ()), last})
+    stops = [stop for stop in stops if motion.known[span, lead.side][stop]]
+    if not stops:
+        return []
+
+    if two_hands:
+        other = motion.points[span, 1 - lead.side][stops]
+        gap = length(lead.points[stops, :, None] - other[:, None]).min(axis=(1, 2))
+        apart = length(lead.path[stops] - other.mean(axis=1))
+        touching = (gap < _TOUCH) & motion.known[span, 1 - lead.side][stops]
+        touching &= (gap < gap.max() - _CLEAR) | (apart < apart.max() - 3 * _CLEAR)
+        if touching.any():
+            return [stop for stop, touch in zip(stops, touching, strict=True) if touch]
+
+    tips = lead.points[stops][:, FINGERTIPS] - motion.nose[span][stops, None]
+    from_head = length(tips / _HEAD).min(axis=1)
+    touching = from_head < 1
+    if repeated:
+        touching &= (from_head <= np.median(from_head)) & (lead.travel < 0.35)
+    else:
+        touching &= lead.speed[stops] < 0.6
+    return [stop for stop, touch in zip(stops, touching, strict=True) if touch]

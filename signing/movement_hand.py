@@ -1,0 +1,127 @@
+"""What one hand does during a stroke, as the few measures that tell movements apart."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .landmarks import FINGERTIPS, HAND_WRIST, PALM
+from .movement_path import extent, principal, swings
+from .stroke_motion import RATE, Motion, Span, length, samples, smooth, within
+
+# The wrist and the four knuckles of a flat palm of length 1.
+_FLAT_PALM = np.array([(0, 0), (0.25, 0.98), (0, 1), (-0.21, 0.93), (-0.41, 0.81)])
+_UNFLATTEN = np.linalg.pinv(_FLAT_PALM - _FLAT_PALM.mean(axis=0))
+NEW_HANDSHAPE = 0.42
+
+
+def handshape_difference(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """From 0 to 1, between two (..., 5) finger reaches. One finger is enough to make a new shape."""
+    return np.sort(np.abs(one - other), axis=-1)[..., -2:] @ (0.35, 0.65)
+
+
+@dataclass(frozen=True, eq=False)
+class HandCourse:
+    """Lengths are in shoulder widths."""
+
+    motion: Motion
+    span: Span
+    side: int
+
+    def _of(self, curve: np.ndarray) -> np.ndarray:
+        return curve[within(self.span), self.side]
+
+    def _measured(self, curve: np.ndarray) -> np.ndarray:
+        """Only the samples in which the fingers were seen; one sample, if they never were."""
+        known = self._of(self.motion.known)
+        return self._of(curve)[known] if known.any() else self._of(curve)[:1]
+
+    @cached_property
+    def points(self) -> np.ndarray:
+        return self._of(self.motion.points)
+
+    @cached_property
+    def path(self) -> np.ndarray:
+        return self.points.mean(axis=1)
+
+    @cached_property
+    def speed(self) -> np.ndarray:
+        return self._of(self.motion.speed)
+
+    @cached_property
+    def progress(self) -> np.ndarray:
+        return principal(self.points)
+
+    @cached_property
+    def seconds(self) -> float:
+        """How long it is on the move."""
+        return float((self.speed > max(0.3, 0.15 * self.speed.max())).sum() / RATE)
+
+    @cached_property
+    def travel(self) -> float:
+        """How far the palm goes, as far as the arm bears it out."""
+        return min(
+            extent(self._of(self.motion.place)), 0.05 + 2 * extent(self._of(self.motion.arm))
+        )
+
+    @cached_property
+    def flourish(self) -> float:
+        """How far the fingertips go about the wrist."""
+        shape = self._measured(self.motion.shape)[..., :2]
+        tips = [extent(shape[:, tip] - shape[:, HAND_WRIST]) for tip in FINGERTIPS]
+        return float(np.sort(tips)[-2:].mean())
+
+    @cached_property
+    def turns(self) -> list[int]:
+        """The samples, from the start of the stroke, at which each of its main swings begins."""
+        return swings(self.progress, max(0.015, 0.2 * float(np.ptp(self.progress))))
+
+    @cached_property
+    def ripples(self) -> int:
+        """How many quick swings ride on its course, such as taps of a drifting hand."""
+        quick = principal(self.points - smooth(self.points, 0.15))
+        return len(swings(quick, max(0.012, 0.25 * float(np.ptp(quick)))))
+
+    @cached_property
+    def reach(self) -> np.ndarray:
+        return self._measured(self.motion.reach)
+
+    @cached_property
+    def reshaping(self) -> float:
+        """How unlike its first handshape the last is."""
+        ends = max(1, min(samples(0.06), len(self.reach) // 3))
+        first, last = np.median(self.reach[:ends], axis=0), np.median(self.reach[-ends:], axis=0)
+        return float(handshape_difference(first, last))
+
+    @cached_property
+    def flexes(self) -> int:
+        """How often its fingers bend or stretch."""
+        counts = [len(swings(finger, max(0.22, 0.5 * np.ptp(finger)))) for finger in self.reach.T]
+        return max(counts[1:])
+
+    @cached_property
+    def twist(self) -> float:
+        """The widest turn of the palm about the hand's own length, in degrees."""
+        shape = self._measured(self.motion.shape)
+        along = (shape[:, 9] - shape[:, HAND_WRIST]).mean(axis=0)
+        along = along / max(1e-9, length(along))
+        across = shape[:, 5] - shape[:, 17]
+        across = across - np.outer(across @ along, along)
+        angle = np.unwrap(np.arctan2(np.cross(across[0], across) @ along, across @ across[0]))
+        return float(np.degrees(np.ptp(angle)))
+
+    @cached_property
+    def size(self) -> np.ndarray:
+        """The log of its apparent size, which grows as it nears the camera.
+
+        However a flat palm is tilted, one direction in it keeps its length in the picture.
+        """
+        view = _UNFLATTEN @ self._of(self.motion.shape)[:, PALM, :2]
+        return np.log(np.maximum(np.linalg.norm(view, ord=2, axis=(1, 2)), 1e-3))
+
+    @cached_property
+    def approach(self) -> float:
+        """How much larger it looks at the end than at the start, as a log."""
+        size = self.size[self._of(self.motion.known)]
+        ends = max(1, min(samples(0.1), len(size) // 3))
+        return float(np.median(size[-ends:]) - np.median(size[:ends])) if len(size) else 0.0

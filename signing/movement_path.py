@@ -1,0 +1,79 @@
+"""The geometry of a path: its size, its swings, its turning and its stops."""
+
+from itertools import pairwise
+
+import numpy as np
+from scipy.signal import find_peaks
+
+from .stroke_motion import RATE, Span, length, smooth
+
+
+def principal(path: np.ndarray) -> np.ndarray:
+    """(N,) progress along the direction in which (N, D) or (N, points, D) varies most."""
+    flat = path.reshape(len(path), -1) - path.reshape(len(path), -1).mean(axis=0)
+    axis = np.linalg.eigh(flat.T @ flat)[1][:, -1]
+    return flat @ axis / np.sqrt(path.shape[1] if path.ndim == 3 else 1)
+
+
+def extent(path: np.ndarray) -> float:
+    return float(np.ptp(principal(path)))
+
+
+def swings(values: np.ndarray, least: float) -> list[int]:
+    """Where each swing of more than `least` begins. There and back again is two swings."""
+    starts: list[int] = []
+    low = high = direction = 0
+    for index, value in enumerate(values):
+        high = index if value > values[high] else high
+        low = index if value < values[low] else low
+        if direction <= 0 and value - values[low] > least:
+            starts.append(low)
+            direction, high = 1, index
+        elif direction >= 0 and values[high] - value > least:
+            starts.append(high)
+            direction, low = -1, index
+    return starts
+
+
+def turning(path: np.ndarray) -> float:
+    """How steadily an (N, 2) path turns one way: 1 on a circle, 0 going to and fro."""
+    if len(path) < 3:
+        return 0.0
+    velocity = np.gradient(smooth(path, 0.03), axis=0)
+    change = np.gradient(velocity, axis=0)
+    cross = velocity[:, 0] * change[:, 1] - velocity[:, 1] * change[:, 0]
+    return float(abs(cross.sum()) / max(1e-12, (length(velocity) * length(change)).sum()))
+
+
+def circling_in_depth(progress: np.ndarray, size: np.ndarray) -> float:
+    """Near 1 if the hand is nearer going than coming back, as on a circle seen edge-on."""
+    if len(progress) < 5:
+        return 0.0
+    going, nearer = np.gradient(smooth(progress, 0.04)), smooth(size, 0.05)
+    going, nearer = going - going.mean(), nearer - nearer.mean()
+    return float(abs(going @ nearer) / max(1e-12, length(going) * length(nearer)))
+
+
+def bulge(path: np.ndarray) -> float:
+    """How far an (N, 2) path strays from its chord, as a share of the chord."""
+    chord, offsets = path[-1] - path[0], path - path[0]
+    across = np.abs(offsets[:, 0] * chord[1] - offsets[:, 1] * chord[0])
+    return float(across.max() / max(1e-6, chord @ chord))
+
+
+def pieces(speed: np.ndarray, least: float, dip: float = 0.5) -> list[Span]:
+    """The movements between stops, each at least `least` long.
+
+    At a stop the speed falls below `dip` times the peak on either side.
+    """
+    stops = find_peaks(-np.log(speed + 0.1), prominence=-np.log(dip))[0]
+    cuts = [0, *stops.tolist(), len(speed) - 1]
+    gone = np.cumsum(np.maximum(speed - 0.15, 0)) / RATE
+    while len(cuts) > 2:
+        lengths = np.diff(gone[cuts])
+        short = int(lengths.argmin())
+        if lengths[short] >= least:
+            break
+        inner = [index for index in (short, short + 1) if 0 < index < len(cuts) - 1]
+        del cuts[max(inner, key=lambda index: speed[cuts[index]])]
+    return list(pairwise(cuts))
