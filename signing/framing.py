@@ -69,7 +69,7 @@ def _key_frame(
     return KeyFrame(
         index=index,
         image=image,
-        person=_person_mask(image, (left, top, right, bottom)),
+        person=person_mask(image, (left, top, right, bottom)),
         bounds=(left, top, right, bottom),
         detail=CANVAS / crop.side,
         pose=crop.to_canvas(track.pose[index]),
@@ -80,7 +80,7 @@ def _key_frame(
     )
 
 
-def _person_mask(image: np.ndarray, bounds: tuple[float, float, float, float]) -> np.ndarray:
+def person_mask(image: np.ndarray, bounds: tuple[float, float, float, float]) -> np.ndarray:
     """Empty where the pose model finds nobody in this one frame."""
     small = cv2.resize(image, (_MASK_SIZE, _MASK_SIZE), interpolation=cv2.INTER_AREA)
     with landmarkers() as tools:

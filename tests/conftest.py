@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from comfy_host import comfy, server  # noqa: F401
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # small graphs run far slower on contended threads
 
