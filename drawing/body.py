@@ -2,44 +2,50 @@
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from ..signing.keyframe import CANVAS, KeyFrame
 from ..signing.masks import PartMasks
+from .body_looks import Looks, own_looks
 from .body_neckline import draw_neckline
 from .body_pen import area, bowed, kept, within
-from .body_study import study_of
-from .curves import resample, spread
+from .body_study import Study, study_of
+from .curves import points_at, resample
 from .figure import Line, Part, Region
 
 SLEEVELESS = 0.2  # a sleeve that ends before this share of the upper arm is only an armhole
 
 
-def draw_body(key: KeyFrame, masks: PartMasks) -> tuple[Part, ...]:
-    study = study_of(key, masks)
+def draw_body(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tuple[Part, ...]:
+    study, looks = study_of(key, masks), looks or own_looks(key, masks)
     trunk, unit = study.trunk, study.seen.unit
-    neckline = draw_neckline(study)
+    neckline = draw_neckline(study, looks.opening)
     shape = trunk.shape.intersection(shapely.box(-CANVAS, -CANVAS, 2 * CANVAS, trunk.bottom))
     lines, bare = list(neckline.lines), [neckline.skin]
-    for limb in study.limbs:
+    for limb, sleeve in zip(study.limbs, looks.sleeves, strict=True):
         half = trunk.halves[limb.outward]
         top = resample(np.vstack([half.neck, half.shoulder]), 2)
-        free = np.ones(len(top), bool) if neckline.collar is None else ~within(neckline.collar, top)
-        lines += kept(top, free, 0.02 * unit)
-        lines += kept(half.flank, half.flank[:, 1] < trunk.bottom, 0.05 * unit)
-        if limb.sleeve < SLEEVELESS:
-            strap = spread(half.shoulder, 2, 0.6)[0]
-            armpit = half.flank[
-                np.searchsorted(half.flank[:, 1], limb.joints[0, 1] + 0.36 * unit).clip(
-                    max=len(half.flank) - 1
-                )
-            ]
-            hole = bowed(strap, np.array([strap[0], armpit[1] - 0.08 * unit]), armpit)
-            lines.append(Line(hole, 0.8))
-            beyond = np.array([limb.outward * unit, 0])
-            bare.append(area(np.vstack([hole, armpit + beyond, strap + beyond, strap - (0, 9)])))
+        lines += kept(top, ~within(neckline.collar or shapely.Polygon(), top), 0.02 * unit)
+        flank = half.flank
+        if sleeve < SLEEVELESS:
+            hole, shoulder = armhole(study, limb.outward, looks)
+            lines.append(Line(hole, 0.85))
+            bare.append(shoulder)
+            flank = flank[flank[:, 1] >= hole[-1, 1]]
+        lines += kept(flank, flank[:, 1] < trunk.bottom, 0.05 * unit)
     regions = [Region(shape, "cloth", study.seen.cloth_colour)]
     regions += [Region(shape.intersection(b), "skin", study.seen.skin_colour) for b in bare]
     if neckline.collar is not None:
         regions.append(Region(neckline.collar, "cloth", study.seen.cloth_colour))
         shape = shape.union(neckline.collar)
     return (Part("body", shape, tuple(lines), tuple(regions)),)
+
+
+def armhole(study: Study, side: int, looks: Looks) -> tuple[np.ndarray, BaseGeometry]:
+    """The edge of a sleeveless top, from strap to armpit, and all that lies beyond it."""
+    half, unit = study.trunk.halves[side], study.seen.unit
+    strap = points_at(half.shoulder, np.array([max(looks.opening.start + 0.07, 0.17) * unit]))[0]
+    armpit = points_at(half.flank, np.array([0.38 * unit]))[0]
+    hole = bowed(strap, np.array([strap[0], armpit[1] - 0.08 * unit]), armpit)
+    around = np.array([(0, 2), (2 * side, 2), (2 * side, -2)]) * unit + armpit
+    return hole, area(np.vstack([hole, around, strap - (0, 2 * unit)]))

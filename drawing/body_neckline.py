@@ -1,18 +1,40 @@
 """The garment's opening at the neck: crew, scoop, V, collar or roll neck."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
+from ..signing.masks_shapes import ring
 from ..signing.masks_survey import probe
 from .body_pen import area, bowed, within
 from .body_study import Study
-from .curves import points_at, spread, through
+from .curves import points_at
 from .figure import Line
 
-_SHAPES = (1.1, 1.5, 2.2)  # from a V to a U
+_STARTS = np.array([-0.07, -0.035, 0.0, 0.03, 0.07, 0.12, 0.18])
+_TRIES = np.array(
+    list(product(_STARTS, np.arange(0.03, 0.5, 0.025), (1.1, 1.5, 2.2), (-0.025, 0, 0.025)))
+)
+
+
+@dataclass(frozen=True)
+class Opening:
+    """Lengths are shoulder widths."""
+
+    start: float  # from the neck's base out along the shoulder, or up the neck if negative
+    depth: float  # below the neck's base
+    shape: float  # from about 1, a V, to about 2, a U
+    shift: float  # of its lowest point, to the picture's right
+
+    @property
+    def has_collar(self) -> bool:
+        """Only a collar climbs the sides of the neck and still leaves the throat bare."""
+        return self.depth > 0.07 and (
+            self.start < 0 or (self.start == 0 and self.shape < 2 and self.depth > 0.17)
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,25 +44,35 @@ class Neckline:
     collar: BaseGeometry | None = None  # it stands in front of the neck's and shoulders' outline
 
 
-def draw_neckline(study: Study) -> Neckline:
-    start, depth, shape, shift = _fit(study)
+def find_opening(studies: Sequence[Study]) -> Opening:
+    """The opening that holds the most skin and the least cloth; a crew neck if in doubt."""
+    start, depth, shape, shift = _TRIES.T
+    unusual = np.square([(start - 0.02) / 0.045, (depth - 0.15) / 0.06, shift / 0.012]).sum(axis=0)
+    score = np.mean([_skin_within(study) for study in studies], axis=0) - unusual - 4 * (shape < 2)
+    return Opening(*_TRIES[score.argmax()].tolist())
+
+
+def draw_neckline(study: Study, opening: Opening) -> Neckline:
     unit, trunk = study.seen.unit, study.trunk
+    start, depth, shape = opening.start, opening.depth, opening.shape
+    if opening.has_collar:
+        start, depth, shape = -0.05, min(depth + 0.01, 0.26), 1.4
     left, right = (_along(study, side, start) for side in (-1, 1))
-    low = trunk.nape + depth * trunk.down + (shift * unit, 0)
+    low = trunk.nape + depth * trunk.down + (opening.shift * unit, 0)
+    low[1] = max(low[1], study.face.to_canvas(study.face.outline)[:, 1].max() + 0.045 * unit)
     edge = _opening(left, low, right, shape)
-    above = [right + (0.05 * unit, -unit), left + (-0.05 * unit, -unit)]
-    skin = area(np.vstack([edge, right + (0.05 * unit, 0), *above, left - (0.05 * unit, 0)]))
-    skin = skin.intersection(trunk.shape)
-    if start < 0 and shape < 2 and depth > 0.06:
-        return _collar(study, skin, left, low, right)
-    band = 0.045 if start >= 0 else 0.09
-    outer = [_along(study, side, max(start, -0.04) + 0.045) for side in (-1, 1)]
-    second = _opening(
-        outer[0], low + band * trunk.down * (1.3 if shape < 1.3 else 1), outer[1], shape
+    above = (
+        np.array([right, right, left, left])
+        + np.array([(1, 0), (1, -20), (-1, -20), (-1, 0)]) * 0.05 * unit
     )
+    skin = area(np.vstack([edge, above])).intersection(trunk.shape)
+    if opening.has_collar:
+        return _collar(study, skin, left, low, right)
     lines = [Line(edge, 0.85)]
-    if start < 0.1:
-        lines.append(Line(second, 0.55, detail=1))
+    if start < 0.1:  # the ribbed band of a crew neck, or the taller one of a roll neck
+        left, right = (_along(study, side, max(start, -0.03) + 0.042) for side in (-1, 1))
+        low = low + (0.08 if start < 0 else 0.055 if shape < 1.3 else 0.042) * trunk.down
+        lines.append(Line(_opening(left, low, right, shape), 0.55, detail=1))
     return Neckline(skin, tuple(lines))
 
 
@@ -62,8 +94,7 @@ def _opening(left: np.ndarray, low: np.ndarray, right: np.ndarray, shape: float)
     return middle + across * (right - middle) + _sag(across, shape) * (low - middle)
 
 
-def _fit(study: Study) -> tuple[float, float, float, float]:
-    """Where the opening starts, its depth, shape and sideways shift: the one holding most skin."""
+def _skin_within(study: Study) -> np.ndarray:
     seen, trunk = study.seen, study.trunk
     xs, ys = np.linspace(-0.45, 0.45, 61), np.linspace(-0.15, 0.6, 51)
     grid = trunk.nape + np.stack(np.meshgrid(xs, ys), axis=-1) @ ((seen.unit, 0), trunk.down)
@@ -73,24 +104,15 @@ def _fit(study: Study) -> tuple[float, float, float, float]:
     shown &= probe(seen.depth, grid) > 0
     gains = np.cumsum(probe(seen.skin, grid) * probe(seen.clear, grid) * shown, axis=0)
 
-    starts = (-0.07, -0.035, 0.0, 0.03, 0.07, 0.12, 0.18)
-    ends = (
-        np.array([[_along(study, s, start) for s in (-1, 1)] for start in starts]) - trunk.nape
-    ) / seen.unit
-    tries = np.array(
-        list(product(range(len(starts)), np.arange(0.03, 0.5, 0.025), _SHAPES, (-0.03, 0, 0.03)))
-    )
-    which, (depth, shape, shift) = tries[:, 0].astype(int), tries.T[1:, :, None]
+    ends = np.array([[_along(study, side, start) for side in (-1, 1)] for start in _STARTS])
+    ends = (ends - trunk.nape) / seen.unit
+    which, (depth, shape, shift) = np.searchsorted(_STARTS, _TRIES[:, 0]), _TRIES.T[1:, :, None]
     left, right = ends[which, 0], ends[which, 1]
     across = (xs - shift) / np.where(xs < shift, shift - left[:, :1], right[:, :1] - shift)
     level = np.where(xs < shift, left[:, 1:], right[:, 1:])
     edge = np.where(np.abs(across) < 1, level + _sag(across, shape) * (depth - level), ys[0])
     rows = np.clip(np.round((edge - ys[0]) / (ys[1] - ys[0])), 0, len(ys) - 1).astype(int)
-    score = gains[rows, np.arange(len(xs))].sum(axis=1)
-    start = np.array(starts)[which]
-    usual = (start - 0.01) / 0.05, (depth[:, 0] - 0.15) / 0.06, shift[:, 0] / 0.02
-    best = int(np.argmax(score - np.square(usual).sum(axis=0) - 4 * (shape[:, 0] < 2)))
-    return float(start[best]), *tries[best, 1:].tolist()
+    return gains[rows, np.arange(len(xs))].sum(axis=1)
 
 
 def _collar(
@@ -114,6 +136,8 @@ def _collar(
         )
         lines += [Line(fold, 0.85), Line(edge, 0.85)]
         wings.append(area(np.vstack([edge, fold[fold[:, 1] < join[1]][::-1]])))
-    placket = through(np.array([low, low + 0.12 * down, low + 0.24 * down]))
-    lines.append(Line(spread(placket, 12), 0.55, detail=1))
+    lines.append(Line(np.linspace(low, low + 0.2 * down, 12), 0.55, detail=1))
+    for drop in (0.06, 0.14):
+        button = ring(low + drop * down + (0.028 * unit, 0), 0.009 * unit)
+        lines.append(Line(button, 0.4, closed=True, detail=2))
     return Neckline(skin, tuple(lines), wings[0].union(wings[1]))

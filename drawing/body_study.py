@@ -1,14 +1,14 @@
 """What body, arms and head must agree on, measured once for a key frame."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ..signing.keyframe import KeyFrame
 from ..signing.masks import PartMasks
 from ..signing.masks_colour import to_lab
-from ..signing.masks_limbs import Limb, fit_limbs, without_forearms
+from ..signing.masks_limbs import Limb, fit_limbs, sleeve_scores, without_forearms
 from ..signing.masks_survey import Survey, probe, survey
 from .body_trunk import Trunk, fit_trunk
 from .face_mesh import Face, fit_face
@@ -19,6 +19,7 @@ class Study:
     key: KeyFrame
     seen: Survey  # neither hands nor forearms count as clear
     limbs: tuple[Limb, Limb]
+    sleeve_scores: np.ndarray
     face: Face
     trunk: Trunk
 
@@ -35,10 +36,16 @@ class Study:
         return probe(self.seen.depth, self.face.to_canvas(points)) > 0
 
 
-@lru_cache(maxsize=2)
+_STUDIES: WeakKeyDictionary[PartMasks, Study] = WeakKeyDictionary()
+
+
 def study_of(key: KeyFrame, masks: PartMasks) -> Study:
-    seen = survey(key, masks.person, masks.hands)
-    limbs = fit_limbs(key, seen)
-    seen = without_forearms(seen, limbs)
-    face = fit_face(key, seen)
-    return Study(key, seen, limbs, face, fit_trunk(key, seen, limbs, face))
+    """Remembered for as long as the masks are."""
+    if masks not in _STUDIES or _STUDIES[masks].key is not key:
+        whole = survey(key, masks.person, masks.hands)
+        limbs = fit_limbs(key, whole)
+        seen = without_forearms(whole, limbs)
+        face = fit_face(key, seen)
+        trunk = fit_trunk(key, seen, limbs, face)
+        _STUDIES[masks] = Study(key, seen, limbs, sleeve_scores(limbs, whole), face, trunk)
+    return _STUDIES[masks]

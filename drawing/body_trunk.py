@@ -67,7 +67,7 @@ def _shoulder(start: np.ndarray, limb: Limb, side: int) -> np.ndarray:
     touch = np.degrees(np.arctan2(away[0], away[1]) + np.arccos(radius / distance))
     touch = float(np.clip(touch, -10, 55))
     arc = ellipse(ball, np.array([0, -radius]), np.array([side * radius, 0]), touch, touch + 20)
-    return np.vstack([bowed(start, (start + arc[0]) / 2 + (0, 0.05 * radius), arc[0])[:-1], arc])
+    return np.vstack([bowed(start, (start + arc[0]) / 2 + (0, 0.02 * radius), arc[0])[:-1], arc])
 
 
 def _necks(
@@ -86,9 +86,9 @@ def _necks(
         x = 0.35 * point[..., 0] + 0.65 * top[0]
         return np.stack([x, np.maximum(point[..., 1], lowest)], axis=-1)
 
-    tries = np.array(list(product(np.linspace(4.4, 6.4, 9), np.linspace(-1.2, 1.2, 7))))
+    tries = np.array(list(product(np.linspace(4.25, 6.25, 9), np.linspace(-1.2, 1.2, 7))))
     axis = top + np.linspace(0.45, 0.9, 6)[:, None] * (base(np.array(0.12)) - top)
-    score = -(((tries[:, 0] - 5.2) / 0.7) ** 2) - (tries[:, 1] / 0.7) ** 2
+    score = -(((tries[:, 0] - 5.0) / 0.7) ** 2) - (tries[:, 1] / 0.7) ** 2
     for side in limbs:
         points = axis + (side * tries[:, :1] + tries[:, 1:])[..., None] * cm * across
         step = side * 0.5 * cm * across
@@ -96,9 +96,9 @@ def _necks(
         score += (0.4 * edge * probe(seen.clear, points)).sum(axis=1)
     width, shift = tries[score.argmax()] * cm
 
-    rises = np.linspace(0.03, 0.21, 13)
+    rises = np.linspace(0.06, 0.22, 12)
     feet = {s: base(rises) + (s * (width + 0.7 * cm) + shift) * across for s in limbs}
-    score = -(((rises - 0.115) / 0.04) ** 2)
+    score = -(((rises - 0.135) / 0.04) ** 2)
     for side, foot in feet.items():
         slope = foot[:, None] + np.linspace(0.25, 0.7, 6)[:, None] * (crests[side] - foot)[:, None]
         score += seen.on_silhouette(slope).sum(axis=1)
@@ -117,7 +117,7 @@ def _flanks(
     unit = seen.unit
     right = np.array([down[1], -down[0]]) * (0.4 + 0.6 * np.linalg.norm(across) / unit)
     levels = np.linspace(0.3, 1.3, 16)
-    steps = np.linspace(-0.09, 0.15, 11)
+    steps = np.linspace(-0.08, 0.2, 12)
     tries = np.array(list(product(steps, steps)))
     blend = np.column_stack([np.interp(levels, _LEVELS[1:], w) for w in ((1, 0, 0), (0, 1, 1))])
     widths = np.interp(levels, _LEVELS, _WIDTHS) + tries @ blend.T
@@ -128,7 +128,7 @@ def _flanks(
         score = seen.on_silhouette(points)
         score = np.where(free, score, np.minimum(score, 0)).sum(axis=1)
         scores.append(
-            score - ((tries / 0.07) ** 2).sum(axis=1) - (np.diff(tries)[:, 0] / 0.05) ** 2
+            score - ((tries / 0.08) ** 2).sum(axis=1) - (np.diff(tries)[:, 0] / 0.05) ** 2
         )
     unlike = (((tries[:, None] - tries) / 0.08) ** 2).sum(axis=2)
     best = np.unravel_index(np.argmax(scores[0][:, None] + scores[1] - unlike), unlike.shape)

@@ -12,13 +12,13 @@ from .figure import Line, Region
 
 Marks = list[Line | Region]
 _SIDES = (-1, 1)
-_IRIS = 0.62
+_IRIS = 0.6
 _SHUT = 0.15  # an eye whose height is below this share of its width is closed
 
 
-def draw_features(study: Study) -> Marks:
+def draw_features(study: Study, glasses: bool) -> Marks:
     face = study.face
-    return [*_brows(study), *_eyes(study), *_nose(face), *_mouth(study)]
+    return [*_brows(study, glasses), *_eyes(study), *_nose(face), *_mouth(study)]
 
 
 def _ink(shape: BaseGeometry) -> Region:
@@ -33,7 +33,7 @@ def _swelling(spine: np.ndarray, widths: tuple[float, ...]) -> BaseGeometry:
     return area(np.vstack([spine + offset, (spine - offset)[::-1]])).buffer(0.04, quad_segs=3)
 
 
-def _brows(study: Study) -> Marks:
+def _brows(study: Study, glasses: bool) -> Marks:
     """The mesh understates how far brows move, so they are slid onto the darkest band nearby."""
     face = study.face
     spines = []
@@ -42,16 +42,16 @@ def _brows(study: Study) -> Marks:
         spines.append(spread(through(middle), 24, 0, 0.93))
     lifts = np.linspace(-1.3, 1.0, 24)
     points = np.vstack([spine[2:18] for spine in spines]) + lifts[:, None, None] * (0, 1)
-    lift, weight = 0.0, 1.0
+    lift, weight = -0.25 * glasses, 0.9
     clear = study.clear(points).all(axis=0)
-    if face.measured and clear.sum() > 8:
+    if face.measured and not glasses and clear.sum() > 8:
         light = study.colours(points)[:, clear, 0].mean(axis=1) + 10
         dip = 1 - light[5:-5] / np.minimum(light[:-10], light[10:])
-        best = int(np.argmax(dip - 0.12 * lifts[5:-5] ** 2))
+        best = int(np.argmax(dip - 0.15 * (lifts[5:-5] + 0.2) ** 2))
         lift = lifts[5:-5][best] * float(np.clip(dip[best] / 0.08, 0, 1))
-        weight = float(np.interp(dip[best], (0.03, 0.35), (0.72, 1.3)))
-    widths = tuple(weight * width for width in (0.3, 0.43, 0.42, 0.36, 0.22, 0.02))
-    return [_ink(_swelling(spine + (0, lift), widths)) for spine in spines]
+        weight = float(np.interp(dip[best], (0.03, 0.35), (0.68, 1.15)))
+    widths = tuple(weight * width for width in (0.2, 0.38, 0.4, 0.34, 0.2, 0.0))
+    return [_ink(_swelling(spine + (0, lift - 0.12), widths)) for spine in spines]
 
 
 def _lids(face: Face) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -68,11 +68,11 @@ def _lids(face: Face) -> list[tuple[np.ndarray, np.ndarray]]:
     return lids
 
 
-def _gaze(study: Study, eyes: list[BaseGeometry], centres: list[np.ndarray]) -> np.ndarray:
+def _gaze(study: Study, centres: list[np.ndarray]) -> np.ndarray:
     """How far both irises lie from the middle of their eyes: where a disc is darkest."""
     shifts = np.linspace(-0.7, 0.7, 15)
     disc = np.array([(x, y) for x in (-0.4, -0.2, 0, 0.2, 0.4) for y in (0, 0.15)])
-    to_camera = -0.9 * study.face.yaw
+    to_camera = -0.6 * study.face.yaw
     darkness, count = np.zeros(len(shifts)), 0
     for centre in centres:
         points = centre + disc + shifts[:, None, None] * (1, 0)
@@ -81,15 +81,16 @@ def _gaze(study: Study, eyes: list[BaseGeometry], centres: list[np.ndarray]) -> 
             darkness += (light.mean() - light) / (light.mean() + 10)
             count += 1
     sharp = min(study.face.centimetre / study.key.detail / 3, 1)  # an iris needs some pixels
-    score = sharp * darkness / max(count, 1) - 0.25 * (shifts - 0.6 * to_camera) ** 2
-    return np.array([shifts[score.argmax()], -0.08])
+    score = sharp * darkness / max(count, 1) - 0.25 * (shifts - to_camera) ** 2
+    aside = shifts[score.argmax()] - to_camera  # a glance is drawn only if it is unmistakable
+    return np.array([to_camera + aside * (abs(aside) > 0.28), -0.06])
 
 
 def _eyes(study: Study) -> Marks:
     face, lids = study.face, _lids(study.face)
     openings = [area(np.vstack([upper, lower[::-1]])) for upper, lower in lids]
     centres = [(upper[16] + lower[16] + upper[0] + upper[-1]) / 4 for upper, lower in lids]
-    gaze = _gaze(study, openings, centres)
+    gaze = _gaze(study, centres)
     marks: Marks = []
     for side, (upper, lower), opening, centre in zip(_SIDES, lids, openings, centres, strict=True):
         if side * face.yaw > 0.85:
@@ -100,7 +101,7 @@ def _eyes(study: Study) -> Marks:
             continue
         iris = shapely.Point(centre + gaze).buffer(_IRIS, quad_segs=8)
         glint = shapely.Point(centre + gaze + (0.2, -0.1)).buffer(0.14, quad_segs=4)
-        lash = _swelling(upper - (0, 0.05), (0.05, 0.17, 0.22, 0.24, 0.14))
+        lash = _swelling(upper - (0, 0.05), (0.02, 0.13, 0.18, 0.2, 0.1))
         marks += [
             Region(opening, "white"),
             _ink(iris.intersection(opening).difference(glint).union(lash)),
@@ -124,7 +125,7 @@ def _nose(face: Face) -> Marks:
                     ]
                 )
             )
-            marks.append(Line(wing, 0.55))
+            marks.append(Line(wing, 0.45))
     nostrils = face.across(60, 2)
     wings = face.across(98)
     base = np.array(
@@ -136,7 +137,7 @@ def _nose(face: Face) -> Marks:
             0.55 * wings[1] + 0.45 * nostrils[2],
         ]
     )
-    marks.append(Line(through(base), 0.6))
+    marks.append(Line(through(base), 0.55))
     far = 1 if face.yaw > 0 else -1
     ridge = face.marks(far, 193, 174, 49)
     if abs(face.yaw) > 0.25:
@@ -151,7 +152,7 @@ def _nose(face: Face) -> Marks:
 
 def _mouth(study: Study) -> Marks:
     face = study.face
-    corners = (face.across(61) + face.across(78)) / 2
+    corners = (face.across(61) + face.across(78)) / 2 - (0, 0.1)  # in line, a level mouth sulks
     upper, lower = (
         through(np.vstack([corners[0], face.across(*lip), corners[1]]), samples=8)
         for lip in ((80, 82, 13), (88, 87, 14))
@@ -162,7 +163,7 @@ def _mouth(study: Study) -> Marks:
         Line(spread(top, 40, 0.08, 0.92), 0.36, detail=1),
         Line(spread(bottom, 24, 0.22, 0.78), 0.5),
     ]
-    if gap < 0.25:
+    if gap < 0.32:
         return [*marks, _ink(_swelling((upper + lower) / 2, (0.12, 0.14, 0.2, 0.2, 0.14, 0.12)))]
     opening = area(np.vstack([upper, lower[::-1]]))
     dark = opening.buffer(0.09, quad_segs=3)

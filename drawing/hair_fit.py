@@ -1,34 +1,45 @@
-"""Where the hair lies, measured along rays that fan out over the head and down both its sides.
-
-Everything is in centimetres in the head's frame.
-"""
+"""Where the hair lies and what kind it is, in centimetres in the head's frame."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from typing import Literal
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, median_filter
 
 from ..signing.masks_colour import colour_bins, density
 from ..signing.masks_survey import median_colour, probe
-from .body_pen import area, within
 from .body_study import Study
+from .hair_rays import (
+    ANGLES,
+    CROWN,
+    DIRECTIONS,
+    DROPS,
+    FAN,
+    PITCH,
+    RADII,
+    SIDE,
+    STEP,
+    TOP,
+    Rays,
+    side_rays,
+    span,
+)
 
-FAN, SIDE, PITCH = 61, 50, 0.55  # rays over the top; rays down each side, and their spacing
-TOP = slice(SIDE, SIDE + FAN)
-_RADII = np.arange(0, 20, 0.15)
-_ANGLES = np.pad(np.linspace(-np.pi / 2, np.pi / 2, FAN), SIDE, "edge")
-DIRECTIONS = np.column_stack([np.sin(_ANGLES), -np.cos(_ANGLES)])
-DROPS = PITCH * np.r_[SIDE:0:-1, np.zeros(FAN), 1 : SIDE + 1]
+Kind = Literal["bald", "hair", "curls", "scarf"]
+Lie = Literal["swept", "parted", "fringe"]
+_FEW = 20  # samples, below which a colour is unknown
+_EAR_LOBE = 7.5  # hair that ends above this level is short
+_SIDES = (-1, 1)
+DEBUG: dict = {}
 
 
 @dataclass(frozen=True)
 class Fall:
     """The hair on one side of the face."""
 
-    rays: int  # how many rays down the side it reaches; 0 if it ends at the ear
-    ear: bool  # whether the ear shows
-    lock: tuple[float, float] | None = None  # the tip of hair that lies in front of the shoulder
+    rays: int = 0  # how many rays down the side it reaches; 0 if it ends at the ear
+    ear: bool = True  # whether the ear shows
+    lock: float = 0.0  # the level down to which it lies in front of the shoulder, if it does
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +48,9 @@ class Hair:
     inner: np.ndarray  # (rays,) where the face or neck ends and the hair begins
     outer: np.ndarray
     falls: dict[int, Fall]  # -1 is the picture's left
-    kind: str  # "bald", "hair" or "scarf"
-    curl: float  # 0 for straight hair, to 1
+    kind: Kind
+    lie: Lie
+    parting: int  # a ray
     colour: tuple[int, int, int]
 
     def at(self, rays: np.ndarray, share: np.ndarray | float) -> np.ndarray:
@@ -50,112 +62,101 @@ class Hair:
         return inner + np.asarray(share)[..., None] * (outer - inner)
 
 
-def side_rays(side: int) -> np.ndarray:
-    """The rays down one side, from the top."""
-    return np.arange(SIDE)[::-1] if side < 0 else SIDE + FAN + np.arange(SIDE)
-
-
-class _Rays:
-    """The picture, sampled on every ray at every radius."""
-
-    def __init__(self, study: Study) -> None:
-        face = study.face
-        centre = face.place((0, -1.5, 1.6))[0]
-        centre[1] = 0.5 * centre[1] + 0.5 * (face.marks(-1, 6)[0, 1] - 1.5)
-        nape = face.from_canvas(study.trunk.nape)
-        sway = np.interp(DROPS, (4, 14), (0, np.clip(nape[0] - centre[0], -4, 4)))
-        self.origins = centre + np.column_stack([sway, DROPS])
-        points = self.origins[:, None] + _RADII[:, None] * DIRECTIONS[:, None]
-        self.canvas = face.to_canvas(points)
-        self.lab = study.colours(points)
-        self.bins = colour_bins(self.lab)
-        self.clear, self.person = study.clear(points), study.on_person(points)
-        self.on_face = within(area(face.outline), points)
-        self.on_body = within(study.trunk.shape, self.canvas)
-        self.face = (self.on_face * _RADII).max(axis=1)
-        brows = np.vstack([face.marks(side, 107, 105, 70, 33) for side in (-1, 1)])
-        self.brows = (
-            within(area(np.vstack([brows[:4], brows[:3:-1]])).buffer(0.5), points) * _RADII
-        ).max(axis=1)
-        wide = np.hypot(7.6 * np.sqrt(1 - face.yaw**2), 9.3 * face.yaw)
-        self.skull = 1 / np.hypot(DIRECTIONS[:, 0] / wide, DIRECTIONS[:, 1] / 9.0)
-        cheeks = np.vstack([face.across(205, 174), face.across(123, 6)])
-        cheeks = (cheeks[:, None] * 0.6 + cheeks * 0.4).reshape(-1, 2)
-        self.tone = np.median(study.colours(cheeks), axis=0)
-
-    @cached_property
-    def edge(self) -> tuple[np.ndarray, np.ndarray]:
-        """The radius at which each ray leaves the person, and whether that was plainly seen."""
-        beyond = np.maximum(self.face, 4)[:, None] < _RADII
-        leaves = np.argmax((~self.person & beyond) | (_RADII[-1] == _RADII), axis=1)
-        radius = _RADII[leaves]
-        path = (np.minimum(radius, self.skull)[:, None] - 1 < _RADII) & (
-            radius[:, None] + 0.4 > _RADII
-        )
-        return radius, ~(path & (~self.clear | self.on_body)).any(axis=1) & (radius < 17)
-
-
-def fit_hair(study: Study) -> Hair:
-    rays = _Rays(study)
-    radius, plain = rays.edge
+def fit_hair(study: Study, like: Hair | None = None) -> Hair:
+    """`like`, the same hair seen in another frame, settles its kind and length."""
+    rays = Rays(study)
     outer = _outline(rays)
-    band = (np.maximum(rays.face + 0.8, outer - 2.2)[:, None] < _RADII) & (
-        outer[:, None] - 0.45 > _RADII
-    )
-    band &= rays.clear & rays.person & (np.abs(_ANGLES) < 1.2)[:, None]
-    brow = rays.on_face & rays.clear & (rays.face[:, None] - 0.6 > _RADII) & (DROPS < 6)[:, None]
-    odds = _hair_odds(rays, band, brow)
+    cap = span(np.maximum(rays.face + 0.5, outer - 2.2), outer - 0.4)
+    cap &= rays.clear & rays.person & (np.abs(ANGLES) < 1.25)[:, None]
+    cheeks = span(1.5, rays.face - 1.5) & rays.clear & (np.abs(DROPS - 4.2) < 1.2)[:, None]
+    odds, cover = _hair_odds(rays, cap, cheeks)
     inner = _hairline(rays, odds, outer)
-    bald = _is_bald(rays, band, inner, outer)
-    falls = {
-        side: Fall(0, True) if bald else _fall(study, rays, odds, band, side) for side in (-1, 1)
-    }
+    falls = like.falls if like else _falls(study, rays, odds, cover)
+    kind = like.kind if like else _kind(study, rays, cover, inner, outer, falls)
+    if kind == "bald":
+        falls = dict.fromkeys(_SIDES, Fall())
+    elif kind == "scarf":
+        falls = dict.fromkeys(_SIDES, Fall(SIDE - 10, ear=False))
     for side, fall in falls.items():
-        down = side_rays(side)
-        if fall.rays == 0:
-            outer[down] = outer[down[0] + (-side)]
-    outer = gaussian_filter1d(outer, 1.6)
-    rough = np.abs(radius - gaussian_filter1d(median_filter(radius, 9), 3))[TOP][plain[TOP]]
-    kind = "bald" if bald else "scarf" if _is_scarf(study, rays, odds, falls) else "hair"
-    curl = float(np.clip((rough.mean() - 0.14) / 0.12, 0, 1)) if len(rough) > 20 else 0.0
-    colour = median_colour(probe(study.key.image, rays.canvas), band)
-    return Hair(rays.origins, np.minimum(inner, outer), outer, falls, kind, curl, colour)
+        if not fall.rays:  # ears are no part of the outline
+            down = side_rays(side)
+            outer[down] = outer[down[0] - side]
+    parting, lie = _lie(rays, inner, long=falls[1].rays > 0)
+    if like:
+        lie = like.lie
+    inner[TOP] = _tidied(inner, parting, lie)
+    if kind != "bald":
+        outer[TOP] = np.maximum(outer, inner + 0.7 + 0.7 * np.cos(ANGLES))[TOP]
+    outer = gaussian_filter1d(outer, 2.4 if kind in ("hair", "curls") else 3.5)
+    colour = median_colour(probe(study.key.image, rays.canvas), cover)
+    inner = np.minimum(inner, outer - 0.3)
+    return Hair(rays.origins, inner, outer, falls, kind, lie, parting, colour)
 
 
-def _outline(rays: _Rays) -> np.ndarray:
+def _lie(rays: Rays, inner: np.ndarray, long: bool) -> tuple[int, Lie]:
+    """The ray of the parting, where the hairline peaks, and how the hair leaves it."""
+    front = np.arange(CROWN - 13, CROWN + 14)
+    height = inner * np.cos(ANGLES)
+    parting = int(front[np.argmax(inner[front] - 0.005 * (front - CROWN) ** 2)])
+    if np.percentile((inner - rays.brows)[front], 45) < 1.3:
+        return (parting + 2 * CROWN) // 3, "fringe"
+    peak = height[parting] - height[[parting - 12, parting + 12]].max()
+    DEBUG.update(peak=peak)
+    return parting, "parted" if long or peak > 1.25 else "swept"
+
+
+def _tidied(inner: np.ndarray, parting: int, lie: Lie) -> np.ndarray:
+    """The hairline as an artist would simplify it: one curve, or two that meet at the parting."""
+    if lie != "parted":
+        return gaussian_filter1d(inner[TOP], 1.8, mode="nearest")
+    fan = np.arange(SIDE, SIDE + FAN)
+    away = (fan - parting) / FAN
+    terms = [np.ones(FAN)] + [np.maximum(s * away, 0) ** n for s in _SIDES for n in (1, 2, 3)]
+    peaked = inner[TOP] + 0.5 * np.exp(-np.abs(fan - parting) / 3)
+    return np.array(terms).T @ np.linalg.lstsq(np.array(terms).T, peaked, rcond=None)[0]
+
+
+def _outline(rays: Rays) -> np.ndarray:
     """A stretch that a hand or the picture's edge hides is taken from the other side."""
     radius, plain = rays.edge
-    known = plain | plain[::-1]
-    spare = np.where(plain, radius - rays.skull, (radius - rays.skull)[::-1])
-    index = np.arange(len(radius))
+    known, spare = plain | plain[::-1], radius - rays.skull
     if known[TOP].sum() < 8:
-        return rays.skull + 0.9
-    spare = median_filter(np.interp(index, index[known], spare[known]), 7, mode="nearest")
+        return np.maximum(rays.skull, rays.face) + 0.9 + 1.2 * np.cos(ANGLES)
+    spare, index = np.where(plain, spare, spare[::-1]), np.arange(len(radius))
+    spare = median_filter(np.interp(index, index[known], spare[known]), 9, mode="nearest")
+    spare = np.minimum(spare, spare[::-1] + 2.5 + 0.2 * DROPS)
+    spare -= 0.15 + 0.3 * np.maximum(spare - 3, 0)  # the mask takes in flyaway hairs
     outer = rays.skull + np.clip(spare, np.where(DROPS > 3, -3, -1), 7)
-    outer[TOP] = np.maximum(outer, rays.face + 0.25 + 1.6 * np.cos(_ANGLES) ** 2)[TOP]
+    outer[TOP] = np.maximum(outer, rays.face + 0.5 + 1.7 * np.cos(ANGLES) ** 2)[TOP]
     return outer
 
 
-def _hair_odds(rays: _Rays, band: np.ndarray, brow: np.ndarray) -> np.ndarray:
-    """From -1 for the face's skin to 1 for hair."""
-    if band.sum() < 20 or brow.sum() < 20:
-        return np.zeros(band.shape)
-    hair = density(rays.bins[band])
-    # A fringe lies within the face's outline: the sample of skin must lose the hair's colours.
-    low = brow & (DROPS > 2)[:, None]
-    first = np.log((hair + 1e-4) / (density(rays.bins[low if low.sum() > 20 else brow]) + 4e-4))
-    skin = density(rays.bins[brow & (first[rays.bins] < 1.5)])
-    return np.tanh(np.log((hair + 1e-4) / (skin + 1e-4)) / 2)[rays.bins]
+def _hair_odds(rays: Rays, cap: np.ndarray, cheeks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """From -1 for the face's skin to 1 for what covers the head; and a sample of that cover."""
+    if cap.sum() < _FEW or cheeks.sum() < _FEW:
+        return np.zeros(cap.shape), cap
+    to_skin = rays.distance(rays.shades(cheeks))
+    cover = cap & (to_skin >= np.percentile(to_skin[cap], 30))
+    to_hair = rays.distance(rays.shades(cover))
+    # The forehead is often lit unlike the cheeks, so what of it is no fringe joins the sample.
+    forehead = span(rays.brows + 0.3, rays.face - 0.3) & rays.clear & (to_skin < to_hair)
+    forehead &= (np.abs(ANGLES) < 1.1)[:, None]
+    if forehead.sum() > _FEW:
+        to_skin = np.minimum(to_skin, rays.distance(rays.shades(forehead)))
+    return np.tanh(2.5 * (to_skin - to_hair) / (to_skin + to_hair + 3)), cover
 
 
-def _hairline(rays: _Rays, odds: np.ndarray, outer: np.ndarray) -> np.ndarray:
+def _hairline(rays: Rays, odds: np.ndarray, outer: np.ndarray) -> np.ndarray:
     """The smooth path that best parts skin from hair, found by dynamic programming."""
-    votes = odds * rays.clear * (outer[:, None] > _RADII)
-    usual = rays.face + 1.0 * np.cos(_ANGLES) ** 2 - 0.3
-    cost = np.cumsum(votes, axis=1) * 0.15 + 0.035 * (_RADII - usual[:, None]) ** 2
-    nearest = np.maximum(rays.brows, np.where(np.abs(_ANGLES) > 1.3, rays.face - 1.6, 0))
-    cost += 50 * ((nearest[:, None] > _RADII) | (outer[:, None] < _RADII))
-    bend = 0.5 * np.abs(_RADII[:, None] - _RADII) ** 1.5
+    usable = rays.clear & span(-1, outer - 0.2)
+    change = np.linalg.norm(np.roll(rays.lab, -2, 1) - np.roll(rays.lab, 2, 1), axis=2)
+    edges = np.tanh(change / 18) * (np.roll(odds, -3, 1) > np.roll(odds, 3, 1)) * usable
+    usual = rays.face + 1.2 * np.cos(ANGLES) ** 2 - 0.2
+    cost = STEP * np.cumsum(odds * usable, axis=1) - 0.9 * edges
+    cost += 0.04 * (RADII - usual[:, None]) ** 2
+    nearest = np.maximum(rays.brows, np.where(np.abs(ANGLES) > 1.2, rays.face - 1.3, 0))
+    cost += 50 * ~span(nearest, outer)
+    bend = 1.1 * np.abs(RADII[:, None] - RADII) ** 1.6
     total, steps = cost[SIDE], []
     for row in cost[TOP][1:]:
         options = total + bend
@@ -165,63 +166,93 @@ def _hairline(rays: _Rays, odds: np.ndarray, outer: np.ndarray) -> np.ndarray:
     for step in steps[::-1]:
         path.append(step[path[-1]])
     inner = np.maximum(rays.face, 4.5)
-    inner[TOP] = gaussian_filter1d(_RADII[path[::-1]], 1.1, mode="nearest")
+    inner[TOP] = gaussian_filter1d(RADII[path[::-1]], 1.7, mode="nearest")
     return inner
 
 
-def _is_bald(rays: _Rays, band: np.ndarray, inner: np.ndarray, outer: np.ndarray) -> bool:
-    forehead = (rays.brows[:, None] + 0.5 < _RADII) & (rays.face[:, None] > _RADII) & rays.clear
-    forehead &= (np.abs(_ANGLES) < 0.8)[:, None]
-    if band.sum() < 20 or forehead.sum() < 20:
-        return False
-    top, below = np.median(rays.lab[band], axis=0), np.median(rays.lab[forehead], axis=0)
-    if np.abs(below[0] - rays.tone[0]) > 25:
-        below = rays.tone
-    hue = np.linalg.norm(top[1:] / (top[0] + 16) - below[1:] / (below[0] + 16))
-    light = (top[0] + 16) / (below[0] + 16)
+def _best_run(votes: np.ndarray) -> int:
+    """How many of the first votes give the highest sum."""
+    return int(np.argmax(np.r_[0, np.cumsum(votes)]))
+
+
+def _falls(study: Study, rays: Rays, odds: np.ndarray, cover: np.ndarray) -> dict[int, Fall]:
+    """Hair is seldom long on one side only, so each side's evidence counts for the other too."""
+    shades = rays.lab[cover][::4, None] * np.float32([[0.7] * 3, [1] * 3, [1.25] * 3])
+    hair = density(colour_bins(shades).ravel())
+    unlike_cloth = np.log((hair + 1e-4) / (study.seen.cloth_density + 3e-4))[colour_bins(rays.lab)]
+    # Fair hair has the colours of skin. Then only its place tells it from an ear or the neck.
+    fair = not cover.any() or np.mean(probe(study.seen.skin, rays.canvas)[cover] > 0) > 0.6
+    hairy = rays.clear & (odds > (-0.9 if fair else -0.3))
+    ear = np.where(fair & (DROPS < 7), 1.4, 0.4)
+    beside = span(np.maximum(rays.face + ear, 6.2), np.minimum(rays.edge[0], 15)) & ~rays.on_body
+    widths = STEP * (beside & hairy & (unlike_cloth > -1.2)).sum(axis=1)
+    hidden = STEP * (beside & ~rays.clear).sum(axis=1) > 1
+    votes = np.clip(widths - 0.8, -0.8, 1.6)
+    votes = np.where(hidden, np.where(hidden[::-1], -0.05, votes[::-1]), votes)
+    votes = 0.35 * votes + 0.65 * np.minimum(votes, votes[::-1])
+    chest = span(5.5, 12) & rays.on_body & hairy & (unlike_cloth > 1)
+    in_front = np.clip(STEP * chest.sum(axis=1) - 1.5, -1.5, 1.5) * rays.clear[:, 50]
+
+    first = int(5 / PITCH)  # above this, an ear may stand in front of the hair
+    lengths, shoulders, ears = {}, {}, {}
+    for side in _SIDES:
+        down = side_rays(side)
+        reaches = (rays.on_body & (RADII > 8.5)).any(axis=1)[down]
+        shoulders[side] = max(int(reaches.argmax()) if reaches.any() else SIDE, first)
+        lengths[side] = first + _best_run(votes[down[first : shoulders[side]]])
+        zone = (span(rays.face + 0.1, rays.face + 1.3) & rays.clear & rays.person)[down[3:11]]
+        ears[side] = odds[down[3:11]][zone].mean() if zone.sum() > 10 else 0.0
+    length = int(np.mean(list(lengths.values())))
+    DEBUG.update(len=list(lengths.values()), sh=list(shoulders.values()), fair=fair)
+    if length * PITCH < _EAR_LOBE + 1:
+        return dict.fromkeys(_SIDES, Fall())
+    shown = {side: bool(not fair and ears[side] < -0.4 and ears[-side] < 0.3) for side in _SIDES}
+    if length < min(shoulders.values()) - 2:
+        return {side: Fall((length + lengths[side]) // 2, shown[side]) for side in _SIDES}
+    below = max(shoulders.values())
+    extra = _best_run(sum(in_front[side_rays(side)[below:]] for side in _SIDES))
+    lock = (below + extra) * PITCH if extra * PITCH > 2 else 0.0
+    return {side: Fall(min(shoulders[side] + 10, SIDE), shown[side], lock) for side in _SIDES}
+
+
+def _kind(
+    study: Study,
+    rays: Rays,
+    cover: np.ndarray,
+    inner: np.ndarray,
+    outer: np.ndarray,
+    falls: dict[int, Fall],
+) -> Kind:
+    front = (np.abs(ANGLES) < 0.8)[:, None] & rays.clear & rays.person
+    forehead, crown = span(rays.brows + 0.3, inner) & front, span(outer - 2, outer - 0.5) & front
+    if min(forehead.sum(), crown.sum()) < _FEW:
+        forehead = span(0, rays.brows) & front
+    if min(forehead.sum(), crown.sum(), cover.sum()) < _FEW:
+        return "hair"
+    top, below = (np.median(rays.lab[w], axis=0) + np.array([16, 0, 0]) for w in (crown, forehead))
+    hue = np.linalg.norm(top[1:] / top[0] - below[1:] / below[0])
     bulk = np.mean((outer - rays.skull)[TOP])
-    DEBUG.update(hue=hue, light=light, bulk=bulk)
-    return bool(hue < 0.08 and light > 0.8 and bulk < 0.7)
+    DEBUG.update(hue=hue, light=top[0] / below[0], bulk=bulk)
+    if hue < 0.085 and top[0] > 0.76 * below[0] and bulk < 1.9 and not falls[1].rays:
+        return "bald"
+    if falls[1].rays and _throat_is_wrapped(study, rays, cover):
+        return "scarf"
+    radius, plain = rays.edge
+    bumps = np.abs(gaussian_filter1d(radius, 0.8) - gaussian_filter1d(radius, 3))
+    sound = (gaussian_filter1d((~plain).astype(float), 3) < 0.02) & (DROPS < 1)
+    rough = float(np.median(bumps[sound])) if sound.sum() > _FEW else 0.0
+    DEBUG.update(rough=rough * 10)
+    return "curls" if rough > 0.13 and bulk > 2 else "hair"
 
 
-def _fall(study: Study, rays: _Rays, odds: np.ndarray, band: np.ndarray, side: int) -> Fall:
-    down = side_rays(side)
-    radius, _ = rays.edge
-    beside = (
-        rays.person & ~rays.on_face & ~rays.on_body & (np.minimum(radius, 15)[:, None] > _RADII)
-    )
-    beside &= np.maximum(rays.face, 4.5)[:, None] + 0.3 < _RADII
-    hair = np.log((density(rays.bins[band]) + 1e-4) / (study.seen.cloth_density + 3e-4))[rays.bins]
-    hairy = beside & rays.clear & (odds > -0.3) & (hair > -1.2)
-    amount = hairy.sum(axis=1) * 0.15
-    hidden = (beside & ~rays.clear).sum(axis=1) * 0.15 > 1
-    amount = np.where(hidden, np.where(hidden[::-1], 0.8, amount[::-1]), amount)[down]
-    neck = (rays.on_body & (_RADII > 8)).any(axis=1)[down]
-    shoulder = int(neck.argmax()) if neck.any() else SIDE
-    votes = np.clip(amount - 0.8, -0.8, 0.8)[:shoulder]
-    length = int(np.argmax(np.r_[0, np.cumsum(votes)]))
-    at_ear = down[3:11]
-    zone = (rays.face[at_ear, None] + 0.1 < _RADII) & (rays.face[at_ear, None] + 1.3 > _RADII)
-    zone &= rays.clear[at_ear] & rays.person[at_ear]
-    ear = bool(zone.sum() > 10 and odds[at_ear][zone].mean() < -0.1)
-    DEBUG[f"f{side}"] = (length, shoulder, ear)
-    if length * PITCH < 7.5:
-        return Fall(0, True)
-    if length < shoulder - 3:
-        return Fall(length, ear)
-    chest = rays.on_body & rays.clear & (hair > 1) & (odds > -0.2) & (_RADII > 3.5) & (_RADII < 12)
-    widths = chest[down[shoulder:]].sum(axis=1) * 0.15
-    extra = int(np.argmax(np.r_[0, np.cumsum(np.clip(widths - 1.6, -1.6, 1.6))]))
-    if extra * PITCH < 3:
-        return Fall(min(shoulder + 10, SIDE), ear)
-    last = down[shoulder + extra - 4 : shoulder + extra]
-    out = float(np.clip((chest[last] * _RADII).sum() / max(chest[last].sum(), 1), 6, 10.5))
-    x, y = rays.origins[last[-1]] + (side * out, 1.0)
-    return Fall(min(shoulder + 10, SIDE), ear, (x, y))
-
-
-def _is_scarf(study: Study, rays: _Rays, odds: np.ndarray, falls: dict[int, Fall]) -> bool:
-    return False
-
-
-DEBUG: dict = {}
+def _throat_is_wrapped(study: Study, rays: Rays, cover: np.ndarray) -> bool:
+    """Whether what covers the head also runs under the chin, leaving no skin on the neck."""
+    chin = rays.on_face.any(axis=1) * DROPS
+    throat = span(-1, 4) & rays.clear & (np.abs(DROPS - chin.max() - 2.8) < 2.2)[:, None]
+    if throat.sum() < 3 * _FEW:
+        return False
+    alike = rays.distance(rays.shades(cover))[throat] < 12
+    bare = probe(study.seen.skin, rays.canvas)[throat] > 0
+    jaw = span(-1, rays.face - 1) & rays.clear & (np.abs(DROPS - chin.max() + 2) < 1)[:, None]
+    bearded = jaw.any() and np.median(rays.distance(rays.shades(cover))[jaw]) < 10
+    return bool(alike.mean() > 0.7 and bare.mean() < 0.12 and not bearded)

@@ -9,32 +9,40 @@ from shapely.geometry.base import BaseGeometry
 
 from ..signing.keyframe import KeyFrame
 from ..signing.masks import PartMasks
-from .body_pen import kept, rim
+from .body_looks import Looks, own_looks
+from .body_pen import area, kept, rim
 from .body_study import study_of
 from .face import draw_ear, draw_features
+from .face_beard import draw_beard
+from .face_glasses import draw_glasses
 from .face_mesh import Face
 from .figure import Line, Part, Region
-from .hair import draw_hair, face_opening
-from .hair_fit import fit_hair
+from .hair import draw_hair, draw_scarf, face_opening
 
 
-def draw_head(key: KeyFrame, masks: PartMasks) -> tuple[Part, ...]:
-    study = study_of(key, masks)
-    face, hair, tone = study.face, fit_hair(study), study.seen.skin_colour
+def draw_head(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tuple[Part, ...]:
+    study, looks = study_of(key, masks), looks or own_looks(key, masks)
+    face, hair, tone = study.face, looks.hair_on(study), study.seen.skin_colour
     parts = []
     if hair.kind != "bald":
-        shape, lines = draw_hair(study, hair)
-        parts.append(_part("hair", face, shape, [Region(shape, "hair", hair.colour), *lines]))
-    for side, fall in hair.falls.items():
-        if fall.ear and side * face.yaw < 0.42:
-            shape, lines = draw_ear(face, side)
-            parts.append(_part("face", face, shape, [Region(shape, "skin", tone), *lines]))
+        scarf = hair.kind == "scarf"
+        shape, lines = (draw_scarf if scarf else draw_hair)(study, hair)
+        fill = Region(shape, "cloth" if scarf else "hair", hair.colour)
+        parts.append(_part("hair", face, shape, [fill, *lines]))
     skin = face_opening(study, hair)
+    for side, fall in hair.falls.items():
+        if fall.ear and side * face.yaw < 0.36:
+            shape, lines = draw_ear(face, side)
+            if hair.kind == "bald" and side * face.yaw < -0.15:  # it stands in front of the skull
+                skin = skin.difference(shape.difference(area(face.outline)))
+            parts.append(_part("face", face, shape, [Region(shape, "skin", tone), *lines]))
     edge = rim(skin, 0.15)
-    jaw = (edge[:, 1] > 0) | (hair.kind == "bald")
+    jaw = (edge[:, 1] > 0) | (hair.kind in ("bald", "scarf"))
     marks = [Region(skin, "skin", tone), *kept(edge, jaw, 0.5, 0.95)]
     marks += kept(edge, ~jaw | np.roll(~jaw, 1) | np.roll(~jaw, -1), 0.5, 0.75)
-    marks += draw_features(study)
+    marks += [*draw_beard(face, looks.beard, skin), *draw_features(study, bool(looks.glasses))]
+    if looks.glasses:
+        marks += draw_glasses(face, looks.glasses)
     return (*parts, _part("face", face, skin, marks))
 
 

@@ -4,6 +4,7 @@ The pose's joints are often a hand's breadth off the arm's middle. Only a few nu
 each within the limits of anatomy, so poor pixels give an average arm and never a misshapen one.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -38,13 +39,12 @@ class Limb:
 
 
 def fit_limbs(key: KeyFrame, seen: Survey) -> tuple[Limb, Limb]:
-    limbs = [_expected(key, side, seen.unit) for side in SIDES]
-    for again in (False, True):
-        sleeves = _sleeves(limbs, seen)
-        limbs = [replace(limb, sleeve=end) for limb, end in zip(limbs, sleeves, strict=True)]
-        if not again:
-            limbs = [_fit_shoulder(_fit_elbow(limb, seen), seen) for limb in limbs]
-    return _fit_hem(limbs[0], seen), _fit_hem(limbs[1], seen)
+    expected = [_expected(key, side, seen.unit) for side in SIDES]
+    left, right = (
+        _fit_shoulder(_fit_elbow(replace(limb, sleeve=end), seen), seen)
+        for limb, end in zip(expected, best_sleeves(sleeve_scores(expected, seen)), strict=True)
+    )
+    return left, right
 
 
 def without_forearms(seen: Survey, limbs: tuple[Limb, Limb]) -> Survey:
@@ -66,14 +66,18 @@ def _expected(key: KeyFrame, side: int, unit: float) -> Limb:
         if key.visibility[ELBOW[side]] < 0.3 or not np.isfinite(joints[1]).all():
             joints[1] = joints[0] + 0.85 * down + (0.1 * outward * unit, 0)
         if key.visibility[WRIST[side]] < 0.3 or not np.isfinite(joints[2]).all():
-            joints[2] = joints[1] + 0.75 * down
+            joints[2] = joints[1] + 0.8 * down
+        elif (joints[2] - joints[0]) @ down > 0.8 * unit**2 and joints[2, 1] > joints[1, 1]:
+            lean = np.clip((joints[2, 0] - joints[1, 0]) / unit, -0.3, 0.3)
+            joints[2] = joints[1] + 0.85 * down + (lean * unit, 0)  # with no hand to end in
     elif not np.isfinite(joints[1]).all():
         joints[1] = (joints[0] + joints[2]) / 2 + 0.5 * down
-    return Limb(joints, np.array([0.16, 0.12, 0.062]) * unit, outward)
+    joints[0] += 0.035 * down - (0.02 * outward * unit, 0)
+    return Limb(joints, np.array([0.175, 0.12, 0.066]) * unit, outward)
 
 
-def _sleeves(limbs: list[Limb], seen: Survey) -> tuple[float, float]:
-    """Where cloth best gives way to skin. Two sleeves differ only on good evidence."""
+def sleeve_scores(limbs: Sequence[Limb], seen: Survey) -> np.ndarray:
+    """(2, places): how well cloth gives way to skin at each place along each arm."""
     scores = []
     for limb, other in zip(limbs, limbs[::-1], strict=True):
         across = np.where(_PLACES[:, None] < 1, limb.normal(0), limb.normal(1))
@@ -90,7 +94,12 @@ def _sleeves(limbs: list[Limb], seen: Survey) -> tuple[float, float]:
         skin = (probe(seen.skin, points) * weight).mean(axis=0)
         usual = np.interp(_PLACES, (0, 0.1, 0.3, 0.6, 1, 1.5, 2), (-1, -2, -0.8, 0, -0.5, -0.8, 0))
         scores.append(skin.sum() - 2 * np.cumsum(skin) + skin + usual)
-    unlike = np.minimum(np.abs(_PLACES[:, None] - _PLACES) ** 2 * 25, 14)
+    return np.array(scores)
+
+
+def best_sleeves(scores: np.ndarray) -> tuple[float, float]:
+    """Where the sleeves end. The two differ only on good evidence."""
+    unlike = np.minimum((_PLACES[:, None] - _PLACES) ** 2 * 40, 25)
     left, right = np.unravel_index(np.argmax(scores[0][:, None] + scores[1] - unlike), unlike.shape)
     return float(_PLACES[left]), float(_PLACES[right])
 
@@ -153,11 +162,13 @@ def _fit_shoulder(limb: Limb, seen: Survey) -> Limb:
     edge = reach * (elbow - shoulder) + limb.normal(0) * limb.radii[0]
     points = shoulder + tries[:, None] * unit + np.vstack([arc, edge])
     score = seen.on_silhouette(points).sum(axis=1) - ((tries / 0.045) ** 2).sum(axis=1)
-    return replace(limb, joints=np.array([shoulder + tries[score.argmax()] * unit, elbow, wrist]))
+    ball = shoulder + (tries[score.argmax()] + (0, 0.008)) * unit
+    return replace(limb, joints=np.array([ball, elbow, wrist]))
 
 
-def _fit_hem(limb: Limb, seen: Survey) -> Limb:
-    end = min(limb.sleeve, 0.85)
+def with_sleeve(limb: Limb, sleeve: float, seen: Survey) -> Limb:
+    """The arm in a sleeve of that length, which is as loose as the silhouette shows."""
+    end = min(sleeve, 0.85)
     usual = np.interp(end, (0, 1), limb.radii[:2]) + 0.016 * seen.unit
     slack = np.linspace(-0.008, 0.05, 8)
     reach = np.linspace(0.6, 1, 5)[:, None]
@@ -169,4 +180,4 @@ def _fit_hem(limb: Limb, seen: Survey) -> Limb:
         )
         score = seen.on_silhouette(points).sum(axis=1) - (slack / 0.035) ** 2
         hem.append(float(widths[score.argmax(), 0, 0]))
-    return replace(limb, hem=(hem[0], hem[1]))
+    return replace(limb, sleeve=sleeve, hem=(hem[0], hem[1]))

@@ -1,0 +1,131 @@
+"""The shapes of an arm and its sleeve, built around the fitted joints."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from ..signing.masks_limbs import Limb
+from ..signing.masks_shapes import ring
+from .body import SLEEVELESS
+from .body_pen import bowed, ellipse, rounded, wrapped
+from .curves import unit as direction
+from .figure import Line
+
+# Along the forearm from elbow to wrist: how much of the elbow's extra girth is left there.
+_PLACES = np.array([0, 0.12, 0.27, 0.42, 0.57, 0.72, 0.86, 1])
+_BARE = np.array([0.75, 0.95, 1.0, 0.88, 0.63, 0.34, 0.11, 0])
+_CLOTHED = np.array([0.88, 0.98, 1.0, 0.94, 0.83, 0.68, 0.52, 0.35])
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    shape: BaseGeometry
+    cloth: bool
+    marks: tuple[Line, ...] = ()  # folds and cuffs
+
+
+def upper_arm(limb: Limb, unit: float) -> list[Piece]:
+    """From far to near; the first piece reaches the elbow."""
+    shoulder, elbow, _ = limb.joints
+    ball, along = ring(shoulder, limb.radii[0], 48), direction(elbow - shoulder + (0, 1e-6))
+    if limb.sleeve > 1:
+        shape = _with_crook(limb, unit, _swollen(limb, limb.radii[0], 0.016 * unit))
+        return [Piece(shape, True, _folds(limb, unit))]
+    if limb.sleeve < SLEEVELESS:
+        return [Piece(_with_crook(limb, unit, _swollen(limb, limb.radii[0], 0.002 * unit)), False)]
+    skin = _with_crook(limb, unit, _swollen(limb, 0.74 * limb.radii[0], 0.01 * unit))
+    reach = np.clip(limb.sleeve, 0.35, 0.8) * np.linalg.norm(elbow - shoulder)
+    centre = shoulder + max(reach, 1.1 * limb.radii[0]) * along
+    across = limb.normal(0)
+    outer, inner = centre + limb.hem[0] * across, centre - limb.hem[1] * across
+    hem = bowed(outer, centre + 0.045 * unit * along, inner)
+    top = shoulder + limb.radii[0] * across
+    swell = bowed(top, (top + outer) / 2 + 0.02 * unit * across, outer)
+    return [Piece(skin, False), Piece(wrapped(ball, hem, swell), True)]
+
+
+def forearm(limb: Limb, unit: float) -> list[Piece]:
+    """From far to near; the first piece starts at the elbow."""
+    _, elbow, wrist = limb.joints
+    span = float(np.linalg.norm(wrist - elbow)) + 1
+    along, across = direction(wrist - elbow + (0, 1e-6)), limb.normal(1)
+    # A forearm that points at the viewer is short, and its cross-sections open into circles.
+    facing = float(np.sqrt(max(1 - (span / (0.58 * unit)) ** 2, 0.09)))
+
+    def section(place: float, radius: float, end: float = 360) -> np.ndarray:
+        return ellipse(limb.at(1 + place), radius * across, -radius * facing * along, 0, end)
+
+    def sections(first: float, last: float, cloth: bool) -> list[np.ndarray]:
+        return [section(p, _girth(limb, p, cloth)) for p in np.linspace(first, last, 10)]
+
+    if limb.sleeve <= 1:
+        return [Piece(_tube([_elbow(limb), *sections(0.14, 1, False)]), False)]
+    hem = float(np.clip(limb.sleeve - 1, 0.3, 1 - min(0.07 * unit / span, 0.25)))
+    opening = _girth(limb, hem, False) + 0.012 * unit
+    cuff = max(hem - 0.07 * unit / span, hem / 2)
+    sleeve = [_elbow(limb), *sections(0.14 * cuff, 0.88 * cuff, True)]
+    sleeve += [section(cuff, opening + 0.004 * unit), section(hem, opening)]
+    band = Line(section(cuff, opening + 0.004 * unit, 180), 0.55, detail=1)
+    return [
+        Piece(_tube(sleeve), True, (band,) if facing < 0.8 else ()),
+        Piece(_tube(sections(hem, 1, False)), False),
+    ]
+
+
+def _tube(sections: list[np.ndarray]) -> BaseGeometry:
+    return shapely.union_all([wrapped(*pair) for pair in pairwise(sections)])
+
+
+def _girth(limb: Limb, place: float, cloth: bool) -> float:
+    spare = np.interp(place, _PLACES, _CLOTHED if cloth else _BARE)
+    return float(limb.radii[2] + spare * (limb.radii[1] - limb.radii[2]))
+
+
+def _bend(limb: Limb) -> np.ndarray:
+    """Toward the point of the elbow; 0 long for a straight arm, 1 for a folded one."""
+    shoulder, elbow, wrist = limb.joints
+    return (direction(elbow - shoulder) + direction(elbow - wrist)) / 2
+
+
+def _elbow(limb: Limb) -> np.ndarray:
+    """A ball smaller than the arm, set toward the outside of the bend, gives the elbow a point."""
+    radius = _girth(limb, 0, limb.sleeve > 1)
+    return ring(limb.joints[1] + _bend(limb) * (limb.radii[1] - radius), radius, 40)
+
+
+def _swollen(limb: Limb, top: float, swell: float) -> BaseGeometry:
+    """The upper arm, with gently curved sides."""
+    low = _girth(limb, 0, limb.sleeve > 1)
+    rings = [
+        ring(limb.at(t), top + t * (low - top) + 4 * t * (1 - t) * swell, 48)
+        for t in np.linspace(0, 0.85, 7)
+    ]
+    return wrapped(*rings, _elbow(limb))
+
+
+def _with_crook(limb: Limb, unit: float, upper: BaseGeometry) -> BaseGeometry:
+    """A slight bend has no crease: its inner side runs on into the forearm in one curve."""
+    if np.linalg.norm(_bend(limb)) > 0.45:
+        return upper
+    stump = wrapped(_elbow(limb), ring(limb.at(1.3), _girth(limb, 0.3, limb.sleeve > 1) - 0.6))
+    return upper.union(rounded(upper.union(stump), 0.6 * unit).difference(stump.buffer(-2)))
+
+
+def _folds(limb: Limb, unit: float) -> tuple[Line, ...]:
+    """Cloth gathers above the crook of a bent arm."""
+    bend = _bend(limb)
+    if np.linalg.norm(bend) < 0.45:
+        return ()
+    inward = limb.normal(0) * -np.sign(limb.normal(0) @ bend)
+    up = direction(limb.joints[0] - limb.joints[1])
+    strength = float(np.linalg.norm(bend))
+    crook = limb.joints[1] + limb.radii[1] * (inward + up * strength / np.sqrt(1.05 - strength**2))
+    fold = bowed(
+        crook,
+        crook + 0.03 * unit * up - 0.07 * unit * inward,
+        crook - 0.14 * unit * inward + 0.01 * unit * up,
+    )
+    return (Line(fold + 0.03 * unit * up, 0.5, detail=2),)

@@ -1,0 +1,64 @@
+"""How a signer looks, decided once from all key frames, so that it cannot change between poses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ..signing.keyframe import KeyFrame
+from ..signing.masks import PartMasks
+from ..signing.masks_limbs import best_sleeves
+from .body_neckline import Opening, find_opening
+from .body_study import Study, study_of
+from .face_beard import Beard, find_beard
+from .face_glasses import Glasses, find_glasses
+from .hair_fit import Hair, fit_hair
+
+_SAME_VIEW = 0.16  # radians between two turns of the head that show the same hair
+
+
+@dataclass(frozen=True, eq=False)
+class Looks:
+    sleeves: tuple[float, float]  # where each ends: 0 is the shoulder, 1 the elbow, 2 the wrist
+    opening: Opening
+    beard: Beard
+    glasses: Glasses | None
+    hair: Hair
+    turn: np.ndarray  # of the head on which the hair was seen
+
+    def hair_on(self, study: Study) -> Hair:
+        """The same hair, measured anew only if the head has turned."""
+        if np.linalg.norm(study.face.turn[:, 2] - self.turn[:, 2]) < _SAME_VIEW:
+            return self.hair
+        return replace(fit_hair(study, like=self.hair), colour=self.hair.colour)
+
+
+def read_looks(keys: Sequence[KeyFrame], masks: Sequence[PartMasks]) -> Looks:
+    """What a hand hides in one key frame is taken from the others."""
+    studies = [study_of(*pair) for pair in zip(keys, masks, strict=True)]
+    clearest = max(studies[::-1], key=_head_shown)
+    return Looks(
+        best_sleeves(np.sum([study.sleeve_scores for study in studies], axis=0)),
+        find_opening(studies),
+        find_beard(studies),
+        find_glasses(studies),
+        fit_hair(clearest),
+        clearest.face.turn,
+    )
+
+
+_OWN: WeakKeyDictionary[Study, Looks] = WeakKeyDictionary()
+
+
+def own_looks(key: KeyFrame, masks: PartMasks) -> Looks:
+    """The looks by this key frame alone."""
+    study = study_of(key, masks)
+    if study not in _OWN:
+        _OWN[study] = read_looks([key], [masks])
+    return _OWN[study]
+
+
+def _head_shown(study: Study) -> float:
+    around = np.stack(np.meshgrid(np.linspace(-12, 12, 13), np.linspace(-12, 14, 14)), axis=-1)
+    return round(float(study.clear(around).mean()), 2) + study.face.measured

@@ -1,0 +1,132 @@
+"""Moustache and beard, drawn where the lower face is plainly unlike the cheeks above it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from shapely.geometry.base import BaseGeometry
+
+from ..signing.masks_survey import probe
+from .body_pen import area, bowed, kept, within
+from .body_study import Study
+from .curves import spread, through
+from .face_mesh import Face
+from .figure import Line, Region
+
+_WHISKER = 0.42
+# Each zone lies between two pairs of landmarks, from one share of the way to another.
+_LIP = (98, 97), (40, 37), 0.45, 0.75
+_CHIN = (91, 17), (176, 152), 0.5, 0.85
+_JAW = (58, 136), (61, 61), 0.15, 0.4
+_CHEEK = (123, 174), (205, 205), 0.35, 1.0
+_Zone = tuple[tuple[int, int], tuple[int, int], float, float]
+
+
+@dataclass(frozen=True)
+class Beard:
+    moustache: bool = False
+    chin: bool = False
+    jaw: bool = False
+    colour: tuple[int, int, int] = (0, 0, 0)
+
+
+def find_beard(studies: Sequence[Study]) -> Beard:
+    """A shadow darkens the skin too, so the thresholds leave stubble undrawn."""
+    studies = [study for study in studies if study.face.measured]
+    lip, chin, jaw = (_bareness(studies, zone) for zone in (_LIP, _CHIN, _JAW))
+    moustache = lip < 0.68
+    full = jaw < 0.62 and (chin < 0.64 or moustache)
+    if not (moustache or chin < 0.64):
+        return Beard()
+    face = studies[-1].face
+    zone = face.to_canvas(_grid(face, 1, _LIP if moustache else _CHIN))
+    red, green, blue = np.percentile(probe(studies[-1].key.image, zone), 30, axis=0).astype(int)
+    return Beard(moustache, full or chin < 0.64, full, (int(red), int(green), int(blue)))
+
+
+def _grid(face: Face, side: int, zone: _Zone) -> np.ndarray:
+    start, end = (np.linspace(*face.marks(side, *pair), 8) for pair in zone[:2])
+    return (start + np.linspace(*zone[2:], 6)[:, None, None] * (end - start)).reshape(-1, 2)
+
+
+def _bareness(studies: Sequence[Study], zone: _Zone) -> float:
+    """1 for a zone like the cheek above it, less for a darker or greyer one. The barer side counts."""
+    found = []
+    for study in studies:
+        sides = []
+        for side in (-1, 1):
+            grids = [_grid(study.face, side, where) for where in (zone, _CHEEK)]
+            shown = [grid[study.clear(grid)] for grid in grids]
+            if min(map(len, shown)) > 0.6 * len(grids[0]):
+                here, cheek = (np.median(study.colours(points), axis=0) for points in shown)
+                light = (here[0] + 16) / (cheek[0] + 16)
+                colour = (np.hypot(*here[1:]) + 4) / (np.hypot(*cheek[1:]) + 4)
+                sides.append(min(light, 1) * min(colour, 1) ** 0.6)
+        if sides:
+            found.append(max(sides))
+    return float(np.mean(found)) if found else 1.0
+
+
+def draw_beard(face: Face, beard: Beard, skin: BaseGeometry) -> list[Line | Region]:
+    """`skin` is the face's outline. Everything is in the head's frame."""
+    marks: list[Line | Region] = []
+    if beard.chin:
+        marks += _beard(face, beard, skin)
+    if beard.moustache:
+        marks += _moustache(face, beard)
+    return marks
+
+
+def _moustache(face: Face, beard: Beard) -> list[Line | Region]:
+    """Brush strokes that fan out from under the nose; upright ones would read as teeth."""
+    marks: list[Line | Region] = []
+    for side in (-1, 1):
+        corner, lip, bow = face.marks(side, 61, 40, 37)
+        wing, nostril, middle = face.marks(side, 98, 97, 2)
+        start = 0.62 * middle + 0.38 * bow - (0.12 * side, 0)
+        tip = corner + (0.5 * side, 0.1)
+        crest = (0.6 * wing + 0.4 * lip + (0.3 * side, 0.1), 0.7 * nostril + 0.3 * bow)
+        upper = spread(through(np.array([start, *crest[::-1], tip])), 30)
+        lower = spread(
+            through(np.array([(start[0], bow[1] + 0.05), bow + (0.3 * side, 0.05), lip, tip])), 30
+        )
+        shape = rounded(area(np.vstack([upper, lower[::-1]])), 0.05, 0.05)
+        if max(beard.colour) < 140:
+            gaps = shapely.multilinestrings(
+                [(upper[i] + (0, 0.35), lower[i + 5] + (0, 0.1)) for i in (3, 9, 15)]
+            )
+            marks.append(Region(shape.difference(gaps.buffer(0.05)), "ink"))
+        else:
+            marks += [Region(shape, "hair", beard.colour), Line(upper, 0.5)]
+            marks += [Line(np.linspace(upper[i], lower[i + 6], 6), _WHISKER) for i in (1, 7, 13)]
+    return marks
+
+
+def _beard(face: Face, beard: Beard, skin: BaseGeometry) -> list[Line | Region]:
+    """Two rows of short strokes that follow the jaw, under a light upper edge."""
+    below = face.marks(1, 17)[0] + (0, 0.75)
+    corners = face.across(61)
+    out = np.array([(-1, 1), (1, 1)])
+    if beard.jaw:
+        ears = face.across(93)
+        ways = [
+            ears + out * (0.5, -1.6),
+            0.6 * ears + 0.4 * corners + out * (0.5, 0.3),
+            corners + out * (0.9, 0.5),
+        ]
+    else:
+        ways = [face.across(149) + out * (-0.2, 0.6), corners + out * (-0.2, 1.7)]
+    top = through(np.array([*(way[0] for way in ways), below, *(way[1] for way in ways[::-1])]))
+    shape = area(np.vstack([top, top[[-1, 0]] + (0, 12)])).intersection(skin)
+    inside = skin.buffer(-0.1)
+    marks: list[Line | Region] = [Region(shape, "hair", beard.colour)]
+    jaw = through(face.across(*((132, 58, 172, 136, 149, 152) if beard.jaw else (176, 148, 152))))
+    count = 27 if beard.jaw else 9
+    upper = spread(top, count, *((0.08, 0.92) if beard.jaw else (0.22, 0.78)))
+    for index, (start, end) in enumerate(zip(upper, spread(jaw, count), strict=True)):
+        lean = np.array([0.25 * (below[0] - end[0]) / 6, 1.0])
+        for share in ((0.0, 0.62), (0.3,))[index % 2]:
+            root = start + share * (end - start)
+            stroke = bowed(root, root + (0, 0.55), root + 1.1 * lean, 10)
+            marks += kept(stroke, within(inside, stroke), 0.4, _WHISKER)
+    return marks
