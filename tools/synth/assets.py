@@ -57,7 +57,7 @@ def template() -> Template:
             if rule["strategy"] == "CUBE":
                 around = np.unique(groups[rule["cube_name"]])
             else:
-                around = rule.get("vertex_indices") or [rule["vertex_index"]]
+                around = np.array(rule.get("vertex_indices") or [rule["vertex_index"]])
             matrix[row, around] = 1 / len(around)
         return matrix.tocsr()
 

@@ -1,6 +1,7 @@
 """A signer as one dressed, rigged mesh."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -36,7 +37,7 @@ class Avatar:
         counts = [len(part.vertices) for part in parts]
         starts = np.cumsum([0, *counts[:-1]])
 
-        def joined(name: str, default: object) -> np.ndarray:
+        def joined(name: str, default: Any) -> np.ndarray:
             values = (getattr(part, name) for part in parts)
             return np.concatenate(
                 [

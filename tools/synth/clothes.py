@@ -41,7 +41,7 @@ def covered(signer: Signer, points: np.ndarray) -> np.ndarray:
 def _along_arm(points: np.ndarray) -> np.ndarray:
     left = np.column_stack([np.abs(points[:, 0]), points[:, 1:]])
     upper, lower = _ELBOW - _SHOULDER, _WRIST - _ELBOW
-    length = np.linalg.norm(upper)
+    length = float(np.linalg.norm(upper))
     first = (left - _SHOULDER) @ upper / length
     second = length + (left - _ELBOW) @ lower / np.linalg.norm(lower)
     on_arm = (left[:, 0] > 2.1) & (left[:, 1] > 0.8)
