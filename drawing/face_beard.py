@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import shapely
 from shapely.geometry.base import BaseGeometry
 
 from ..signing.masks_survey import probe
-from .body_pen import area, bowed, kept, within
+from .body_pen import area, bowed, kept, rounded, within
 from .body_study import Study
 from .curves import spread, through
 from .face_mesh import Face

@@ -6,10 +6,10 @@ from shapely.geometry.base import BaseGeometry
 
 from .body_pen import area, bowed, eased, kept, rim, rounded, within
 from .body_study import Study
-from .curves import perpendicular, resample, spread, through, unit
+from .curves import perpendicular, resample, spread, unit
 from .figure import Line
-from .hair_fit import Hair
-from .hair_rays import FAN, SIDE, STEP, side_rays
+from .hair_fit import HAIRLESS, Hair
+from .hair_rays import CROWN, FAN, SIDE, STEP, side_rays
 from .hair_strands import hairline, lock_edges, strands
 
 
@@ -19,14 +19,12 @@ def face_opening(study: Study, hair: Hair) -> BaseGeometry:
     level = hair.origins[SIDE, 1] + 2.8
     whole = area(face.outline)
     jaw = whole.intersection(shapely.box(-30, level, 30, 30))
-    left, _, right, _ = whole.intersection(shapely.box(-30, level - 3, 30, level + 0.3)).bounds
     fan = np.arange(SIDE + 2, SIDE + FAN - 2)
-    if hair.kind == "bald":
+    if hair.kind in HAIRLESS:
         dome = hair.at(fan[5:-5], 1.0)
         skull = shapely.multipoints(np.vstack([dome, face.outline])).convex_hull
         return area(eased(rim(skull, STEP), 5)) if skull.area else skull
     brow = hairline(hair)
-    brow[:, 0] = np.clip(brow[:, 0], left - 0.1, right + 0.1)
     ends = shapely.get_coordinates(jaw.intersection(shapely.box(-30, level, 30, level + 0.3)))
     corners = ends[[ends[:, 0].argmin(), ends[:, 0].argmax()]] + (0, 0.3)
     skin = jaw.union(area(np.vstack([corners[0], brow, corners[1]])))
@@ -57,12 +55,22 @@ def draw_hair(study: Study, hair: Hair) -> tuple[BaseGeometry, list[Line]]:
     for piece in shapely.get_parts(shape):
         if piece.area > 1:
             points = rim(piece, STEP)
-            lines += kept(points, ~within(behind, points), 0.8)
+            lines += kept(points, ~within(behind, points), 0.8, 0.9)
     inside = shape.buffer(-0.25)
     for strand in strands(hair):
         points = resample(strand.points, STEP)
         lines += kept(points, within(inside, points), 0.6, strand.weight, strand.detail)
     return shape, lines
+
+
+def draw_temple(hair: Hair, side: int) -> tuple[BaseGeometry, list[Line]]:
+    """What is left of a balding head's hair, above one ear."""
+    rays = CROWN + side * np.linspace(17, 31, 20)
+    edge, down = hair.at(rays, 1.0), np.linspace(0, 1, 20)[:, None]
+    outer = edge + (side * 0.55, 0) * np.sin(np.pi * down**0.7)
+    inner = edge - (side * 1.5, 0) * np.sin(0.6 * np.pi * down)
+    lines = [Line(outer, 0.9), Line(inner, 0.55), Line(((outer + inner) / 2)[5:-3], 0.45, detail=1)]
+    return area(np.vstack([outer, inner[::-1]])), lines
 
 
 def draw_scarf(study: Study, hair: Hair) -> tuple[BaseGeometry, list[Line]]:
@@ -110,23 +118,19 @@ def _curled(outline: np.ndarray) -> np.ndarray:
 
 
 def _lock(hair: Hair, side: int) -> BaseGeometry:
-    """Hair in front of the shoulder, which parts into three points at its end."""
+    """Hair in front of the shoulder, which runs out in two points."""
     inside, outside = lock_edges(hair, side)
 
-    def strand(share: float, first: float, last: float) -> np.ndarray:
-        return spread(inside + share * (outside - inside), 12, first, last)
+    def at(share: float, along: float) -> np.ndarray:
+        return spread(inside + share * (outside - inside), 2, 0, along)[-1]
 
-    def flick(notch: np.ndarray, tip: np.ndarray) -> np.ndarray:
-        return through(np.array([notch, (notch + tip) / 2 + (0.12 * side, 0), tip]), samples=6)
-
-    tips = [strand(share, 0, end)[-1] for share, end in ((0.0, 0.9), (0.45, 1.0), (1.0, 0.93))]
-    notches = [strand(share, 0, end)[-1] for share, end in ((0.26, 0.8), (0.72, 0.84))]
-    fringe = [
-        flick(*pair)
-        for pair in zip(
-            (tips[0], notches[0], tips[1], notches[1]),
-            (notches[0], tips[1], notches[1], tips[2]),
-            strict=True,
-        )
+    long, notch, short = at(0.12, 1.0), at(0.55, 0.8), at(0.66, 0.95)
+    curves = [
+        spread(inside, 24, 0, 0.7),
+        bowed(at(0, 0.7), at(0, 0.85), long),
+        bowed(long, at(0.48, 0.93), notch),
+        bowed(notch, at(0.62, 0.87), short),
+        bowed(short, at(1, 0.86), at(1, 0.66)),
+        spread(outside, 24, 0.66, 0),
     ]
-    return area(np.vstack([spread(inside, 30, 0, 0.9), *fringe, spread(outside, 30, 0.93, 0)]))
+    return area(np.vstack(curves))

@@ -25,8 +25,9 @@ from .hair_rays import (
     span,
 )
 
-Kind = Literal["bald", "hair", "curls", "scarf"]
+Kind = Literal["bald", "balding", "hair", "curls", "scarf"]
 Lie = Literal["swept", "parted", "fringe"]
+HAIRLESS = ("bald", "balding")  # on top; a balding head keeps its hair above the ears
 _FEW = 20  # samples, below which a colour is unknown
 _EAR_LOBE = 7.5  # hair that ends above this level is short
 _SIDES = (-1, 1)
@@ -73,7 +74,7 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
     inner = _hairline(rays, odds, outer)
     falls = like.falls if like else _falls(study, rays, odds, cover)
     kind = like.kind if like else _kind(study, rays, cover, inner, outer, falls)
-    if kind == "bald":
+    if kind in HAIRLESS:
         falls = dict.fromkeys(_SIDES, Fall())
     elif kind == "scarf":
         falls = dict.fromkeys(_SIDES, Fall(SIDE - 10, ear=False))
@@ -81,11 +82,11 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
         if not fall.rays:  # ears are no part of the outline
             down = side_rays(side)
             outer[down] = outer[down[0] - side]
-    parting, lie = _lie(rays, inner, long=falls[1].rays > 0)
+    parting, lie = _lie(rays, inner, outer, long=falls[1].rays > 0)
     if like:
         lie = like.lie
     inner[TOP] = _tidied(inner, parting, lie)
-    if kind != "bald":
+    if kind not in HAIRLESS:
         outer[TOP] = np.maximum(outer, inner + 0.7 + 0.7 * np.cos(ANGLES))[TOP]
     outer = gaussian_filter1d(outer, 2.4 if kind in ("hair", "curls") else 3.5)
     colour = median_colour(probe(study.key.image, rays.canvas), cover)
@@ -93,7 +94,7 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
     return Hair(rays.origins, inner, outer, falls, kind, lie, parting, colour)
 
 
-def _lie(rays: Rays, inner: np.ndarray, long: bool) -> tuple[int, Lie]:
+def _lie(rays: Rays, inner: np.ndarray, outer: np.ndarray, long: bool) -> tuple[int, Lie]:
     """The ray of the parting, where the hairline peaks, and how the hair leaves it."""
     front = np.arange(CROWN - 13, CROWN + 14)
     height = inner * np.cos(ANGLES)
@@ -101,8 +102,8 @@ def _lie(rays: Rays, inner: np.ndarray, long: bool) -> tuple[int, Lie]:
     if np.percentile((inner - rays.brows)[front], 45) < 1.3:
         return (parting + 2 * CROWN) // 3, "fringe"
     peak = height[parting] - height[[parting - 12, parting + 12]].max()
-    DEBUG.update(peak=peak)
-    return parting, "parted" if long or peak > 1.25 else "swept"
+    thin = np.median((outer - inner)[front]) < 2.8
+    return parting, "parted" if long or peak > (0.3 if thin else 1.1) else "swept"
 
 
 def _tidied(inner: np.ndarray, parting: int, lie: Lie) -> np.ndarray:
@@ -155,7 +156,7 @@ def _hairline(rays: Rays, odds: np.ndarray, outer: np.ndarray) -> np.ndarray:
     cost = STEP * np.cumsum(odds * usable, axis=1) - 0.9 * edges
     cost += 0.04 * (RADII - usual[:, None]) ** 2
     nearest = np.maximum(rays.brows, np.where(np.abs(ANGLES) > 1.2, rays.face - 1.3, 0))
-    cost += 50 * ~span(nearest, outer)
+    cost += 50 * ~span(nearest, np.minimum(outer, rays.face + 0.25 + 3.2 * np.cos(ANGLES) ** 3))
     bend = 1.1 * np.abs(RADII[:, None] - RADII) ** 1.6
     total, steps = cost[SIDE], []
     for row in cost[TOP][1:]:
@@ -229,12 +230,14 @@ def _kind(
         forehead = span(0, rays.brows) & front
     if min(forehead.sum(), crown.sum(), cover.sum()) < _FEW:
         return "hair"
-    top, below = (np.median(rays.lab[w], axis=0) + np.array([16, 0, 0]) for w in (crown, forehead))
-    hue = np.linalg.norm(top[1:] / top[0] - below[1:] / below[0])
     bulk = np.mean((outer - rays.skull)[TOP])
-    DEBUG.update(hue=hue, light=top[0] / below[0], bulk=bulk)
-    if hue < 0.085 and top[0] > 0.76 * below[0] and bulk < 1.9 and not falls[1].rays:
-        return "bald"
+    if _skin_like(rays, crown, forehead, 0.78) and bulk < 1.9 and not falls[1].rays:
+        temples = span(outer - 1.5, outer - 0.3) & rays.clear & rays.person
+        temples &= (np.abs(np.abs(ANGLES) - 1.2) < 0.2)[:, None]
+        if temples.sum() < _FEW or _skin_like(rays, temples, forehead, 0.66):
+            return "bald"
+        if _skin_like(rays, crown, forehead, 0.88):
+            return "balding"
     if falls[1].rays and _throat_is_wrapped(study, rays, cover):
         return "scarf"
     radius, plain = rays.edge
@@ -243,6 +246,13 @@ def _kind(
     rough = float(np.median(bumps[sound])) if sound.sum() > _FEW else 0.0
     DEBUG.update(rough=rough * 10)
     return "curls" if rough > 0.13 and bulk > 2 else "hair"
+
+
+def _skin_like(rays: Rays, sample: np.ndarray, skin: np.ndarray, darkest: float) -> bool:
+    """Whether a sample has the skin's hue, and at least that share of its lightness."""
+    one, other = (np.median(rays.lab[w], axis=0) + np.array([16, 0, 0]) for w in (sample, skin))
+    hue = np.linalg.norm(one[1:] / one[0] - other[1:] / other[0])
+    return bool(hue < 0.085 and one[0] > darkest * other[0])
 
 
 def _throat_is_wrapped(study: Study, rays: Rays, cover: np.ndarray) -> bool:

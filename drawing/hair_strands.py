@@ -27,13 +27,13 @@ def strands(hair: Hair) -> list[Line]:
 
 
 def hairline(hair: Hair) -> np.ndarray:
-    """From temple to temple. Short hair and a fringe end in small tufts."""
+    """From temple to temple. A fringe ends in small tufts."""
     rays = np.linspace(SIDE + 2, SIDE + FAN - 3, 240)
     line = hair.at(rays, 0.0)
-    if hair.kind == "scarf" or hair.lie == "parted" or _thickness(hair, CROWN) < 3.2:
+    if hair.kind == "scarf" or hair.lie != "fringe":
         return line
     away = np.abs(rays - hair.parting)
-    phase = (away / 5.5 + 0.12 * np.sin(away / 2.3)) % 1
+    phase = (away / 6.5 + 0.12 * np.sin(away / 2.3)) % 1
     tuft = np.interp(phase, (0, 0.45, 0.82, 1), (0, 0.3, 1, 0))
     return line + np.outer(tuft * np.clip((20 - np.abs(rays - CROWN)) / 5, 0, 1), (0, 0.55))
 
@@ -44,7 +44,7 @@ def lock_edges(hair: Hair, side: int) -> tuple[np.ndarray, np.ndarray]:
     inner, outer = (hair.at(down[_JAW], share) for share in (0.0, 1.0))
     shoulder = hair.at(down[max(fall.rays - 12, _JAW + 3)], 1.0)
     axis = hair.origins[down[-1]]
-    level = hair.origins[SIDE, 1] + max(fall.lock, (fall.rays - 10) * PITCH + 5) + 1
+    level = hair.origins[SIDE, 1] + max(fall.lock, (fall.rays - 10) * PITCH + 5) + 2
     reach = float(np.clip(side * (shoulder[0] - axis[0]), 8.5, 12))
     near, far = (np.array([axis[0] + side * out, level]) for out in (reach - 4.2, reach - 0.3))
     inner = inner - (0.8 * side, 0)

@@ -17,14 +17,15 @@ from .face_beard import draw_beard
 from .face_glasses import draw_glasses
 from .face_mesh import Face
 from .figure import Line, Part, Region
-from .hair import draw_hair, draw_scarf, face_opening
+from .hair import draw_hair, draw_scarf, draw_temple, face_opening
+from .hair_fit import HAIRLESS
 
 
 def draw_head(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tuple[Part, ...]:
     study, looks = study_of(key, masks), looks or own_looks(key, masks)
     face, hair, tone = study.face, looks.hair_on(study), study.seen.skin_colour
     parts = []
-    if hair.kind != "bald":
+    if hair.kind not in HAIRLESS:
         scarf = hair.kind == "scarf"
         shape, lines = (draw_scarf if scarf else draw_hair)(study, hair)
         fill = Region(shape, "cloth" if scarf else "hair", hair.colour)
@@ -33,17 +34,21 @@ def draw_head(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
     for side, fall in hair.falls.items():
         if fall.ear and side * face.yaw < 0.36:
             shape, lines = draw_ear(face, side)
-            if hair.kind == "bald" and side * face.yaw < -0.15:  # it stands in front of the skull
+            if hair.kind in HAIRLESS and side * face.yaw < -0.15:  # it stands in front of the skull
                 skin = skin.difference(shape.difference(area(face.outline)))
             parts.append(_part("face", face, shape, [Region(shape, "skin", tone), *lines]))
     edge = rim(skin, 0.15)
-    jaw = (edge[:, 1] > 0) | (hair.kind in ("bald", "scarf"))
+    jaw = (edge[:, 1] > 0) | (hair.kind in (*HAIRLESS, "scarf"))
     marks = [Region(skin, "skin", tone), *kept(edge, jaw, 0.5, 0.95)]
     marks += kept(edge, ~jaw | np.roll(~jaw, 1) | np.roll(~jaw, -1), 0.5, 0.75)
     marks += [*draw_beard(face, looks.beard, skin), *draw_features(study, bool(looks.glasses))]
     if looks.glasses:
         marks += draw_glasses(face, looks.glasses)
-    return (*parts, _part("face", face, skin, marks))
+    parts.append(_part("face", face, skin, marks))
+    for side in (-1, 1) if hair.kind == "balding" else ():
+        shape, lines = draw_temple(hair, side)
+        parts.append(_part("hair", face, shape, [Region(shape, "hair", hair.colour), *lines]))
+    return tuple(parts)
 
 
 def _part(name: str, face: Face, shape: BaseGeometry, marks: Sequence[Line | Region]) -> Part:
