@@ -28,8 +28,8 @@ window.fetch = new Proxy(window.fetch, {apply(fetch, _, request) {
 window.requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 100);
 window.cancelAnimationFrame = clearTimeout;
 window.findNode = (name) => {
-  const node = app.graph.nodes.find((node) => node.title === name)
-    ?? app.graph.nodes.find((node) => node.type === name);
+  const node = app.canvas.graph.nodes.find((node) => node.title === name)
+    ?? app.canvas.graph.nodes.find((node) => node.type === name);
   if (!node) throw new Error(`the graph has no node ${name}`);
   return node;
 };

@@ -26,11 +26,14 @@ export class Panel {
       serialize: false,
       hideOnZoom: false,
       getMinHeight: () => height + 20,
-      getMaxHeight: Editor?.grows ? undefined : () => height + 20,
       getValue: () => this.editor?.widgetValue ?? "",
       setValue: (value) => this.editor?.receive?.(value),
     });
     widget.serialize = false;
+    if (!Editor?.grows) {
+      // A fixed height leaves the node's spare room to its image preview.
+      Object.assign(widget, { computeLayoutSize: undefined, computeSize: () => [0, height + 16] });
+    }
     const [width, least] = node.computeSize();
     node.setSize([Math.max(node.size[0], width, Editor?.width ?? 0), Math.max(node.size[1], least)]);
     this.draw();

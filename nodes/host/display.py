@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from ...drawing.files import write_atomic
+from ...signing.files import write_atomic
 from .folders import file_reference, temp_folder
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from ...drawing.files import write_atomic
+from ...signing.files import write_atomic
 from ...signing.keyframe import Crop
 from ...signing.landmarks import SHOULDER
 from ...signing.sign import Sign

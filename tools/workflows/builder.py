@@ -124,17 +124,18 @@ class Workflow:
         self.groups[-1].columns[-1].append(node)
         return node
 
+    def find(self, name: str) -> Node:
+        """The first node of this title or type."""
+        return next(node for node in self.nodes if name in (node.title, node.schema.type))
+
     def to_json(self) -> dict[str, Any]:
         groups, notes = self._lay_out()
-        links = [
-            [number, source.node.id, source.slot, node.id, node.schema.slot(name), source.type]
-            for number, (node, name, source) in enumerate(self._wires(), 1)
-        ]
+        links = [[number, *link] for number, link in enumerate(self._links(), 1)]
         nodes = [_node_json(node, links) for node in self.nodes] + notes
         return {
             "id": str(uuid.uuid5(uuid.NAMESPACE_OID, f"signsketch/{self.folder}/{self.name}")),
             "revision": 0,
-            "last_node_id": len(nodes),
+            "last_node_id": max(node["id"] for node in nodes),
             "last_link_id": len(links),
             "nodes": nodes,
             "links": links,
@@ -144,8 +145,13 @@ class Workflow:
             "version": 0.4,
         }
 
-    def _wires(self) -> list[tuple[Node, str, Output]]:
-        return [(node, *wire) for node in self.nodes for wire in node.wires.items()]
+    def _links(self) -> list[tuple[int, int, int, int, str]]:
+        """Each as (from node, from slot, to node, to slot, type)."""
+        return [
+            (source.node.id, source.slot, node.id, node.schema.slot(name), source.type)
+            for node in self.nodes
+            for name, source in node.wires.items()
+        ]
 
     def _lay_out(self) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
         groups: list[dict[str, Any]] = []
@@ -159,7 +165,7 @@ class Workflow:
             x, first = left + MARGIN, top + GROUP_TITLE + TITLE
             if group.note:
                 size = (width, _note_height(group.note, width))
-                number = len(self.nodes) + len(notes) + 1
+                number = max(node.id for node in self.nodes) + len(notes) + 1
                 notes.append(_note_json(number, group.note, (x, first), size))
                 first += size[1] + GAP + TITLE
             last = first

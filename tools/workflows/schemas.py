@@ -112,6 +112,9 @@ def schema_of(node_type: str) -> Schema:
             options = dict(rest[0]) if rest else {}
             if not isinstance(kind, str):
                 kind, options["options"] = "COMBO", list(kind)
+            elif kind == "COMFY_DYNAMICCOMBO_V3":  # only the choices that add no further widgets
+                plain = (one for one in options["options"] if not any(one["inputs"].values()))
+                options |= {"widgetType": "COMBO", "options": [one["key"] for one in plain]}
             inputs[name] = Input(name, str(kind), section == "required", options)
     kinds = [str(kind) if isinstance(kind, str) else "COMBO" for kind in node.RETURN_TYPES]
     names = getattr(node, "RETURN_NAMES", None) or kinds
