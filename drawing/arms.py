@@ -11,10 +11,10 @@ from ..signing.landmarks import SIDE_NAMES
 from ..signing.masks import PartMasks
 from ..signing.masks_limbs import with_sleeve
 from ..signing.masks_shapes import has_hand
-from .arms_shapes import Piece, forearm, upper_arm
-from .body import SLEEVELESS, armhole
+from .arms_shapes import GAP, SLEEVELESS, Piece, forearm, upper_arm
+from .body import armhole
 from .body_looks import Looks, own_looks
-from .body_pen import kept, rim, within
+from .body_pen import apart, kept, rim, within
 from .body_study import Study, study_of
 from .curves import unit as direction
 from .figure import Line, Part, Region
@@ -37,10 +37,10 @@ def draw_arm(
 
     def upper_shown(points: np.ndarray) -> np.ndarray:
         along = (points - shoulder) @ direction(elbow - shoulder)
-        outer = (points - shoulder) @ limb.normal(0) > 0
-        joined = within(chest, points) & (along < np.where(outer, 0.02, 0.17) * unit)
+        joined = within(chest, points) & (along < 0.17 * unit)
         at_elbow = np.linalg.norm(points - elbow, axis=1) < 1.3 * limb.radii[1]
-        return ~joined & ~(at_elbow & within(joint, points)) & (points[:, 1] < bottom)
+        doubled = ~apart(points, joint, GAP * unit) & ~at_elbow
+        return ~(joined | doubled | at_elbow & within(joint, points)) & (points[:, 1] < bottom)
 
     def fore_shown(points: np.ndarray) -> np.ndarray:
         # The outline runs a little way into the crook, and further if the forearm points at us.
@@ -52,7 +52,7 @@ def draw_arm(
 
     name, page = f"{SIDE_NAMES[side]} arm", shapely.box(-CANVAS, -CANVAS, 2 * CANVAS, bottom)
     crest = study.trunk.halves[limb.outward].shoulder[:-2]
-    spared = shapely.LineString(crest).buffer(1.0, cap_style="flat")
+    spared = shapely.LineString(crest).difference(upper[-1].shape.buffer(-1.0)).buffer(1.0)
     if limb.sleeve < SLEEVELESS:
         strap = armhole(study, limb.outward, looks)[1].buffer(-1.0)
         spared = spared.union(shapely.Point(shoulder).buffer(0.3 * unit).difference(strap))

@@ -9,11 +9,12 @@ from shapely.geometry.base import BaseGeometry
 
 from ..signing.masks_limbs import Limb
 from ..signing.masks_shapes import ring
-from .body import SLEEVELESS
 from .body_pen import bowed, ellipse, rounded, wrapped
 from .curves import unit as direction
 from .figure import Line
 
+SLEEVELESS = 0.2  # a sleeve that ends before this share of the upper arm is only an armhole
+GAP = 0.024  # shoulder widths between two outlines, below which only the nearer is drawn
 # Along the forearm from elbow to wrist: how much of the elbow's extra girth is left there.
 _PLACES = np.array([0, 0.12, 0.27, 0.42, 0.57, 0.72, 0.86, 1])
 _BARE = np.array([0.75, 0.95, 1.0, 0.88, 0.63, 0.34, 0.11, 0])
@@ -32,10 +33,10 @@ def upper_arm(limb: Limb, unit: float) -> list[Piece]:
     shoulder, elbow, _ = limb.joints
     ball, along = ring(shoulder, limb.radii[0], 48), direction(elbow - shoulder + (0, 1e-6))
     if limb.sleeve > 1:
-        shape = _with_crook(limb, unit, _swollen(limb, limb.radii[0], 0.016 * unit))
+        shape = _with_crook(limb, unit, _swollen(limb, limb.radii[0], 0.024 * unit))
         return [Piece(shape, True, _folds(limb, unit))]
     if limb.sleeve < SLEEVELESS:
-        return [Piece(_with_crook(limb, unit, _swollen(limb, limb.radii[0], 0.002 * unit)), False)]
+        return [Piece(_with_crook(limb, unit, _swollen(limb, limb.radii[0], 0.01 * unit)), False)]
     skin = _with_crook(limb, unit, _swollen(limb, 0.74 * limb.radii[0], 0.01 * unit))
     reach = np.clip(limb.sleeve, 0.35, 0.8) * np.linalg.norm(elbow - shoulder)
     centre = shoulder + max(reach, 1.1 * limb.radii[0]) * along
@@ -43,7 +44,7 @@ def upper_arm(limb: Limb, unit: float) -> list[Piece]:
     outer, inner = centre + limb.hem[0] * across, centre - limb.hem[1] * across
     hem = bowed(outer, centre + 0.045 * unit * along, inner)
     top = shoulder + limb.radii[0] * across
-    swell = bowed(top, (top + outer) / 2 + 0.02 * unit * across, outer)
+    swell = bowed(top, (top + outer) / 2 + 0.032 * unit * across, outer)
     return [Piece(skin, False), Piece(wrapped(ball, hem, swell), True)]
 
 
@@ -110,7 +111,7 @@ def _with_crook(limb: Limb, unit: float, upper: BaseGeometry) -> BaseGeometry:
     """A slight bend has no crease: its inner side runs on into the forearm in one curve."""
     if np.linalg.norm(_bend(limb)) > 0.45:
         return upper
-    stump = wrapped(_elbow(limb), ring(limb.at(1.3), _girth(limb, 0.3, limb.sleeve > 1) - 0.6))
+    stump = wrapped(_elbow(limb), ring(limb.at(1.3), _girth(limb, 0.3, limb.sleeve > 1) - 0.1))
     return upper.union(rounded(upper.union(stump), 0.6 * unit).difference(stump.buffer(-2)))
 
 

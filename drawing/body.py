@@ -6,14 +6,14 @@ from shapely.geometry.base import BaseGeometry
 
 from ..signing.keyframe import CANVAS, KeyFrame
 from ..signing.masks import PartMasks
+from ..signing.masks_limbs import with_sleeve
+from .arms_shapes import GAP, SLEEVELESS, forearm, upper_arm
 from .body_looks import Looks, own_looks
 from .body_neckline import draw_neckline
-from .body_pen import area, bowed, kept, within
+from .body_pen import apart, area, bowed, kept, within
 from .body_study import Study, study_of
 from .curves import points_at, resample
 from .figure import Line, Part, Region
-
-SLEEVELESS = 0.2  # a sleeve that ends before this share of the upper arm is only an armhole
 
 
 def draw_body(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tuple[Part, ...]:
@@ -32,7 +32,10 @@ def draw_body(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
             lines.append(Line(hole, 0.85))
             bare.append(shoulder)
             flank = flank[flank[:, 1] >= hole[-1, 1]]
-        lines += kept(flank, flank[:, 1] < trunk.bottom, 0.05 * unit)
+        dressed = with_sleeve(limb, sleeve, study.seen)
+        pieces = upper_arm(dressed, unit) + forearm(dressed, unit)
+        clear = apart(flank, shapely.union_all([piece.shape for piece in pieces]), GAP * unit)
+        lines += kept(flank, clear & (flank[:, 1] < trunk.bottom), 0.05 * unit)
     regions = [Region(shape, "cloth", study.seen.cloth_colour)]
     regions += [Region(shape.intersection(b), "skin", study.seen.skin_colour) for b in bare]
     if neckline.collar is not None:

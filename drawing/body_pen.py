@@ -2,10 +2,10 @@
 
 import numpy as np
 import shapely
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import binary_opening, gaussian_filter1d
 from shapely.geometry.base import BaseGeometry
 
-from .curves import resample
+from .curves import length, resample
 from .figure import Line
 from .hidden import visible_runs
 
@@ -48,6 +48,13 @@ def kept(
 ) -> list[Line]:
     """The stretches of a curve where `keep` holds, without crumbs."""
     return [Line(run, weight, detail=detail) for run in visible_runs(points, keep, shortest)]
+
+
+def apart(points: np.ndarray, shape: BaseGeometry, gap: float) -> np.ndarray:
+    """False where a curve runs along just outside a shape, and would double its outline."""
+    close = within(shape.buffer(gap, quad_segs=2), points) & ~within(shape, points)
+    step = length(points) / max(len(points) - 1, 1)
+    return ~binary_opening(close, np.ones(int(4.5 * gap / max(step, 0.1)) + 1, bool))
 
 
 def ellipse(

@@ -13,6 +13,7 @@ from ..signing.masks_shapes import body_axes
 from ..signing.masks_survey import Survey, probe
 from .body_pen import area, bowed, ellipse, within, wrapped
 from .curves import resample, through
+from .curves import unit as direction
 from .face_mesh import Face
 
 _WAIST = 1.34  # shoulder widths below the shoulders
@@ -65,9 +66,11 @@ def _shoulder(start: np.ndarray, limb: Limb, side: int) -> np.ndarray:
     away = (start - ball) * (side, -1)
     distance = max(float(np.linalg.norm(away)), 1.02 * radius)
     touch = np.degrees(np.arctan2(away[0], away[1]) + np.arccos(radius / distance))
-    touch = float(np.clip(touch, -10, 55))
+    touch = float(np.clip(touch + 9, -5, 58))
     arc = ellipse(ball, np.array([0, -radius]), np.array([side * radius, 0]), touch, touch + 20)
-    return np.vstack([bowed(start, (start + arc[0]) / 2 + (0, 0.02 * radius), arc[0])[:-1], arc])
+    reach = np.linalg.norm(arc[0] - start)
+    pull = arc[0] - 0.3 * reach * direction(arc[1] - arc[0]) + (0, 0.012 * reach)
+    return np.vstack([bowed(start, pull, arc[0])[:-1], arc])
 
 
 def _necks(
@@ -97,7 +100,7 @@ def _necks(
     width, shift = tries[score.argmax()] * cm
 
     rises = np.linspace(0.06, 0.22, 12)
-    feet = {s: base(rises) + (s * (width + 0.7 * cm) + shift) * across for s in limbs}
+    feet = {s: base(rises) + (s * (width + 1.0 * cm) + shift) * across for s in limbs}
     score = -(((rises - 0.135) / 0.04) ** 2)
     for side, foot in feet.items():
         slope = foot[:, None] + np.linspace(0.25, 0.7, 6)[:, None] * (crests[side] - foot)[:, None]
@@ -105,7 +108,7 @@ def _necks(
     necks = {}
     for side in limbs:
         start, foot = top + (side * (width + 0.2 * cm) + shift) * across, feet[side][score.argmax()]
-        pull = start + 0.8 * (foot - start) - side * 0.9 * cm * across
+        pull = start + 0.86 * (foot - start) - side * 1.3 * cm * across
         necks[side] = bowed(start, pull, foot)
     return necks
 

@@ -12,7 +12,7 @@ from .figure import Line, Region
 
 Marks = list[Line | Region]
 _SIDES = (-1, 1)
-_IRIS = 0.6
+_IRIS = 0.63
 _SHUT = 0.15  # an eye whose height is below this share of its width is closed
 
 

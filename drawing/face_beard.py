@@ -36,13 +36,13 @@ def find_beard(studies: Sequence[Study]) -> Beard:
     studies = [study for study in studies if study.face.measured]
     lip, chin, jaw = (_bareness(studies, zone) for zone in (_LIP, _CHIN, _JAW))
     moustache = lip < 0.68
-    full = jaw < 0.62 and (chin < 0.64 or moustache)
-    if not (moustache or chin < 0.64):
+    full = jaw < 0.62 and (chin < 0.68 or moustache)
+    if not (moustache or chin < 0.68):
         return Beard()
     face = studies[-1].face
     zone = face.to_canvas(_grid(face, 1, _LIP if moustache else _CHIN))
     red, green, blue = np.percentile(probe(studies[-1].key.image, zone), 30, axis=0).astype(int)
-    return Beard(moustache, full or chin < 0.64, full, (int(red), int(green), int(blue)))
+    return Beard(moustache, full or chin < 0.68, full, (int(red), int(green), int(blue)))
 
 
 def _grid(face: Face, side: int, zone: _Zone) -> np.ndarray:

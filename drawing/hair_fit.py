@@ -234,7 +234,8 @@ def _kind(
     if _skin_like(rays, crown, forehead, 0.78) and bulk < 1.9 and not falls[1].rays:
         temples = span(outer - 1.5, outer - 0.3) & rays.clear & rays.person
         temples &= (np.abs(np.abs(ANGLES) - 1.2) < 0.2)[:, None]
-        if temples.sum() < _FEW or _skin_like(rays, temples, forehead, 0.66):
+        light = rays.lab[..., 0] + 16
+        if not temples.any() or np.percentile(light[temples], 60) > 0.66 * light[forehead].mean():
             return "bald"
         if _skin_like(rays, crown, forehead, 0.88):
             return "balding"

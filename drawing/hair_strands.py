@@ -59,10 +59,9 @@ def _thickness(hair: Hair, ray: float) -> float:
 
 def _fringe(hair: Hair, part: float) -> list[np.ndarray]:
     crown, curves = hair.at(np.array(part), 0.92), []
-    for count, ray in enumerate(np.linspace(CROWN - 19, CROWN + 19, 8)):
-        end = hair.at(np.array(ray), 0.03)
+    for count, end in enumerate(spread(hair.at(np.arange(CROWN - 23, CROWN + 24), 0.03), 8)):
         pull = crown + (end - crown) * (0.95, 0.25)
-        curves.append(spread(bowed(crown, pull, end), 20, (0.2, 0.45)[count % 2]))
+        curves.append(spread(bowed(crown, pull, end), 20, (0.3, 0.5)[count % 2]))
     return curves
 
 
@@ -82,8 +81,8 @@ def _combed(hair: Hair, part: float, side: int, fringe: bool) -> Iterator[np.nda
     if thick < 2.4:
         runs = [(0.36, 0.02, 0.45), (0.68, 0.05, 0.3), (0.55, 0.5, 0.94)]
     for share, first, last in runs:
-        if fringe and first < 0.3 and (share < 0.6 or fall.rays):
-            first = 0.5 if share < 0.6 else 0.12
+        if fringe:
+            first = max(first, 0.5 if share < 0.6 else 0.12)
         strand = eased(hair.at(rays, share * (1 - 0.35 * np.exp(-np.abs(rays - part) / 4))), 4)
         if fall.lock:
             inside, outside = lock_edges(hair, side)

@@ -101,7 +101,11 @@ def best_sleeves(scores: np.ndarray) -> tuple[float, float]:
     """Where the sleeves end. The two differ only on good evidence."""
     unlike = np.minimum((_PLACES[:, None] - _PLACES) ** 2 * 40, 25)
     left, right = np.unravel_index(np.argmax(scores[0][:, None] + scores[1] - unlike), unlike.shape)
-    return float(_PLACES[left]), float(_PLACES[right])
+    ends = _PLACES[[left, right]]
+    if np.ptp(ends) < 0.45:
+        ends[:] = ends.mean()
+    ends[(ends > 0.9) & (ends < 1.15)] = 0.9  # a hem on the joint itself cannot be drawn clearly
+    return float(ends[0]), float(ends[1])
 
 
 def _edge(seen: Survey, points: np.ndarray, normals: np.ndarray, bare: bool) -> np.ndarray:
@@ -162,7 +166,7 @@ def _fit_shoulder(limb: Limb, seen: Survey) -> Limb:
     edge = reach * (elbow - shoulder) + limb.normal(0) * limb.radii[0]
     points = shoulder + tries[:, None] * unit + np.vstack([arc, edge])
     score = seen.on_silhouette(points).sum(axis=1) - ((tries / 0.045) ** 2).sum(axis=1)
-    ball = shoulder + (tries[score.argmax()] + (0, 0.008)) * unit
+    ball = shoulder + (tries[score.argmax()] + (-0.008 * limb.outward, 0.016)) * unit
     return replace(limb, joints=np.array([ball, elbow, wrist]))
 
 

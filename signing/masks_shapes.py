@@ -69,9 +69,9 @@ def hand_shapes(key: KeyFrame, side: int) -> list[np.ndarray]:
         radii = np.array([0.075, 0.11]) * body_unit(key)
         return capsules(np.array([wrist + 0.2 * reach, wrist + 1.2 * reach]), radii)
     hand, length = key.hands[side, :, :2], hand_length(key, side)
-    pads = {0: 0.2, 1: 0.18, 5: 0.13, 9: 0.13, 13: 0.13, 17: 0.13}
+    pads = {0: 0.22, 1: 0.18, 5: 0.13, 9: 0.13, 13: 0.13, 17: 0.13}
     palm = [ring(hand[i], radius * length) for i, radius in pads.items()]
-    palm[0] = palm[0] + 0.17 * (hand[9] - hand[0])
+    palm[0] = palm[0] + 0.06 * (hand[9] - hand[0])
     shapes = [hull(np.vstack(palm)), hand[[1, 2, 3, 5]] * 0.8 + 0.2 * hand[[1, 2, 2, 5]]]
     for name, finger in FINGERS.items():
         radii = {"thumb": (0.18, 0.145, 0.115, 0.095), "little": (0.11, 0.095, 0.085, 0.075)}
