@@ -30,6 +30,7 @@ def text(cell: str) -> str:
 
 def _word(cell: str) -> str | None:
     word = cell.strip().removeprefix("'").casefold()
+    word = re.sub(r"(?<=\d)[\s'](?=\d{3}\b)", "", word)  # 1 200
     return None if word in _EMPTY else word
 
 

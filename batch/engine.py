@@ -47,6 +47,8 @@ class Settings:
 
     def check(self) -> None:
         """Refuse a bad choice once, and not for every clip after tracking it."""
+        if (self.arrangement, self.insets, self.size) == ("auto", "auto", Settings.size):
+            return  # spares the usual run a second of imports
         from ..drawing.layout import Layout
         from ..drawing.svg import MAX_SIZE
 

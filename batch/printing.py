@@ -41,6 +41,11 @@ class Printed:
     pages: int
     doubts: tuple[str, ...]
 
+    @property
+    def sentence(self) -> str:
+        signs, pages = self.signs, self.pages
+        return f"{signs} sign{'s' * (signs != 1)} on {pages} page{'s' * (pages != 1)}"
+
 
 def print_signs(
     outcomes: Sequence[Outcome],

@@ -95,8 +95,10 @@ def run_batch(
             SUMMARY: summary_csv(everything, base),
             REVIEW: review_page(everything, store.folder),
         }
+        if any(_drops_corrections(earlier.get(one.entry.id), one) for one in outcomes):
+            store.keep(SUMMARY)
         store.put("reports", reports)
-        store.write(_INDEX, index | {"outcomes": [_keep(outcome) for outcome in everything]})
+        store.write(_INDEX, index | {"outcomes": [_stored(outcome) for outcome in everything]})
     return Result(store.folder, outcomes, tuple(store.set_aside))
 
 
@@ -202,7 +204,15 @@ def _with_earlier(
     return list((now if kept.keys() <= now.keys() else kept | now).values())
 
 
-def _keep(outcome: Outcome) -> dict[str, Any]:
+def _drops_corrections(old: Outcome | None, new: Outcome) -> bool:
+    """As when the first list is run again, after its summary was corrected."""
+    return old is not None and any(
+        getattr(old.entry, name) is not None and getattr(new.entry, name) is None
+        for name in ("start", "end", "movement", "mirror", "sign")
+    )
+
+
+def _stored(outcome: Outcome) -> dict[str, Any]:
     return vars(outcome) | {"entry": outcome.entry.to_json(), "skipped": True}
 
 

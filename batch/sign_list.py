@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -39,18 +40,14 @@ def locate(folder: Path, name: str) -> Path:
     """The file that a cell names, relative to the list, which may come from another system."""
     if "://" in name:
         raise SignSketchError(f"{name}: is an address; download the clip and name its file")
-    name = name.strip('"')  # Windows' "Copy as path"
-    spellings = [name, name.replace("\\", "/")]
-    spellings += [unicodedata.normalize(form, spellings[1]) for form in ("NFC", "NFD")]
-    paths = [folder / spelling for spelling in spellings]
-    return next((path for path in paths if _exists(path)), paths[1])
+    paths = [folder / spelling for spelling in spellings(name)]
+    return next((path for path in paths if os.path.exists(path)), paths[0])
 
 
-def _exists(path: Path) -> bool:
-    try:
-        return path.exists()
-    except OSError:  # a name that is too long
-        return False
+def spellings(name: str) -> list[str]:
+    """Windows writes backslashes, and quotes on "Copy as path"; macOS decomposes accents."""
+    plain = name.strip('"').replace("\\", "/")
+    return [plain, name, unicodedata.normalize("NFC", plain), unicodedata.normalize("NFD", plain)]
 
 
 def read_list(path: Path, locate: Locate = locate) -> list[Entry]:
@@ -64,8 +61,8 @@ def read_list(path: Path, locate: Locate = locate) -> list[Entry]:
     separator, header_line, titles = _find_header(content, path.name)
     columns = _columns(titles, path.name)
     entries, mistakes, lines = [], [], {}
-    for line, row in _rows(content, separator, path.name):
-        if line <= header_line or not any(row) or row[: len(titles)] == titles:
+    for line, row in _rows(content, header_line, separator, path.name):
+        if not any(row) or row[: len(titles)] == titles:
             continue
         try:
             if any(row[len(columns) :]):
@@ -77,7 +74,8 @@ def read_list(path: Path, locate: Locate = locate) -> list[Entry]:
             )
             if entry.id and lines.setdefault(entry.id, line) != line:
                 raise ValueError(f"the id '{entry.id}' is already on line {lines[entry.id]}")
-            entries.append(entry)
+            if entry.id or entry.gloss or row[columns.index("video") :][:1] not in ([], [""]):
+                entries.append(entry)  # other rows hold remarks or units
         except ValueError as error:
             mistakes.append(f"line {line}: {error}")
     if mistakes:
@@ -88,14 +86,14 @@ def read_list(path: Path, locate: Locate = locate) -> list[Entry]:
     return entries
 
 
-def _rows(content: str, separator: str, name: str) -> Iterator[tuple[int, list[str]]]:
-    stream = io.StringIO(content)
-    reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True)
-    line = 1
+def _rows(content: str, after: int, separator: str, name: str) -> Iterator[tuple[int, list[str]]]:
+    lines = io.StringIO(content).readlines()[after:]
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    line = after + 1
     try:
         for row in reader:
             yield line, [cell.strip().strip("\u200b\ufeff") for cell in row]
-            line = reader.line_num + 1
+            line = after + reader.line_num + 1
     except csv.Error as error:
         raise SignSketchError(
             f"{name}: line {line}: a quotation mark is amiss ({error})"

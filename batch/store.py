@@ -98,16 +98,19 @@ class Store:
             elif found in ours or found == checksum(files[name]) or not path.stat().st_size:
                 before[name] = found
             else:
-                self._set_aside(path, found)
+                self.keep(name)
         sums = {name: checksum(content) for name, content in files.items()}
         self.write(receipt_name, {**facts, "files": sums, "before": before})
         for name, content in files.items():
             write_atomic(self.folder / name, content)
 
-    def _set_aside(self, path: Path, found: str) -> None:
-        target = self.folder / REPLACED / f"{path.stem}.{found[4:12]}{path.suffix}"
-        target.parent.mkdir(exist_ok=True)
-        self.set_aside.append(path.replace(target))
+    def keep(self, name: str) -> None:
+        """Move a file out of harm's way."""
+        path = self.folder / name
+        if path.is_file():
+            target = self.folder / REPLACED / f"{path.stem}.{checksum(path)[4:12]}{path.suffix}"
+            target.parent.mkdir(exist_ok=True)
+            self.set_aside.append(path.replace(target))
 
 
 def _sound(path: Path) -> bool:

@@ -74,7 +74,7 @@ class Worker:
         return reply[1]
 
     def _watch(self, process: subprocess.Popen[bytes], finished: threading.Event) -> None:
-        while not finished.wait(min(PATIENCE, 5)):
+        while not finished.wait(1):
             if time.monotonic() - self._heard > PATIENCE:
                 process.kill()
 

@@ -158,10 +158,10 @@ def _engine(args: argparse.Namespace) -> Engine:
 
 def _report(result: "Result", printings: list[Printing]) -> None:
     for path in result.set_aside:
-        print(f"An edited or foreign file was in the way; it is now {path}")
+        print(f"Kept, since it may hold your own work: {path}")
     print(f"{result.sentence}. See {result.folder / 'review.html'}")
     for printing in printings:
         from ..batch.printing import print_signs
 
         printed = print_signs(result.outcomes, result.folder, printing)
-        print(f"{printed.path}: {printed.signs} signs on {printed.pages} pages.", *printed.doubts)
+        print(f"{printed.path}: {printed.sentence}.", *printed.doubts)

@@ -79,7 +79,8 @@ def deinterlace(frames: Iterable[av.VideoFrame]) -> Iterator[av.VideoFrame]:
                 format=frame.format,
                 time_base=frame.time_base,
             )
-            graph.link_nodes(source, graph.add("bwdif", "send_frame"), graph.add("buffersink"))
+            comb = graph.add("bwdif", "mode=send_frame:deint=interlaced")
+            graph.link_nodes(source, comb, graph.add("buffersink"))
             graph.configure()
         graph.vpush(frame)
         if held is not None:  # the filter looks one frame ahead

@@ -71,7 +71,7 @@ class FileClip:
     def frames(self) -> Iterator[Frame]:
         version, stamps, seekable, view = self._version(), [], True, None
         for index, (time, frame, view) in enumerate(self._decode()):
-            seekable &= frame.pts is not None and not frame.interlaced_frame
+            seekable &= frame.pts is not None
             stamps.append(frame.pts or 0)
             yield Frame(index, time, view.show(frame))
         if view is None or len(stamps) < 2:
@@ -117,8 +117,9 @@ class FileClip:
                     container.seek(stamps[index], stream=stream)
                     pictures = _pictures(container, stream, self.name)
                 frame = next((one for one in pictures if (one.pts or 0) >= stamps[index]), None)
-                if frame is not None and frame.pts == stamps[index]:
-                    found[index] = self._index.view.show(frame)
+                if frame is None or frame.pts != stamps[index] or frame.interlaced_frame:
+                    break  # deinterlacing needs the frames before
+                found[index] = self._index.view.show(frame)
                 position = index
         return found
 

@@ -102,9 +102,10 @@ def linked_video(path: Path, annotations: Annotations) -> Path:
         place = PureWindowsPath(link[2:] if link.startswith("///") else link)
         if place.drive == "" and place.parts[1:2] and place.parts[1].endswith(":"):
             place = PureWindowsPath(place.as_posix()[1:])  # /C:/clips/a.mp4
-        if not place.drive.startswith("\\\\"):  # never reach for another machine's share
-            candidates.append(path.parent / place.as_posix())
-        candidates.append(path.parent / place.name)
+        linked, beside = path.parent / place.as_posix(), path.parent / place.name
+        if place.drive.startswith("\\\\"):  # never reach for another machine's share
+            linked = beside
+        candidates += [beside, linked] if place.anchor else [linked, beside]
     candidates += [path.with_suffix(suffix) for suffix in sorted(SUFFIXES)]
     for candidate in candidates:
         if candidate.is_file():

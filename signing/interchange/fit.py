@@ -1,6 +1,8 @@
 """Laying another tool's landmarks over the clip that they were measured on."""
 
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import NoReturn
 
 import numpy as np
 
@@ -10,6 +12,19 @@ from ..landmarks import EAR, NOSE, SIDES
 from ..track import Track
 from ..tracker import track_clip
 from ..video import Clip
+
+
+@dataclass(frozen=True)
+class NoPictures:
+    """The clip of landmarks that came without one."""
+
+    name: str
+
+    def frames(self) -> NoReturn:
+        raise SignSketchError(f"{self.name}: a drawing needs the video as well as the landmarks")
+
+    def read(self, indices: Iterable[int]) -> NoReturn:
+        self.frames()
 
 
 def fit_to_clip(track: Track, clip: Clip) -> Track:
