@@ -1,0 +1,1 @@
+"""Self-attention with queries, keys and values taken from other pictures. Imports only torch."""
