@@ -8,6 +8,9 @@ from .host.samples import offer_samples
 
 PACKAGES = [
     "ink",
+    "illusign",
+    "batch",
+    "penet",
 ]
 
 
