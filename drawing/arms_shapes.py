@@ -64,7 +64,8 @@ def forearm(limb: Limb, unit: float) -> list[Piece]:
 
     if limb.sleeve <= 1:
         return [Piece(_tube([_elbow(limb), *sections(0.14, 1, False)]), False)]
-    hem = float(np.clip(limb.sleeve - 1, 0.3, 1 - min(0.07 * unit / span, 0.25)))
+    reach = 1 if limb.sleeve > 1.35 and facing > 0.65 else limb.sleeve - 1
+    hem = float(np.clip(reach, 0.3, 1 - min(0.07 * unit / span, 0.25)))
     opening = _girth(limb, hem, False) + 0.012 * unit
     cuff = max(hem - 0.07 * unit / span, hem / 2)
     sleeve = [_elbow(limb), *sections(0.14 * cuff, 0.88 * cuff, True)]

@@ -29,6 +29,7 @@ class Beard:
     chin: bool = False
     jaw: bool = False
     colour: tuple[int, int, int] = (0, 0, 0)
+    dark: bool = True  # darker than the skin, and not merely greyer
 
 
 def find_beard(studies: Sequence[Study]) -> Beard:
@@ -42,7 +43,8 @@ def find_beard(studies: Sequence[Study]) -> Beard:
     face = studies[-1].face
     zone = face.to_canvas(_grid(face, 1, _LIP if moustache else _CHIN))
     red, green, blue = np.percentile(probe(studies[-1].key.image, zone), 30, axis=0).astype(int)
-    return Beard(moustache, full or chin < 0.68, full, (int(red), int(green), int(blue)))
+    dark = bool(red + green + blue < 0.85 * sum(studies[-1].seen.skin_colour))
+    return Beard(moustache, full or chin < 0.68, full, (int(red), int(green), int(blue)), dark)
 
 
 def _grid(face: Face, side: int, zone: _Zone) -> np.ndarray:
@@ -92,7 +94,7 @@ def _moustache(face: Face, beard: Beard) -> list[Line | Region]:
             through(np.array([(start[0], bow[1] + 0.05), bow + (0.3 * side, 0.05), lip, tip])), 30
         )
         shape = rounded(area(np.vstack([upper, lower[::-1]])), 0.05, 0.05)
-        if max(beard.colour) < 140:
+        if beard.dark:
             gaps = shapely.multilinestrings(
                 [(upper[i] + (0, 0.35), lower[i + 5] + (0, 0.1)) for i in (3, 9, 15)]
             )

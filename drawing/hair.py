@@ -4,13 +4,15 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from .body_pen import area, bowed, eased, kept, rim, rounded, within
+from .body_pen import area, bowed, eased, ellipse, kept, rim, rounded, within
 from .body_study import Study
 from .curves import perpendicular, resample, spread, unit
 from .figure import Line
 from .hair_fit import HAIRLESS, Hair
-from .hair_rays import CROWN, FAN, SIDE, STEP, side_rays
+from .hair_rays import CROWN, DIRECTIONS, FAN, SIDE, STEP, side_rays
 from .hair_strands import hairline, lock_edges, strands
+
+_COILS = ((2.4, 0, 75), (2.2, 105, 180), (0.9, 0, 60), (0.7, 125, 180))
 
 
 def face_opening(study: Study, hair: Hair) -> BaseGeometry:
@@ -61,6 +63,14 @@ def draw_hair(study: Study, hair: Hair) -> tuple[BaseGeometry, list[Line]]:
         points = resample(strand.points, STEP)
         lines += kept(points, within(inside, points), 0.6, strand.weight, strand.detail)
     return shape, lines
+
+
+def draw_bun(hair: Hair, ray: int) -> tuple[BaseGeometry, list[Line]]:
+    out = DIRECTIONS[ray]
+    centre, aside = hair.at(np.array(ray), 1.0) + 0.5 * out, perpendicular(out)
+    edge = ellipse(centre, 3.5 * aside, 2.8 * out)
+    coils = [ellipse(centre - out, w * aside, 3.1 * out, a, b) for w, a, b in _COILS]
+    return area(edge), [Line(edge, 0.9), *(Line(coil, 0.45, detail=1) for coil in coils)]
 
 
 def draw_temple(hair: Hair, side: int) -> tuple[BaseGeometry, list[Line]]:

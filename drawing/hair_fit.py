@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, median_filter
+from scipy.ndimage import gaussian_filter1d, grey_opening, median_filter
 
 from ..signing.masks_colour import colour_bins, density
 from ..signing.masks_survey import median_colour, probe
@@ -25,13 +25,12 @@ from .hair_rays import (
     span,
 )
 
-Kind = Literal["bald", "balding", "hair", "curls", "scarf"]
+Kind = Literal["bald", "balding", "cropped", "hair", "curls", "scarf"]
 Lie = Literal["swept", "parted", "fringe"]
 HAIRLESS = ("bald", "balding")  # on top; a balding head keeps its hair above the ears
 _FEW = 20  # samples, below which a colour is unknown
 _EAR_LOBE = 7.5  # hair that ends above this level is short
 _SIDES = (-1, 1)
-DEBUG: dict = {}
 
 
 @dataclass(frozen=True)
@@ -52,6 +51,7 @@ class Hair:
     kind: Kind
     lie: Lie
     parting: int  # a ray
+    bun: int | None  # the ray on which one stands
     colour: tuple[int, int, int]
 
     def at(self, rays: np.ndarray, share: np.ndarray | float) -> np.ndarray:
@@ -66,7 +66,7 @@ class Hair:
 def fit_hair(study: Study, like: Hair | None = None) -> Hair:
     """`like`, the same hair seen in another frame, settles its kind and length."""
     rays = Rays(study)
-    outer = _outline(rays)
+    outer, bun = _without_bun(rays, _outline(rays))
     cap = span(np.maximum(rays.face + 0.5, outer - 2.2), outer - 0.4)
     cap &= rays.clear & rays.person & (np.abs(ANGLES) < 1.25)[:, None]
     cheeks = span(1.5, rays.face - 1.5) & rays.clear & (np.abs(DROPS - 4.2) < 1.2)[:, None]
@@ -84,14 +84,14 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
             outer[down] = outer[down[0] - side]
     parting, lie = _lie(rays, inner, outer, long=falls[1].rays > 0)
     if like:
-        lie = like.lie
+        lie, bun = like.lie, like.bun
     inner[TOP] = _tidied(inner, parting, lie)
     if kind not in HAIRLESS:
         outer[TOP] = np.maximum(outer, inner + 0.7 + 0.7 * np.cos(ANGLES))[TOP]
-    outer = gaussian_filter1d(outer, 2.4 if kind in ("hair", "curls") else 3.5)
+    outer = gaussian_filter1d(outer, 2.4 if kind in ("hair", "curls") else 4)
     colour = median_colour(probe(study.key.image, rays.canvas), cover)
     inner = np.minimum(inner, outer - 0.3)
-    return Hair(rays.origins, inner, outer, falls, kind, lie, parting, colour)
+    return Hair(rays.origins, inner, outer, falls, kind, lie, parting, bun, colour)
 
 
 def _lie(rays: Rays, inner: np.ndarray, outer: np.ndarray, long: bool) -> tuple[int, Lie]:
@@ -102,14 +102,14 @@ def _lie(rays: Rays, inner: np.ndarray, outer: np.ndarray, long: bool) -> tuple[
     if np.percentile((inner - rays.brows)[front], 45) < 1.3:
         return (parting + 2 * CROWN) // 3, "fringe"
     peak = height[parting] - height[[parting - 12, parting + 12]].max()
-    thin = np.median((outer - inner)[front]) < 2.8
-    return parting, "parted" if long or peak > (0.3 if thin else 1.1) else "swept"
+    sleek = np.mean((outer - rays.skull)[TOP]) < 2.15
+    return parting, "parted" if long or peak > (0.4 if sleek else 1.9) else "swept"
 
 
 def _tidied(inner: np.ndarray, parting: int, lie: Lie) -> np.ndarray:
     """The hairline as an artist would simplify it: one curve, or two that meet at the parting."""
     if lie != "parted":
-        return gaussian_filter1d(inner[TOP], 1.8, mode="nearest")
+        return gaussian_filter1d(inner[TOP], 1.8 if lie == "swept" else 2.6, mode="nearest")
     fan = np.arange(SIDE, SIDE + FAN)
     away = (fan - parting) / FAN
     terms = [np.ones(FAN)] + [np.maximum(s * away, 0) ** n for s in _SIDES for n in (1, 2, 3)]
@@ -130,6 +130,19 @@ def _outline(rays: Rays) -> np.ndarray:
     outer = rays.skull + np.clip(spare, np.where(DROPS > 3, -3, -1), 7)
     outer[TOP] = np.maximum(outer, rays.face + 0.5 + 1.7 * np.cos(ANGLES) ** 2)[TOP]
     return outer
+
+
+def _without_bun(rays: Rays, outer: np.ndarray) -> tuple[np.ndarray, int | None]:
+    """A narrow bump on the crown is a bun. Left in the outline, it would make the head a cone."""
+    spare = outer - rays.skull
+    level = grey_opening(spare, 21)
+    middle = np.arange(CROWN - 10, CROWN + 11)
+    bump = (spare - level)[middle]
+    if bump.max() < 1.7:
+        return outer, None
+    outer = outer.copy()
+    outer[TOP] = (rays.skull + level)[TOP]
+    return outer, round(np.average(middle, weights=bump))
 
 
 def _hair_odds(rays: Rays, cap: np.ndarray, cheeks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -184,6 +197,9 @@ def _falls(study: Study, rays: Rays, odds: np.ndarray, cover: np.ndarray) -> dic
     # Fair hair has the colours of skin. Then only its place tells it from an ear or the neck.
     fair = not cover.any() or np.mean(probe(study.seen.skin, rays.canvas)[cover] > 0) > 0.6
     hairy = rays.clear & (odds > (-0.9 if fair else -0.3))
+    if cover.sum() >= _FEW:
+        lit = rays.shades(cover)
+        hairy &= rays.distance(np.vstack([lit, 0.45 * lit[:1], 1.3 * lit[2:]])) < 12
     ear = np.where(fair & (DROPS < 7), 1.4, 0.4)
     beside = span(np.maximum(rays.face + ear, 6.2), np.minimum(rays.edge[0], 15)) & ~rays.on_body
     widths = STEP * (beside & hairy & (unlike_cloth > -1.2)).sum(axis=1)
@@ -204,7 +220,6 @@ def _falls(study: Study, rays: Rays, odds: np.ndarray, cover: np.ndarray) -> dic
         zone = (span(rays.face + 0.1, rays.face + 1.3) & rays.clear & rays.person)[down[3:11]]
         ears[side] = odds[down[3:11]][zone].mean() if zone.sum() > 10 else 0.0
     length = int(np.mean(list(lengths.values())))
-    DEBUG.update(len=list(lengths.values()), sh=list(shoulders.values()), fair=fair)
     if length * PITCH < _EAR_LOBE + 1:
         return dict.fromkeys(_SIDES, Fall())
     shown = {side: bool(not fair and ears[side] < -0.4 and ears[-side] < 0.3) for side in _SIDES}
@@ -245,15 +260,18 @@ def _kind(
     bumps = np.abs(gaussian_filter1d(radius, 0.8) - gaussian_filter1d(radius, 3))
     sound = (gaussian_filter1d((~plain).astype(float), 3) < 0.02) & (DROPS < 1)
     rough = float(np.median(bumps[sound])) if sound.sum() > _FEW else 0.0
-    DEBUG.update(rough=rough * 10)
-    return "curls" if rough > 0.13 and bulk > 2 else "hair"
+    sides = (outer - rays.skull)[np.abs(np.abs(ANGLES) - 1.15) < 0.2].reshape(2, -1).mean(axis=1)
+    if (rough > 0.13 and bulk > 2) or (not falls[1].rays and sides.min() > 2.8 and bulk > 3.1):
+        return "curls"
+    return "cropped" if bulk < 1.7 and not falls[1].rays else "hair"
 
 
 def _skin_like(rays: Rays, sample: np.ndarray, skin: np.ndarray, darkest: float) -> bool:
     """Whether a sample has the skin's hue, and at least that share of its lightness."""
     one, other = (np.median(rays.lab[w], axis=0) + np.array([16, 0, 0]) for w in (sample, skin))
     hue = np.linalg.norm(one[1:] / one[0] - other[1:] / other[0])
-    return bool(hue < 0.085 and one[0] > darkest * other[0])
+    light = one[0] / other[0]
+    return bool(light > darkest and hue < (0.11 if 0.82 < light < 1 else 0.085))
 
 
 def _throat_is_wrapped(study: Study, rays: Rays, cover: np.ndarray) -> bool:

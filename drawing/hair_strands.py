@@ -17,6 +17,8 @@ def strands(hair: Hair) -> list[Line]:
     part, fringe = float(hair.parting), hair.lie == "fringe"
     if hair.kind == "curls":
         curves = list(_curls(hair))
+    elif hair.kind == "cropped" and hair.lie == "swept" and not hair.bun:
+        curves = list(_stubble(hair))
     elif hair.lie == "swept":
         curves = list(_swept(hair, part))
     else:
@@ -59,7 +61,7 @@ def _thickness(hair: Hair, ray: float) -> float:
 
 def _fringe(hair: Hair, part: float) -> list[np.ndarray]:
     crown, curves = hair.at(np.array(part), 0.92), []
-    for count, end in enumerate(spread(hair.at(np.arange(CROWN - 23, CROWN + 24), 0.03), 8)):
+    for count, end in enumerate(spread(hair.at(np.arange(CROWN - 21, CROWN + 22), 0.03), 8)):
         pull = crown + (end - crown) * (0.95, 0.25)
         curves.append(spread(bowed(crown, pull, end), 20, (0.3, 0.5)[count % 2]))
     return curves
@@ -68,7 +70,8 @@ def _fringe(hair: Hair, part: float) -> list[np.ndarray]:
 def _combed(hair: Hair, part: float, side: int, fringe: bool) -> Iterator[np.ndarray]:
     """Long strands that leave the parting and follow the head down one side."""
     fall, down = hair.falls[side], side_rays(side)
-    rays = np.linspace(part, down[_JAW if fall.lock else max(fall.rays - 1, 0)], 80)
+    start = CROWN + 20 * side if fringe else part
+    rays = np.linspace(start, down[_JAW if fall.lock else max(fall.rays - 1, 0)], 80)
     thick = np.median([_thickness(hair, ray) for ray in rays[::8]])
     # Each: how far from hairline to outline it runs, and the stretch of its length that is drawn.
     runs = [
@@ -81,8 +84,8 @@ def _combed(hair: Hair, part: float, side: int, fringe: bool) -> Iterator[np.nda
     if thick < 2.4:
         runs = [(0.36, 0.02, 0.45), (0.68, 0.05, 0.3), (0.55, 0.5, 0.94)]
     for share, first, last in runs:
-        if fringe:
-            first = max(first, 0.5 if share < 0.6 else 0.12)
+        if fringe and not fall.rays:
+            first, last = (0, 0.9) if share == runs[1][0] else (0, 0)
         strand = eased(hair.at(rays, share * (1 - 0.35 * np.exp(-np.abs(rays - part) / 4))), 4)
         if fall.lock:
             inside, outside = lock_edges(hair, side)
@@ -106,9 +109,18 @@ def _swept(hair: Hair, part: float) -> Iterator[np.ndarray]:
         yield bowed(start, middle, end)
 
 
+def _stubble(hair: Hair) -> Iterator[np.ndarray]:
+    for count, ray in enumerate(np.linspace(SIDE + 7, SIDE + FAN - 8, 19)):
+        thick, lean = _thickness(hair, ray), np.tanh((ray - CROWN) / 9)
+        if thick > 1.2:
+            share = (0.2, 0.55)[count % 2] if thick > 2 else 0.22
+            ends = hair.at(ray + np.array([0, 0.9 * lean]), np.array([share, share + 0.8 / thick]))
+            yield np.linspace(*ends, 6)
+
+
 def _curls(hair: Hair) -> Iterator[np.ndarray]:
     first, last = SIDE - hair.falls[-1].rays, SIDE + FAN + hair.falls[1].rays
-    for count, ray in enumerate(np.arange(first + 3, last - 2, 4.0)):
+    for count, ray in enumerate(np.arange(first + 3, last - 2, 3.2)):
         if _thickness(hair, ray) > 1.8:
             centre = hair.at(np.array(ray), (0.35, 0.66)[count % 2])
             turn = 137.5 * count

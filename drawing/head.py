@@ -17,7 +17,7 @@ from .face_beard import draw_beard
 from .face_glasses import draw_glasses
 from .face_mesh import Face
 from .figure import Line, Part, Region
-from .hair import draw_hair, draw_scarf, draw_temple, face_opening
+from .hair import draw_bun, draw_hair, draw_scarf, draw_temple, face_opening
 from .hair_fit import HAIRLESS
 
 
@@ -25,6 +25,9 @@ def draw_head(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
     study, looks = study_of(key, masks), looks or own_looks(key, masks)
     face, hair, tone = study.face, looks.hair_on(study), study.seen.skin_colour
     parts = []
+    if hair.bun and hair.kind not in (*HAIRLESS, "scarf"):
+        shape, lines = draw_bun(hair, hair.bun)
+        parts.append(_part("hair", face, shape, [Region(shape, "hair", hair.colour), *lines]))
     if hair.kind not in HAIRLESS:
         scarf = hair.kind == "scarf"
         shape, lines = (draw_scarf if scarf else draw_hair)(study, hair)

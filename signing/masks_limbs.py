@@ -92,7 +92,7 @@ def sleeve_scores(limbs: Sequence[Limb], seen: Survey) -> np.ndarray:
         lengths = np.linalg.norm(np.diff(limb.joints, axis=0), axis=1) / (0.6 * seen.unit)
         weight *= np.minimum(np.where(_PLACES < 1, *lengths), 1)
         skin = (probe(seen.skin, points) * weight).mean(axis=0)
-        usual = np.interp(_PLACES, (0, 0.1, 0.3, 0.6, 1, 1.5, 2), (-1, -2, -0.8, 0, -0.5, -0.8, 0))
+        usual = np.interp(_PLACES, (0, 0.1, 0.3, 0.6, 1, 1.5, 2), (-1, -2, -0.8, 0, -0.5, -1.5, 0))
         scores.append(skin.sum() - 2 * np.cumsum(skin) + skin + usual)
     return np.array(scores)
 
