@@ -15,8 +15,8 @@ from .strokes import PenLine, pen_strokes
 from .style import INK, PAPER, Style, hex_colour
 
 OUTLINE = 4.4  # the width of the body's outline in canvas pixels, for a signer of the usual size
-_GREY = "#8c8c8c"
-_START_PENS = {"grey": (_GREY, 0.85), "thin": (INK, 0.42), "dashed": (INK, 0.58)}
+_GREY = "#808080"
+_START_PENS = {"grey": (_GREY, 0.9), "thin": (INK, 0.42), "dashed": (INK, 0.58)}
 _LAYERS = ("Fills", "Body", "Hair", "Face", "Start pose", "Arms", "Hands")
 
 

@@ -35,7 +35,7 @@ def sweep(path: np.ndarray, span: float, kind: str = "arrow", bend: float = 0.1)
     curve, controls = _simplest_curve(path, span, 3 if kind in ("double", "both_ways") else 7)
     chord = curve[-1] - curve[0]
     bow = np.abs((curve - curve[0]) @ perpendicular(unit(chord))).max()
-    if bow < max(bend * np.linalg.norm(chord), 0.035 * span) and chord.any():
+    if bow < max(bend * np.linalg.norm(chord), (0.02 + 0.3 * bend) * span) and chord.any():
         curve, nodes = path[[0, -1]], 2
     else:
         nodes = 2 * controls - 2
@@ -109,13 +109,12 @@ def turning_points(values: np.ndarray, least: float) -> list[int]:
     return [*turns, high if direction > 0 else low] if turns else []
 
 
-def twist(hands: np.ndarray, elbow: np.ndarray, span: float) -> Gesture:
+def twist(hands: np.ndarray, wrist: np.ndarray, elbow: np.ndarray, span: float) -> Gesture:
     """An arc across the wrist, running the way that its near side turns. `hands` is (T, 21, 3)."""
     axes = unit(hands[:, 9] - hands[:, 0])
     across = hands[:, 5] - hands[:, 17]
     across = unit(across - axes * np.sum(across * axes, axis=1, keepdims=True))
     spins = np.cross(across[:-1], across[1:])
-    wrist = hands[-1, 0, :2]
     forearm = wrist - elbow
     up = unit(forearm / span + 0.15 * axes[-1, :2])
     axis = unit(axes.mean(axis=0) + np.append(up, 0))

@@ -10,9 +10,10 @@ from .caption import MAX_CAPTION, fit_caption
 from .drawing import Drawing
 from .illustration import Illustration
 from .insets import RADIUS, inset, inset_groups
+from .marks import TOUCHES
 from .numerals import HEIGHT, numbers_layer
 from .poses import Step, has_hand, palm_size, signing_sides, steps
-from .readability import looks_different, one_body_serves, start_sides, unreadable_sides
+from .readability import crowded, looks_different, unreadable_sides
 from .record import make_record
 from .scene import Layer, Scene, extent, moved
 from .style import require_choice
@@ -89,19 +90,13 @@ def _arrangement(drawing: Drawing, asked: str) -> str:
         if pictures.start is None or pictures.end is None:
             return "overlay"
         skipped = pictures.overlay is None and (asked != "auto" or sign.movement.kind != "hold")
-        crowded = asked == "auto" and (compound or _crowded(drawing, drawing.whole))
-        return "side by side" if skipped or crowded or asked in ARRANGEMENTS[2:] else "overlay"
+        unclear = asked == "auto" and (compound or crowded(sign, drawing.whole))
+        return "side by side" if skipped or unclear or asked in ARRANGEMENTS[2:] else "overlay"
     if asked != "auto":
         return "side by side" if asked == "panels" and not compound else asked
     if compound:
         return "panels"
-    return "side by side" if _crowded(drawing, drawing.whole) else "overlay"
-
-
-def _crowded(drawing: Drawing, step: Step) -> bool:
-    sign = drawing.sign
-    turns = bool(start_sides(sign, step)) and not one_body_serves(sign, step)
-    return turns or bool(unreadable_sides(sign, step))
+    return "side by side" if crowded(sign, drawing.whole) else "overlay"
 
 
 def _panels(drawing: Drawing, arrangement: str) -> list[list[Layer]]:
@@ -109,19 +104,26 @@ def _panels(drawing: Drawing, arrangement: str) -> list[list[Layer]]:
     if arrangement == "overlay":
         return [[*drawing.overlay_layers(whole), drawing.marks_layer()]]
     if arrangement == "side by side":
-        first, *later = map(drawing.marks_layer, range(len(parts)))
-        rest = Layer(first.name, tuple(item for layer in later for item in layer.items))
-        return [[*drawing.pose_layers(0), first], [*drawing.pose_layers(whole.end), rest]]
+        return _two_poses(drawing, whole, None)
     panels: list[list[Layer]] = []
     for part, step in enumerate(parts):
-        marks = drawing.marks_layer(part)
-        if not _crowded(drawing, step):
-            panels.append([*drawing.overlay_layers(step), marks])
+        if not crowded(drawing.sign, step):
+            panels.append([*drawing.overlay_layers(step), drawing.marks_layer(part)])
         elif part and parts[part - 1].end == step.start:  # the panel before shows its start
-            panels.append([*drawing.pose_layers(step.end), marks])
+            panels.append([*drawing.pose_layers(step.end), drawing.marks_layer(part)])
         else:
-            panels += [[*drawing.pose_layers(step.start), marks], drawing.pose_layers(step.end)]
+            panels += _two_poses(drawing, step, part)
     return panels
+
+
+def _two_poses(drawing: Drawing, step: Step, part: int | None) -> list[list[Layer]]:
+    """Marks go with the start pose, except a touch and those of a compound's later parts."""
+    later = [m for m in drawing.marks if m.kind in TOUCHES or (part is None and m.part > 0)]
+    first = [mark for mark in drawing.marks if mark not in later]
+    return [
+        [*drawing.pose_layers(key), drawing.with_marks(marks).marks_layer(part)]
+        for key, marks in ((step.start, first), (step.end, later))
+    ]
 
 
 def _in_rows(panels: list[list[Layer]]) -> _Page:

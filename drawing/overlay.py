@@ -1,7 +1,8 @@
 """Two poses on one body: which parts are drawn, and in what order."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 import numpy as np
 import shapely
@@ -10,6 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from ..signing.keyframe import KeyFrame
 from ..signing.landmarks import ELBOW, SHOULDER, SIDE_NAMES, WRIST
 from .figure import Figure, Part
+from .poses import hidden_share
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,16 +49,7 @@ def overlaid(
     """
     stack = single(figures[1])
     before = single(figures[0])
-    arms = shapely.union_all([placed.part.silhouette for placed in stack if placed.is_limb])
-    trunk = shapely.union_all([placed.part.silhouette for placed in stack if not placed.is_limb])
-    bones = {side: _forearm(keys[0], side, shift) for side, shift in shifts.items()}
-    whole = all(
-        keys[0].visibility[ELBOW[side]] > 0.5
-        and not bone.intersects(arms)
-        and not trunk.intersects(shapely.get_point(bone, 1))
-        for side, bone in bones.items()
-    )
-    windows = {side: _arm_window(keys[1], side, bone, arms, whole) for side, bone in bones.items()}
+    windows = _arm_windows(before, stack, keys, shifts)
     for index, placed in enumerate(before):
         side = placed.side
         if side is None or side not in shifts:
@@ -88,21 +81,50 @@ def _with_hand(stack: list[Placed], hand: Placed, covered: set[int | None]) -> l
     return [*(placed for placed in stack if placed not in over), hand, *over]
 
 
-def _forearm(key: KeyFrame, side: int, shift: np.ndarray) -> BaseGeometry:
-    return shapely.LineString([key.hands[side, 0, :2] + shift, key.pose[ELBOW[side], :2] + shift])
+def _arm_windows(
+    before: list[Placed],
+    after: list[Placed],
+    keys: tuple[KeyFrame, KeyFrame],
+    shifts: Mapping[int, np.ndarray],
+) -> dict[int, BaseGeometry]:
+    """How much of each start arm to draw: all if they stand free, else a stub that fades out."""
+    start, end = keys
+    span = end.shoulder_width
+    trunk, arms = _area(p for p in after if not p.is_limb), _area(p for p in after if p.is_limb)
+    bones = {
+        side: shapely.LineString(
+            np.add([start.hands[side, 0, :2], start.pose[ELBOW[side], :2]], by)
+        )
+        for side, by in shifts.items()
+    }
+    if all(
+        start.visibility[ELBOW[side]] > 0.5
+        and not bone.intersects(arms)
+        and not trunk.intersects(shapely.get_point(bone, 1))
+        for side, bone in bones.items()
+    ):
+        windows = {}
+        for side, by in shifts.items():
+            arm = _area(Placed(_carried(p, keys, side, by)) for p in before if p.side == side)
+            broad = arm.difference(arms).buffer(-0.035 * span).buffer(0.07 * span)
+            shoulder = shapely.Point(end.pose[SHOULDER[side], :2]).buffer(0.2 * span)
+            windows[side] = broad.difference(shoulder)
+        return windows
+    forearms = _area(takewhile(lambda placed: placed.is_limb, reversed(after)))
+    return {side: _stub(bone, forearms, span) for side, bone in bones.items()}
 
 
-def _arm_window(
-    end: KeyFrame, side: int, forearm: BaseGeometry, end_arms: BaseGeometry, whole: bool
-) -> BaseGeometry:
-    """How much of a start arm to draw: unless it stands free, only a stub that fades out."""
-    span, wrist = end.shoulder_width, shapely.get_point(forearm, 0)
-    if whole:
-        shoulder = shapely.Point(end.pose[SHOULDER[side], :2])
-        return forearm.buffer(2 * span).difference(shoulder.buffer(0.2 * span))
-    reach = np.clip(0.6 * forearm.length, 0.15 * span, 0.42 * span)
-    stub = wrist.buffer(reach).intersection(forearm.buffer(0.2 * span))
-    pieces = shapely.get_parts(stub.difference(end_arms))
+def _area(stack: Iterable[Placed]) -> BaseGeometry:
+    return shapely.union_all([placed.part.silhouette for placed in stack])
+
+
+def _stub(bone: BaseGeometry, nearer: BaseGeometry, span: float) -> BaseGeometry:
+    wrist = shapely.get_point(bone, 0)
+    reach = np.clip(0.6 * bone.length, 0.15 * span, 0.42 * span)
+    stub = wrist.buffer(reach).intersection(bone.buffer(0.2 * span))
+    if hidden_share(stub.intersection(bone.buffer(0.1 * span)), nearer) > 0.35:
+        return shapely.Polygon()  # one edge of an arm would read as a stray line
+    pieces = shapely.get_parts(stub.difference(nearer))
     return shapely.union_all(pieces[shapely.distance(pieces, wrist) < 0.06 * span])
 
 

@@ -9,13 +9,13 @@ from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
 
 from ..signing.keyframe import CANVAS
-from ..signing.landmarks import ELBOW, SIDES, WRIST
+from ..signing.landmarks import SIDES
 from ..signing.sign import Sign
 from .arrows import HALO, SHAFT, mark_area
 from .curves import length, spread, unit
 from .gestures import SHORTEST, Gesture
 from .marks import RINGS, Mark
-from .poses import Step, body_shift, face_area, hand_area, pen_scale, shoulder_width
+from .poses import Step, body_shift, face_area, forearm_area, hand_area, pen_scale, shoulder_width
 from .readability import keys_of, start_shift, start_sides
 
 _CELL = 4  # canvas pixels
@@ -37,10 +37,7 @@ class Space:
             aside.append(translate(area, *start_shift(sign, step, side)))
         face = face_area(end)
         hair = translate(face.buffer(0.08 * self.span), 0, -0.09 * self.span)
-        forearms = [
-            shapely.LineString(end.pose[[ELBOW[side], WRIST[side]], :2]).buffer(0.08 * self.span)
-            for side in SIDES
-        ]
+        forearms = [forearm_area(end, side) for side in SIDES]
         self.own_hand = [_clearance(areas) for areas in hands]
         self.obstacles = [
             (_clearance(areas), weight)
@@ -109,7 +106,7 @@ class Space:
         # Beside its path a mark keeps its meaning; ahead of it or behind, less so.
         along = np.abs(offsets @ unit(curve[-1] - curve[0]))
         away = np.linalg.norm(offsets, axis=1) / self.span
-        return cost + beyond / SHAFT + away + 0.8 * away**2 + 0.35 * along / self.span
+        return cost + beyond / SHAFT + away + 0.8 * away**2 + 1.1 * along / self.span
 
     def _crowding(self, curves: Sequence[np.ndarray], apart: np.ndarray) -> np.ndarray:
         """The cost of two marks touching, or changing sides, when moved `apart`."""

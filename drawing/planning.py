@@ -16,6 +16,7 @@ from .marks import RINGS, Mark
 from .paths import LANDMARKS, hand_frames, hand_path
 from .placement import Space
 from .poses import Step, face_area, hand_area, has_hand, shoulder_width, steps
+from .readability import crowded
 from .style import require_choice
 
 
@@ -73,7 +74,7 @@ def _step_marks(sign: Sign, step: Step, landmark: str, space: Space) -> list[Mar
 
 
 def _path_marks(sign: Sign, step: Step, paths: dict[int, np.ndarray], space: Space) -> list[Mark]:
-    drawn = {side: _gesture(sign, step, side, path) for side, path in paths.items()}
+    drawn = {side: _gesture(sign, step, path) for side, path in paths.items()}
     if len(drawn) == 2:
         lead, other = sorted(drawn, key=lambda side: -length(drawn[side].curve))
         first, second = (path - path.mean(axis=0) for path in (paths[lead], paths[other]))
@@ -85,13 +86,15 @@ def _path_marks(sign: Sign, step: Step, paths: dict[int, np.ndarray], space: Spa
             first, second = (
                 unit((c - c.mean(axis=0)).ravel()).reshape(-1, 2) for c in (first, second)
             )
-            alike = length(drawn[other].curve) > 0.55 * length(drawn[lead].curve)
+            alike = length(drawn[other].curve) > 0.45 * length(drawn[lead].curve)
             mirror_miss = np.linalg.norm(first * (-1, 1) - second) if alike else np.inf
         curve, gap = drawn[lead].curve, paths[other].mean(axis=0) - paths[lead].mean(axis=0)
         if sign.movement.alternating and drawn[lead].kind not in RINGS:
             opposed = replace(drawn[lead], curve=_mirrored(curve, paths)[::-1])
-            return space.place([(lead, drawn[lead]), (other, opposed)], mirrored=True)
-        if parallel_miss < 0.45 and _joined(sign, step):
+            ways = [unit(c[-1] - c[0]) for c in (opposed.curve, drawn[other].curve)]
+            if abs(ways[0] @ ways[1]) > 0.7 and abs(gap[0]) > abs(gap[1]):
+                return space.place([(lead, drawn[lead]), (other, opposed)], mirrored=True)
+        elif parallel_miss < 0.45 and _joined(sign, step):
             return space.place([(lead, replace(drawn[lead], curve=curve + gap / 2))])
         alternating_rings = sign.movement.alternating and drawn[lead].kind in RINGS
         if alternating_rings or mirror_miss < min(0.55, parallel_miss + 0.15):
@@ -115,27 +118,28 @@ def _joined(sign: Sign, step: Step) -> bool:
     return all(hand_area(key, 0).distance(hand_area(key, 1)) < 5 for key in keys)
 
 
-def _gesture(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
+def _gesture(sign: Sign, step: Step, path: np.ndarray) -> Gesture:
     movement, span = sign.movement, shoulder_width(sign)
     if movement.kind == "circle":
         return gestures.ring(path, span)
     if movement.kind == "repeat":
-        return _cycle(sign, step, side, path)
-    if movement.depth:
+        return _cycle(sign, step, path)
+    across, down = np.abs(path[-1] - path[0]) / span
+    if movement.depth and across < 0.3 and down < 0.6:  # a wider sweep speaks for itself
         middle = sign.keys[step.end].pose[SHOULDER, 0].mean()
         return gestures.in_depth(path, span, movement.depth, np.sign(path[-1, 0] - middle))
     return gestures.sweep(path, span, bend=0.05 if movement.kind == "arc" else 0.14)
 
 
-def _cycle(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
+def _cycle(sign: Sign, step: Step, path: np.ndarray) -> Gesture:
     """One swing for all: doubled heads if it is a beat one way, else a head at each end."""
     swings = gestures.swings(path)
     longest = max(swings, key=lambda swing: np.linalg.norm(swing[-1] - swing[0]))
     axis = unit(longest[-1] - longest[0])
     contacts = [
         frame - step.first
-        for hand, frame in sign.movement.contacts
-        if hand == side and step.first <= frame <= step.last
+        for _, frame in sign.movement.contacts
+        if step.first <= frame <= step.last
     ]
     along = (path - path.mean(axis=0)) @ axis
     # A beat runs toward the touch; without one, it ends where it strikes.
@@ -147,13 +151,17 @@ def _cycle(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
 
 
 def _local_marks(sign: Sign, step: Step, side: int, space: Space) -> list[Mark]:
-    key, hands = sign.keys[step.end], hand_frames(sign, step, side)
+    key = sign.keys[step.start if crowded(sign, step) else step.end]  # the one that it is drawn on
+    hands = hand_frames(sign, step, side)
     if hands is None or not has_hand(key, side):
         return []
     if sign.movement.local == "wiggle":
         return space.place([(side, gestures.wiggle(key.hands[side], space.span))])
     if sign.movement.local == "twist":
-        twist = gestures.twist(hands, key.pose[ELBOW[side], :2], space.span)
+        wrist, elbow = key.hands[side, 0, :2], key.pose[ELBOW[side], :2]
+        near_other = np.linalg.norm(key.hands[1 - side, 0, :2] - wrist) < 0.4 * space.span
+        centre = wrist + (0.4 if near_other else 0.05) * (elbow - wrist)
+        twist = gestures.twist(hands, centre, elbow, space.span)
         return [space.take(twist.kind, spread(twist.curve, twist.nodes), side)]
     return []
 

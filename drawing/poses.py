@@ -8,7 +8,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from ..signing.keyframe import CANVAS, KeyFrame
-from ..signing.landmarks import EYE, HAND_BONES, MOUTH, NOSE, PALM, SHOULDER, SIDES
+from ..signing.landmarks import ELBOW, EYE, HAND_BONES, MOUTH, NOSE, PALM, SHOULDER, SIDES, WRIST
 from ..signing.sign import Sign
 
 SHOULDERS = 340.0  # the usual shoulder width on the canvas, for which all pen sizes are given
@@ -73,6 +73,11 @@ def _area_of(joints: tuple[tuple[float, ...], ...]) -> BaseGeometry:
     bones = shapely.multilinestrings(points[np.array(HAND_BONES)])
     radius = 0.13 * palm_size(hand)
     return palm.buffer(1.3 * radius, quad_segs=3).union(bones.buffer(radius, quad_segs=3))
+
+
+def forearm_area(key: KeyFrame, side: int) -> BaseGeometry:
+    bone = shapely.LineString(key.pose[[ELBOW[side], WRIST[side]], :2])
+    return bone.buffer(0.09 * key.shoulder_width, quad_segs=3)
 
 
 def face_area(key: KeyFrame) -> BaseGeometry:

@@ -15,6 +15,7 @@ from .poses import (
     change_of_look,
     face_area,
     face_centre,
+    forearm_area,
     hand_area,
     has_hand,
     hidden_share,
@@ -26,7 +27,7 @@ from .poses import (
 _DIFFERENT = 0.42  # a change of look, in palms, that the end hand alone cannot convey
 _READABLE = 0.12  # the share of a hand that may be hidden when nothing else shows its shape
 _RECOGNISABLE = 0.65  # and when the end hand repeats its shape
-_FACE_LOST = 0.4  # the share of the face that start hands may hide
+_FACE_LOST = 0.35  # the share of the face that start hands may hide
 
 
 def keys_of(sign: Sign, step: Step) -> tuple[KeyFrame, KeyFrame]:
@@ -55,12 +56,17 @@ def start_sides(sign: Sign, step: Step) -> tuple[int, ...]:
             return False
         if movement.kind == "circle" and not changes:
             return False  # any point of a circle shows it
+        if movement.kind == "repeat" and not changes:  # its mark tells the rest
+            arms = shapely.union_all([forearm_area(end, other) for other in SIDES])
+            on_arms = hidden_share(hand_area(start, side), arms)
+            return on_arms + _hidden(sign, step, side) < _READABLE
         if looks_different(sign, step, side):
             return True
-        most = 0.15 if movement.kind == "repeat" else _RECOGNISABLE
-        return travel(start, end, side) > 0.4 and _hidden(sign, step, side) < most
+        return travel(start, end, side) > 0.4 and _hidden(sign, step, side) < _RECOGNISABLE
 
-    return tuple(filter(needed, signing_sides(sign)))
+    sides = tuple(filter(needed, signing_sides(sign)))
+    half_a_pair = len(sides) == 1 and len(movement.moving) == 2 and not movement.handshape_changes
+    return () if half_a_pair and movement.kind == "repeat" else sides
 
 
 def unreadable_sides(sign: Sign, step: Step) -> tuple[int, ...]:
@@ -72,11 +78,19 @@ def unreadable_sides(sign: Sign, step: Step) -> tuple[int, ...]:
     )
 
 
-def one_body_serves(sign: Sign, step: Step) -> bool:
+def crowded(sign: Sign, step: Step) -> bool:
+    """Whether the two poses read better apart than in an overlay."""
+    if not start_sides(sign, step):
+        return False
+    return bool(unreadable_sides(sign, step)) or not _one_body_serves(sign, step)
+
+
+def _one_body_serves(sign: Sign, step: Step) -> bool:
     """False if the signer turns or leans far, or the start hands would hide the only face."""
     start, end = keys_of(sign, step)
-    hands = shapely.union_all([hand_area(start, side) for side in start_sides(sign, step)])
-    if hidden_share(face_area(start), hands) > _FACE_LOST:
+    sides = start_sides(sign, step)
+    limbs = [area(start, side) for side in sides for area in (hand_area, forearm_area)]
+    if hidden_share(face_area(start), shapely.union_all(limbs)) > _FACE_LOST:
         return False
     narrow, wide = sorted((start.shoulder_width, end.shoulder_width))
     sway = np.linalg.norm(face_centre(end) - face_centre(start))
