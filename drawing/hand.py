@@ -11,8 +11,9 @@ from ..signing.hand.fit import fit_hand
 from ..signing.hand.model import Surface, hand_model
 from ..signing.hand.view import View, view_hand
 from ..signing.keyframe import CANVAS, KeyFrame
-from ..signing.landmarks import ELBOW, SIDE_NAMES
+from ..signing.landmarks import ELBOW, INDEX, PINKY, SIDE_NAMES, WRIST
 from ..signing.signer import body_size
+from .body_pen import kept, rim
 from .figure import Line, Part, Region
 from .hand_strokes import chain_segments, smooth
 
@@ -40,6 +41,25 @@ def draw_hand(key: KeyFrame, side: int) -> Part | None:
     lines = (*_contours(view, surface.unit), *_skin_lines(view, surface))
     skin = Region(shape, "skin", _colour(key, view))
     return Part(f"{SIDE_NAMES[side]} hand", shape, lines, (skin,))
+
+
+def unknown_hand(key: KeyFrame, side: int, forearm: Part) -> Part | None:
+    """A plain, fingerless shape where an arm ends in a hand that could not be read.
+
+    Inventing fingers would teach a handshape that nobody made.
+    """
+    wrist, unit = key.pose[WRIST[side], :2], float(body_size(key.pose))
+    if not forearm.silhouette.intersects(shapely.Point(wrist).buffer(0.02 * unit)):
+        return None  # the arm hangs out of the drawing
+    heading = key.pose[[INDEX[side], PINKY[side]], :2].mean(axis=0) - key.pose[ELBOW[side], :2]
+    heading = np.nan_to_num(heading / (np.linalg.norm(heading) + 1e-9))
+    palm = shapely.Point(wrist + 0.2 * unit * heading).buffer(0.105 * unit)
+    shape = palm.union(shapely.Point(wrist).buffer(0.05 * unit)).convex_hull
+    points = rim(shape, 1.5)
+    lines = kept(points, (points - wrist) @ heading > 0, 3, 0.8, 0)
+    colours = [region.colour for region in forearm.regions if region.material == "skin"]
+    skin = Region(shape, "skin", colours[0] if colours else (255, 255, 255))
+    return Part(f"{SIDE_NAMES[side]} hand", shape, tuple(lines), (skin,))
 
 
 def _contours(view: View, unit: float) -> Iterator[Line]:

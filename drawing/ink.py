@@ -1,28 +1,43 @@
 """The whole signer in one pose: every part, in the order in which they hide one another."""
 
+from collections.abc import Sequence
+
 from ..signing.keyframe import KeyFrame
-from ..signing.landmarks import SIDES, WRIST
+from ..signing.landmarks import SIDES
 from ..signing.masks import PartMasks, part_masks
 from ..signing.sign import Sign
 from .arms import draw_arm
 from .body import draw_body
+from .body_looks import Looks, read_looks
 from .figure import Figure
-from .hand import draw_hand
+from .hand import draw_hand, unknown_hand
+from .hand_order import far_to_near
+from .hand_wrist import weld
 from .head import draw_head
 
 
-def draw_figure(key: KeyFrame, masks: PartMasks | None = None) -> Figure:
+def draw_figure(
+    key: KeyFrame, masks: PartMasks | None = None, looks: Looks | None = None
+) -> Figure:
     masks = masks or part_masks(key)
-    order = sorted(SIDES, key=lambda side: -key.pose[WRIST[side], 2])
-    arms = {side: draw_arm(key, masks, side) for side in order}
-    parts = [*draw_body(key, masks), *(p for side in order for p in arms[side][:1])]
-    parts += draw_head(key, masks)
-    for side in order:
-        parts += arms[side][1:]
-        if hand := draw_hand(key, side):
-            parts.append(hand)
-    return Figure(key.index, tuple(parts))
+    uppers, limbs = [], []
+    for side in SIDES:
+        upper, forearm = draw_arm(key, masks, side, looks)
+        uppers.append(upper)
+        hand = draw_hand(key, side) or unknown_hand(key, side, forearm)
+        limbs.append(weld(forearm, hand, key, side) if hand else (forearm,))
+    order = far_to_near(key, limbs)
+    parts = (
+        *draw_body(key, masks, looks),
+        *(uppers[side] for side in order),
+        *draw_head(key, masks, looks),
+        *(part for side in order for part in limbs[side]),
+    )
+    return Figure(key.index, parts)
 
 
-def draw_figures(sign: Sign) -> tuple[Figure, ...]:
-    return tuple(draw_figure(key) for key in sign.keys)
+def draw_figures(sign: Sign, masks: Sequence[PartMasks] | None = None) -> tuple[Figure, ...]:
+    """A figure for each key frame, all with the same hair, glasses, collar and sleeves."""
+    masks = masks or [part_masks(key) for key in sign.keys]
+    looks = read_looks(sign.keys, masks)
+    return tuple(draw_figure(key, own, looks) for key, own in zip(sign.keys, masks, strict=True))

@@ -17,7 +17,7 @@ from ..signing.landmarks import FINGERS
 TARGET = Path(__file__).resolve().parents[1] / "signing" / "hand" / "model.npz"
 FOREARM, PALM = 0, 1  # bones; the 15 phalanges follow, finger by finger
 _FOREARM_KEPT = 0.3
-_TIP_INSET = 0.04  # MediaPipe puts a fingertip this far inside the finger's end
+_TIP_INSET = 0.075  # MediaPipe puts a fingertip this far inside the finger's end
 _CURVE_POINTS = 24
 
 
@@ -118,7 +118,7 @@ def _finger_curves(
     angle = np.linspace(0, 2 * np.pi, _CURVE_POINTS)[:, None]
     squarish = [np.sign(wave) * np.abs(wave) ** 0.75 for wave in (np.cos(angle), np.sin(angle))]
     ring = width * (0.38 * squarish[0] * along + 0.29 * squarish[1] * across)
-    curves = [("nail", joints[3] - 0.3 * width * along + ring, back)]
+    curves = [("nail", joints[3] - 0.1 * width * along + ring, back)]
     sweep = np.linspace(-1, 1, _CURVE_POINTS)[:, None]
     for joint in (1, 2):
         along = _unit(joints[joint + 1] - joints[joint - 1])

@@ -23,7 +23,7 @@ from .model import (
     hand_model,
 )
 
-PALM_LENGTH = 0.28  # in shoulder widths, for a hand a little in front of the body
+PALM_LENGTH = 0.3  # in shoulder widths, for a hand a little in front of the body
 _ACROSS, _DEEP = 0.04, 0.16  # the landmarks' expected error, in palm lengths
 _FOLLOW = 0.7  # how far the fitted joints then move to the landmarks
 
@@ -43,9 +43,12 @@ _LIMITS[SPREAD] = [
 ]
 _LIMITS[THUMB_ROLL] = (-0.8, 0.8, 0, 0.25)
 _LIMITS[THUMB_SPREAD] = (-0.4, 0.4, 0, 0.15)
-_LIMITS[PROPORTIONS] = [(-0.4, 0.5, usual, 0.06) for usual in (0, 0.22, 0.03, 0, 0.05)]
+_LIMITS[PROPORTIONS] = [(-0.4, 0.5, usual, 0.06) for usual in (0, 0.18, 0.03, -0.08, 0.02)]
 _TRUST = np.ones(21)
 _TRUST[[0, 1]], _TRUST[CHAINS[:, 3]] = (0.7, 0.3), 1.3  # the thumb's base is placed by convention
+# MediaPipe puts the wrist a little up the hand, and the knuckles a little short of their joints.
+_OFFSETS = np.zeros((21, 3))
+_OFFSETS[0, 1], _OFFSETS[CHAINS[1:, 0], 1] = 0.06, -0.04
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +96,9 @@ def fit_hand(landmarks: np.ndarray, side: int, shoulder_width: float) -> HandFit
         """x holds the model's parameters, then a turn, a shift and the logarithm of a scale."""
         turns = (Rotation.from_rotvec(x[:, -7:-4]) * facing).as_matrix()
         joints = model.skeleton(x[:, :PARAMETERS])[0]
-        return joints, np.exp(x[:, -1:, None]) * joints @ turns.swapaxes(1, 2) + x[:, None, -4:-1]
+        return joints, np.exp(x[:, -1:, None]) * (joints + _OFFSETS) @ turns.swapaxes(1, 2) + x[
+            :, None, -4:-1
+        ]
 
     def residuals(x: np.ndarray) -> np.ndarray:
         joints, placed = place(x)
@@ -111,10 +116,12 @@ def fit_hand(landmarks: np.ndarray, side: int, shoulder_width: float) -> HandFit
     ).x
     joints = place(best[None])[1][0]
     off = (target - joints)[:, :2]
+    rotation = (Rotation.from_rotvec(best[-7:-4]) * facing).as_matrix()
+    joints -= np.exp(best[-1]) * _OFFSETS @ rotation.T
     joints[:, :2] += _FOLLOW * np.minimum(_TRUST, 1)[:, None] ** 2 * off
     return HandFit(
         parameters=best[:PARAMETERS],
-        rotation=mirror[:, None] * (Rotation.from_rotvec(best[-7:-4]) * facing).as_matrix(),
+        rotation=mirror[:, None] * rotation,
         unit=unit * float(np.exp(best[-1])),
         joints=origin + unit * joints * mirror,
         misfit=float(np.linalg.norm(off[2:], axis=1).mean()),

@@ -5,7 +5,6 @@ neighbouring frames. Readings that agree are averaged, the pixels choose between
 not, and what stays uncertain becomes a doubt.
 """
 
-
 import numpy as np
 
 from ..landmarkers import landmarkers
