@@ -8,7 +8,7 @@ from ..signing.keyframe import KeyFrame
 from ..signing.landmarks import EYE, FINGERTIPS, MOUTH, NOSE, SHOULDER, SIDE_NAMES
 from ..signing.sign import Sign
 from .marks import RINGS, Mark
-from .poses import Step, has_hand, nearness_to_face, signing_sides, steps
+from .poses import Step, has_hand, nearness_to_face, signing_sides, steps, travel
 
 
 def alt_text(sign: Sign, marks: Sequence[Mark], mirror: bool = False, caption: str = "") -> str:
@@ -40,14 +40,19 @@ def _step_text(sign: Sign, step: Step, marks: Sequence[Mark], mirror: bool) -> s
 
 def _hand_text(sign: Sign, step: Step, side: int, marks: Sequence[Mark]) -> str:
     start, end = sign.keys[step.start], sign.keys[step.end]
-    actions = [action for mark in marks if (action := _action(mark, end, side))]
+    actions = [
+        "twists to and fro at the wrist"
+        if (mark.kind, sign.movement.local) == ("both_ways", "twist")
+        else _action(mark, end, side)
+        for mark in marks
+    ]
     if side in sign.movement.handshape_changes:
         actions.append("changes shape")
     before, after = _place(start, side), _place(end, side)
     if not actions:
         moves = side in sign.movement.moving
         actions = ["moves" if moves else "is held still"]
-    elif before and after and before != after:
+    elif before and after and before != after and travel(start, end, side) > 0.8:
         return f"starts {before}, {', '.join(dict.fromkeys(actions))} and ends {after}"
     return f"{' and '.join(dict.fromkeys(actions))} {after or before}".strip()
 

@@ -27,6 +27,8 @@ def compose(
     pen = OUTLINE * scale * style.weight
     lines: list[tuple[str, PenLine]] = []
     items: dict[str, list[Item]] = defaultdict(list)
+    faces = (r for p in stack if p.part.name == "face" for r in p.part.regions)
+    skin = next((np.array(r.colour, float) for r in faces if r.material == "skin"), None)
     # Shrunk a little, so that a line along a nearer part's edge does not flicker in and out.
     areas = [_within(placed.part.silhouette, placed.window) for placed in stack]
     covers = shapely.buffer(areas, -0.6, quad_segs=2)
@@ -50,7 +52,9 @@ def compose(
             if region.material == "ink":
                 items[layer] += _painted(region.shape, nearer, view, colour)
             elif style.fills:
-                items["Fills"] += _painted(region.shape, [], view, _tint(region, placed.light))
+                items["Fills"] += _painted(
+                    region.shape, [], view, _tint(region, placed.light, skin)
+                )
     strokes = pen_strokes([line for _, line in lines], style.taper)
     for (layer, _), stroke in zip(lines, strokes, strict=True):
         items[layer].append(stroke)
@@ -113,14 +117,15 @@ def _painted(
     return [Shape(paths, colour)] if paths else []
 
 
-def _tint(region: Region, light: bool) -> str:
-    """The sampled colour, paled as far as black lines need to stay readable on it."""
+def _tint(region: Region, light: bool, skin: np.ndarray | None) -> str:
+    """The sampled colour, brightened as far as black lines need to stay readable on it."""
     if region.material == "white":
         return PAPER
     colour = np.array(region.colour, float)
-    darkest = {"hair": 85, "skin": 135}.get(region.material, 150)
-    luma = float(colour @ (0.299, 0.587, 0.114))
-    paling = max(0.15, (darkest - luma) / max(255 - luma, 1))
-    if light:
-        paling += 0.6 * (1 - paling)
-    return hex_colour((colour + paling * (255 - colour)).tolist())
+    if region.material == "skin" and skin is not None:
+        hues = (c / max(c.sum(), 1) for c in (colour, skin))
+        colour = skin if np.abs(np.subtract(*hues)).sum() < 0.2 else colour  # else a glove
+    darkest = {"hair": 70, "skin": 105}.get(region.material, 125)
+    luma = float((colour + 20) @ (0.299, 0.587, 0.114))
+    colour = np.minimum((colour + 20) * max(darkest / luma, 1), 255)
+    return hex_colour((colour + (0.6 if light else 0) * (255 - colour)).tolist())

@@ -20,7 +20,6 @@ from .readability import keys_of, start_shift, start_sides
 from .scene import Layer, Scene
 from .style import ArrowStyle, Style
 from .svg import to_pixels
-from .wrists import joined_at_wrists
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +103,6 @@ def ink_drawing(
         raise SignSketchError(
             f"The sign has {len(sign.keys)} key frames, but {len(figures)} figures were given."
         )
-    figures = tuple(joined_at_wrists(figure, pen_scale(sign)) for figure in figures)
     return Drawing(sign, style or Style(), figures)
 
 

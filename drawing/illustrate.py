@@ -15,7 +15,7 @@ from ..signing.tracker import track_clip
 from ..signing.video import Clip
 from .drawing import ink_drawing
 from .illustration import Illustration
-from .ink import draw_figure
+from .ink import draw_figures
 from .layout import Layout, lay_out
 from .planning import plan_marks, reclassified
 from .style import Style, require_choice
@@ -66,9 +66,7 @@ def illustrate_sign(sign: Sign, options: Options | None = None) -> Illustration:
     """Draw a sign whose frames are already chosen."""
     options = options or Options()
     sign = reclassified(sign, options.movement)
-    figures = None
-    if options.masks != Options.masks:
-        figures = [draw_figure(key, part_masks(key, options.masks)) for key in sign.keys]
+    figures = draw_figures(sign, [part_masks(key, options.masks) for key in sign.keys])
     drawing = ink_drawing(sign, options.style, figures).with_marks(plan_marks(sign))
     return lay_out(drawing, options.layout)
 

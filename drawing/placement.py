@@ -44,17 +44,18 @@ class Space:
             for areas, weight in (
                 (hands[0] + hands[1], 4.0),
                 ([face], 2.2),
+                ([face_area(start)], 0.8),  # the one that shows when the poses are side by side
                 (aside, 0.5),
                 ([hair], 0.3),
                 (forearms, 0.2),
             )
         ]
 
-    def place(self, gestures: Sequence[tuple[int, Gesture]], mirrored: bool = False) -> list[Mark]:
-        """Place the gestures of one hand or two as one, by the same or by mirrored offsets."""
+    def place(self, gestures: Sequence[tuple[int, Gesture]]) -> list[Mark]:
+        """Place one hand's gesture, or two hands' by mirrored offsets."""
         reach = np.linspace(-0.8, 0.8, 49) * self.span
         offsets = np.stack(np.meshgrid(reach, reach), axis=-1).reshape(-1, 2)
-        own = [offsets, offsets * (-1, 1) if mirrored else offsets]
+        own = [offsets, offsets * (-1, 1)]
         options = []
         for first, last in self._trims(gestures[0][1]):
             curves = [spread(gesture.curve, 25, first, last) for _, gesture in gestures]

@@ -5,14 +5,15 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from ..signing.landmarks import ELBOW, FINGERTIPS, SHOULDER
+from ..signing.landmarks import ELBOW, FINGERTIPS, SHOULDER, SIDES, WRIST
 from ..signing.movement import describe_movement
 from ..signing.sign import Sign
 from ..signing.stroke import MOVEMENT_KINDS, Movement, MovementKind
 from . import gestures
 from .curves import length, spread, unit
 from .gestures import Gesture
-from .marks import RINGS, Mark
+from .marks import Mark
+from .pairs import as_pair
 from .paths import LANDMARKS, hand_frames, hand_path
 from .placement import Space
 from .poses import Step, face_area, hand_area, has_hand, shoulder_width, steps
@@ -75,47 +76,9 @@ def _step_marks(sign: Sign, step: Step, landmark: str, space: Space) -> list[Mar
 
 def _path_marks(sign: Sign, step: Step, paths: dict[int, np.ndarray], space: Space) -> list[Mark]:
     drawn = {side: _gesture(sign, step, path) for side, path in paths.items()}
-    if len(drawn) == 2:
-        lead, other = sorted(drawn, key=lambda side: -length(drawn[side].curve))
-        first, second = (path - path.mean(axis=0) for path in (paths[lead], paths[other]))
-        size = np.linalg.norm(first)
-        mirror_miss = np.linalg.norm(first * (-1, 1) - second) / size
-        parallel_miss = np.linalg.norm(first - second) / size
-        if sign.movement.kind in ("line", "arc"):  # the clean curves tell more than the raw paths
-            first, second = (spread(drawn[side].curve, 9) for side in (lead, other))
-            first, second = (
-                unit((c - c.mean(axis=0)).ravel()).reshape(-1, 2) for c in (first, second)
-            )
-            alike = length(drawn[other].curve) > 0.45 * length(drawn[lead].curve)
-            mirror_miss = np.linalg.norm(first * (-1, 1) - second) if alike else np.inf
-        curve, gap = drawn[lead].curve, paths[other].mean(axis=0) - paths[lead].mean(axis=0)
-        if sign.movement.alternating and drawn[lead].kind not in RINGS:
-            opposed = replace(drawn[lead], curve=_mirrored(curve, paths)[::-1])
-            ways = [unit(c[-1] - c[0]) for c in (opposed.curve, drawn[other].curve)]
-            if abs(ways[0] @ ways[1]) > 0.7 and abs(gap[0]) > abs(gap[1]):
-                return space.place([(lead, drawn[lead]), (other, opposed)], mirrored=True)
-        elif parallel_miss < 0.45 and _joined(sign, step):
-            return space.place([(lead, replace(drawn[lead], curve=curve + gap / 2))])
-        alternating_rings = sign.movement.alternating and drawn[lead].kind in RINGS
-        if alternating_rings or mirror_miss < min(0.55, parallel_miss + 0.15):
-            twin = _mirrored(curve, paths)
-            if alternating_rings:  # half a turn behind
-                twin = 2 * twin.mean(axis=0) - twin
-            elif abs(gap[1]) > 0.15 * shoulder_width(sign):
-                twin = twin + np.array([0, gap[1]])
-            pair = [(lead, drawn[lead]), (other, replace(drawn[lead], curve=twin))]
-            return space.place(pair, mirrored=True)
+    if len(drawn) == 2 and (pair := as_pair(sign, step, paths, drawn)):
+        return space.place(pair)
     return [mark for side, gesture in drawn.items() for mark in space.place([(side, gesture)])]
-
-
-def _mirrored(curve: np.ndarray, paths: dict[int, np.ndarray]) -> np.ndarray:
-    """The curve reflected in the upright line midway between the two hands."""
-    return curve * (-1, 1) + (sum(path[:, 0].mean() for path in paths.values()), 0)
-
-
-def _joined(sign: Sign, step: Step) -> bool:
-    keys = sign.keys[step.start], sign.keys[step.end]
-    return all(hand_area(key, 0).distance(hand_area(key, 1)) < 5 for key in keys)
 
 
 def _gesture(sign: Sign, step: Step, path: np.ndarray) -> Gesture:
@@ -153,13 +116,14 @@ def _cycle(sign: Sign, step: Step, path: np.ndarray) -> Gesture:
 def _local_marks(sign: Sign, step: Step, side: int, space: Space) -> list[Mark]:
     key = sign.keys[step.start if crowded(sign, step) else step.end]  # the one that it is drawn on
     hands = hand_frames(sign, step, side)
-    if hands is None or not has_hand(key, side):
+    if hands is None:
         return []
-    if sign.movement.local == "wiggle":
+    if sign.movement.local == "wiggle" and has_hand(key, side):
         return space.place([(side, gestures.wiggle(key.hands[side], space.span))])
     if sign.movement.local == "twist":
-        wrist, elbow = key.hands[side, 0, :2], key.pose[ELBOW[side], :2]
-        near_other = np.linalg.norm(key.hands[1 - side, 0, :2] - wrist) < 0.4 * space.span
+        wrists = [(key.hands[s, 0] if has_hand(key, s) else key.pose[WRIST[s]])[:2] for s in SIDES]
+        wrist, elbow = wrists[side], key.pose[ELBOW[side], :2]
+        near_other = np.linalg.norm(wrists[0] - wrists[1]) < 0.4 * space.span
         centre = wrist + (0.4 if near_other else 0.05) * (elbow - wrist)
         twist = gestures.twist(hands, centre, elbow, space.span)
         return [space.take(twist.kind, spread(twist.curve, twist.nodes), side)]

@@ -7,11 +7,9 @@ from acted_signs import acted_sign, stick_drawing
 from acted_tracks import BROW, CHEST, CHIN, SIDE, Script
 from shapely.affinity import translate
 from signsketch.drawing.drawing import ink_drawing
-from signsketch.drawing.figure import Figure, Line, Part
 from signsketch.drawing.poses import hand_area, hidden_share
 from signsketch.drawing.readability import start_shift, start_sides
 from signsketch.drawing.style import Style
-from signsketch.drawing.wrists import joined_at_wrists
 from signsketch.signing.errors import SignSketchError
 from signsketch.signing.landmarks import LEFT, RIGHT
 
@@ -76,20 +74,6 @@ def test_a_start_hand_on_the_face_follows_the_head():
     pose[:11, :2] += (30, 20)
     bowed = replace(sign, keys=(sign.start, replace(sign.end, pose=pose)))
     assert start_shift(bowed, stick_drawing(bowed).whole, RIGHT) == pytest.approx((30, 20), abs=2)
-
-
-def test_a_forearm_is_bent_to_meet_its_hand():
-    def limb(name, top, bottom, half):
-        edges = (Line(np.array([(x, top), (x, bottom)], float)) for x in (-half, half))
-        return Part(name, shapely.box(-half, top, half, bottom), tuple(edges))
-
-    hand = limb("left hand", 0, 100, 20)
-    figure = Figure(0, (limb("left arm", 104, 300, 30), hand))
-    arm, same_hand = joined_at_wrists(figure, 1).parts
-    assert same_hand is hand
-    ends = np.array([line.points[[0, -1]] for line in arm.lines])
-    assert np.allclose(ends, [[(-20, 100), (-30, 300)], [(20, 100), (30, 300)]])
-    assert not arm.silhouette.contains(shapely.Point(27, 110))
 
 
 def test_weight_fills_and_taper_take_effect(sweep):

@@ -171,3 +171,9 @@ def test_unknown_choices_are_refused():
         plan_marks(sign, "elbow")
     with pytest.raises(SignSketchError, match="movement"):
         plan_marks(sign, kind="spiral")
+
+
+def test_hands_that_move_joined_share_a_mark():
+    right, left = Script((-0.08, 0.3)).move((0.42, 0.3)), Script((-0.08, 0.3)).move((-0.58, 0.3))
+    (mark,) = plan_marks(acted_sign("line", right, left))
+    assert unit(chord(mark))[0] > 0.99
