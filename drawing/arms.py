@@ -14,6 +14,7 @@ from ..signing.masks_shapes import has_hand
 from .arms_shapes import GAP, SLEEVELESS, Piece, forearm, upper_arm
 from .body import armhole
 from .body_looks import Looks, own_looks
+from .body_neckline import draw_neckline
 from .body_pen import apart, kept, rim, within
 from .body_study import Study, study_of
 from .curves import unit as direction
@@ -35,11 +36,13 @@ def draw_arm(
     highest = key.hands[side, :, 1].min() if has_hand(key, side) else wrist[1]
     bottom = 2.0 * CANVAS if highest < study.trunk.bottom else study.trunk.bottom
 
+    reach = np.linalg.norm(elbow - shoulder) - 0.4 * unit  # nearer the elbow, the two converge
+
     def upper_shown(points: np.ndarray) -> np.ndarray:
         along = (points - shoulder) @ direction(elbow - shoulder)
         joined = within(chest, points) & (along < 0.17 * unit)
         at_elbow = np.linalg.norm(points - elbow, axis=1) < 1.3 * limb.radii[1]
-        doubled = ~apart(points, joint, GAP * unit) & ~at_elbow
+        doubled = ~apart(points, joint, GAP * unit) & (along < reach)
         return ~(joined | doubled | at_elbow & within(joint, points)) & (points[:, 1] < bottom)
 
     def fore_shown(points: np.ndarray) -> np.ndarray:
@@ -53,6 +56,8 @@ def draw_arm(
     name, page = f"{SIDE_NAMES[side]} arm", shapely.box(-CANVAS, -CANVAS, 2 * CANVAS, bottom)
     crest = study.trunk.halves[limb.outward].shoulder[:-2]
     spared = shapely.LineString(crest).difference(upper[-1].shape.buffer(-1.0)).buffer(1.0)
+    neckline = draw_neckline(study, looks.opening)  # a raised shoulder must not rub it out
+    spared = spared.union(neckline.skin.buffer(0.055 * unit).intersection(chest))
     if limb.sleeve < SLEEVELESS:
         strap = armhole(study, limb.outward, looks)[1].buffer(-1.0)
         spared = spared.union(shapely.Point(shoulder).buffer(0.3 * unit).difference(strap))

@@ -34,8 +34,8 @@ def draw_body(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
             flank = flank[flank[:, 1] >= hole[-1, 1]]
         dressed = with_sleeve(limb, sleeve, study.seen)
         pieces = upper_arm(dressed, unit) + forearm(dressed, unit)
-        clear = apart(flank, shapely.union_all([piece.shape for piece in pieces]), GAP * unit)
-        lines += kept(flank, clear & (flank[:, 1] < trunk.bottom), 0.05 * unit)
+        arm, flank = shapely.union_all([p.shape for p in pieces]), flank[flank[:, 1] < trunk.bottom]
+        lines += kept(flank, apart(flank, arm, 1.7 * GAP * unit), 0.05 * unit)
     regions = [Region(shape, "cloth", study.seen.cloth_colour)]
     regions += [Region(shape.intersection(b), "skin", study.seen.skin_colour) for b in bare]
     if neckline.collar is not None:

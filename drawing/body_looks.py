@@ -38,12 +38,15 @@ def read_looks(keys: Sequence[KeyFrame], masks: Sequence[PartMasks]) -> Looks:
     """What a hand hides in one key frame is taken from the others."""
     studies = [study_of(*pair) for pair in zip(keys, masks, strict=True)]
     clearest = max(studies[::-1], key=_head_shown)
+    hair, opening = fit_hair(clearest), find_opening(studies)
+    if hair.falls[1].lock and opening.start < 0.03:  # hair, not a collar, hid the neck's sides
+        opening = replace(opening, start=0.03, shape=2.2)
     return Looks(
         best_sleeves(np.sum([study.sleeve_scores for study in studies], axis=0)),
-        find_opening(studies),
+        opening,
         find_beard(studies),
         find_glasses(studies),
-        fit_hair(clearest),
+        hair,
         clearest.face.turn,
     )
 

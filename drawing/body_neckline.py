@@ -57,6 +57,8 @@ def draw_neckline(study: Study, opening: Opening) -> Neckline:
     start, depth, shape = opening.start, opening.depth, opening.shape
     if opening.has_collar:
         start, depth, shape = -0.05, min(depth + 0.01, 0.26), 1.4
+    elif depth < 0.12:
+        shape = 2.2
     left, right = (_along(study, side, start) for side in (-1, 1))
     low = trunk.nape + depth * trunk.down + (opening.shift * unit, 0)
     low[1] = max(low[1], study.face.to_canvas(study.face.outline)[:, 1].max() + 0.045 * unit)

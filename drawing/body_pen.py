@@ -2,10 +2,10 @@
 
 import numpy as np
 import shapely
-from scipy.ndimage import binary_opening, gaussian_filter1d
+from scipy.ndimage import gaussian_filter1d, label
 from shapely.geometry.base import BaseGeometry
 
-from .curves import length, resample
+from .curves import resample
 from .figure import Line
 from .hidden import visible_runs
 
@@ -51,10 +51,11 @@ def kept(
 
 
 def apart(points: np.ndarray, shape: BaseGeometry, gap: float) -> np.ndarray:
-    """False where a curve runs along just outside a shape, and would double its outline."""
-    close = within(shape.buffer(gap, quad_segs=2), points) & ~within(shape, points)
-    step = length(points) / max(len(points) - 1, 1)
-    return ~binary_opening(close, np.ones(int(4.5 * gap / max(step, 0.1)) + 1, bool))
+    """False on stretches that barely peep out from behind a shape, and would double its outline."""
+    far = ~within(shape.buffer(gap, quad_segs=2), points)
+    runs, count = label(~within(shape, points))
+    shares = np.bincount(runs, far, count + 1) / np.maximum(np.bincount(runs), 1)
+    return (shares > 0.12)[runs] | (runs == 0)
 
 
 def ellipse(

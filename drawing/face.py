@@ -18,7 +18,14 @@ _SHUT = 0.15  # an eye whose height is below this share of its width is closed
 
 def draw_features(study: Study, glasses: bool) -> Marks:
     face = study.face
-    return [*_brows(study, glasses), *_eyes(study), *_nose(face), *_mouth(study)]
+    return [
+        *_brows(study, glasses),
+        *_eyes(study),
+        *_nose(face),
+        *_mouth(study),
+        *_frown(study),
+        *_smile(face),
+    ]
 
 
 def _ink(shape: BaseGeometry) -> Region:
@@ -40,18 +47,53 @@ def _brows(study: Study, glasses: bool) -> Marks:
     for side in _SIDES:
         middle = (face.marks(side, 107, 66, 105, 63, 70) + face.marks(side, 55, 65, 52, 53, 46)) / 2
         spines.append(spread(through(middle), 24, 0, 0.93))
-    lifts = np.linspace(-1.3, 1.0, 24)
-    points = np.vstack([spine[2:18] for spine in spines]) + lifts[:, None, None] * (0, 1)
-    lift, weight = -0.25 * glasses, 0.9
-    clear = study.clear(points).all(axis=0)
+    lifts, tilts = np.linspace(-1.3, 1.0, 24), np.linspace(-0.6, 0.6, 7)
+    inwards = np.linspace(1, -0.6, 24)[:, None] * (0, 1)  # a tilt moves the inner end most
+    tries = [np.vstack([(spine + tilt * inwards)[1:18] for spine in spines]) for tilt in tilts]
+    points = np.array(tries) + lifts[:, None, None, None] * (0, 1)
+    shift, weight = np.array([0, -0.25 * glasses]), 0.9
+    clear = study.clear(points).all(axis=(0, 1))
     if face.measured and not glasses and clear.sum() > 8:
-        light = study.colours(points)[:, clear, 0].mean(axis=1) + 10
+        light = study.colours(points)[..., clear, 0].mean(axis=2) + 10
         dip = 1 - light[5:-5] / np.minimum(light[:-10], light[10:])
-        best = int(np.argmax(dip - 0.15 * (lifts[5:-5] + 0.2) ** 2))
-        lift = lifts[5:-5][best] * float(np.clip(dip[best] / 0.08, 0, 1))
-        weight = float(np.interp(dip[best], (0.03, 0.35), (0.68, 1.15)))
+        score = dip - 0.15 * (lifts[5:-5, None] + 0.2) ** 2 - 0.12 * (tilts + 0.1) ** 2
+        row, column = np.unravel_index(score.argmax(), score.shape)
+        trust = np.clip(dip[row, column] / 0.08, 0, 1)
+        shift = trust * ((0, lifts[5 + row]) + tilts[column] * inwards)
+        weight = float(np.interp(dip[row, column], (0.03, 0.35), (0.68, 1.15)))
     widths = tuple(weight * width for width in (0.2, 0.38, 0.4, 0.34, 0.2, 0.0))
-    return [_ink(_swelling(spine + (0, lift - 0.12), widths)) for spine in spines]
+    return [_ink(_swelling(spine + shift - (0, 0.12), widths)) for spine in spines]
+
+
+def _frown(study: Study) -> Marks:
+    """Knitted brows show as upright furrows, of which the mesh knows nothing."""
+    face = study.face
+    across, down = np.meshgrid(np.linspace(-1.2, 1.2, 17), np.linspace(-2.4, -1.2, 5))
+    points = face.across(107).mean(axis=0) + np.dstack([across, down + 2.6])
+    if not face.measured or not study.clear(points).all():
+        return []
+    light = study.colours(points)[..., 0] + 16
+    furrows = (np.minimum(light[:, :-4], light[:, 4:]) - light[:, 2:-2]) / light.mean()
+    if np.median(furrows, axis=0).max() < 0.035:
+        return []
+    top = points[0, 8] - (0, 0.3)
+    return [
+        Line(top + bowed(*np.array([(0.6, 0), (0.3, 0.6), (0.42, 1.4)]) * (s, 1)), 0.38)
+        for s in _SIDES
+    ]
+
+
+def _smile(face: Face) -> Marks:
+    """The folds from nose to mouth that a broad smile makes."""
+    left, right = face.shape[[61, 291]]
+    raised = face.shape[[13, 14], 1].mean() - (left[1] + right[1]) / 2
+    if right[0] - left[0] < 5.7 or raised < 0.35:
+        return []
+    marks: Marks = []
+    for side in _SIDES:
+        wing, corner = face.marks(side, 129, 61) + np.array([(0.6 * side, 0.2), (0.55 * side, 0)])
+        marks.append(Line(bowed(wing, np.array([corner[0], wing[1] + 1]), corner), 0.36, detail=1))
+    return marks
 
 
 def _lids(face: Face) -> list[tuple[np.ndarray, np.ndarray]]:

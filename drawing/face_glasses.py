@@ -13,8 +13,10 @@ from .face_mesh import Face
 from .figure import Line
 
 _FORWARD = -5.7  # the lenses' depth in the head's frame
-# Contrasts are shares of the skin's lightness. Wrinkles and bags under the eyes reach about 0.03.
-_FAINT, _PLAIN = 0.045, 0.25
+# Contrasts are shares of the skin's lightness. Bags under the eyes reach about 0.035.
+_FAINT, _PLAIN = 0.05, 0.3
+_OFFSETS = np.linspace(-0.75, 0.75, 11)  # across a curve; a rim may lie on the middle five
+_NEARNESS = np.array([0.7, 0.9, 1, 0.9, 0.7])
 _LEVELS = np.linspace(-1.3, 0.7, 11)
 _SIZES = np.array(list(product((2.2, 2.5, 2.8), np.arange(1.6, 3.5, 0.2), (2.1, 2.6, 3.3))))
 
@@ -79,12 +81,10 @@ def _contrast(study: Study, *curves: np.ndarray) -> np.ndarray:
     for curve in curves:
         points = study.face.place(curve.reshape(-1, 3)).reshape(*curve.shape[:2], 2)
         across = perpendicular(unit(np.gradient(points, axis=1)))
-        offsets = np.array([-0.6, -0.45, -0.12, 0, 0.12, 0.45, 0.6])[:, None, None, None]
-        light = study.colours(points + offsets * across)[..., 0] + 16
-        before, on, after = light[:2].mean(axis=0), light[2:5], light[5:].mean(axis=0)
-        dark = np.minimum(before, after) - on.min(axis=0)
-        bright = on.max(axis=0) - np.maximum(before, after)
-        strengths.append(np.stack([dark, 0.6 * bright]) / np.median(light))
+        light = study.colours(points + _OFFSETS[:, None, None, None] * across)[..., 0] + 16
+        before, on, after = light[:-6], light[3:-3], light[6:]
+        ridges = np.stack([np.minimum(before, after) - on, 0.6 * (on - np.maximum(before, after))])
+        strengths.append((ridges * _NEARNESS[:, None, None]).max(axis=1) / np.median(light))
         shown.append(study.clear(points).all(axis=0))
     seen = np.concatenate(strengths, axis=2)[..., np.concatenate(shown)]
     if seen.shape[2] < 6:

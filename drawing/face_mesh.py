@@ -144,7 +144,7 @@ def _from_pose(key: KeyFrame, unit: float) -> Face:
     centred = views - views.mean(axis=1, keepdims=True)
     factors = centred.conj() @ found / (np.abs(centred) ** 2).sum(axis=1)
     best = int(np.abs(factors[:, None] * centred + found.mean() - found).sum(axis=1).argmin())
-    scale = float(np.clip(abs(factors[best]), unit / 40, unit / 27))
+    scale = float(np.clip(1.08 * abs(factors[best]), unit / 38, unit / 27))
     roll = float(np.clip(np.angle(factors[best]), -0.6, 0.6))
     origin = found.mean() - scale * np.exp(1j * roll) * views[best].mean()
     rotation = Rotation.from_euler("z", roll).as_matrix() @ turns[best]

@@ -197,7 +197,7 @@ def _falls(study: Study, rays: Rays, odds: np.ndarray, cover: np.ndarray) -> dic
     # Fair hair has the colours of skin. Then only its place tells it from an ear or the neck.
     fair = not cover.any() or np.mean(probe(study.seen.skin, rays.canvas)[cover] > 0) > 0.6
     hairy = rays.clear & (odds > (-0.9 if fair else -0.3))
-    if cover.sum() >= _FEW:
+    if not fair and cover.sum() >= _FEW:
         lit = rays.shades(cover)
         hairy &= rays.distance(np.vstack([lit, 0.45 * lit[:1], 1.3 * lit[2:]])) < 12
     ear = np.where(fair & (DROPS < 7), 1.4, 0.4)
@@ -261,7 +261,8 @@ def _kind(
     sound = (gaussian_filter1d((~plain).astype(float), 3) < 0.02) & (DROPS < 1)
     rough = float(np.median(bumps[sound])) if sound.sum() > _FEW else 0.0
     sides = (outer - rays.skull)[np.abs(np.abs(ANGLES) - 1.15) < 0.2].reshape(2, -1).mean(axis=1)
-    if (rough > 0.13 and bulk > 2) or (not falls[1].rays and sides.min() > 2.8 and bulk > 3.1):
+    full = study.face.measured and not falls[1].rays and sides.min() > 2.8 and bulk > 3.1
+    if full or (rough > 0.13 and bulk > 2):
         return "curls"
     return "cropped" if bulk < 1.7 and not falls[1].rays else "hair"
 

@@ -9,8 +9,6 @@ from .keyframe import KeyFrame
 from .landmarks import EAR, ELBOW, EYE, FINGERS, HIP, INDEX, MOUTH, NOSE, PINKY, SHOULDER, WRIST
 from .signer import body_size
 
-ARM_RADII = (0.155, 0.125, 0.075)
-
 
 def body_unit(key: KeyFrame) -> float:
     """A shoulder width on the canvas, also for a signer who is turned."""
