@@ -19,7 +19,7 @@ from .track import Track
 _IN_PLACE = 0.15  # a palm that travels less stays where it is
 _FLOURISH = 0.13  # fingertips that go farther about the wrist are doing something
 _NEARER = 0.14  # the log of the growth of a hand that comes toward the viewer
-_TWIST = 50  # degrees
+_TWIST = 45  # degrees
 
 
 def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = None) -> Movement:
@@ -38,13 +38,13 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
             min(max(motion.frame(span[0] + at), stroke.start), stroke.end) if at else stroke.start
         )
 
-    parts = compound_parts(lead, hands)
+    moving = [hand for hand in hands if _effort(hand) >= 0.42 * _effort(lead)]
+    parts = max((compound_parts(hand, hands) for hand in moving), key=len)
     found = "compound" if parts else _classify(lead)
     kind = kind or found
     if kind == "hold":
         return Movement(kind, ())
 
-    moving = [hand for hand in hands if _effort(hand) >= 0.42 * _effort(lead)]
     cyclic = kind in ("repeat", "circle")
     touches = contact_samples(lead, len(hands) == 2, kind == "repeat") if kind != "circle" else []
     doubts: tuple[str, ...] = ()
@@ -54,7 +54,7 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
         kind,
         moving=tuple(hand.side for hand in moving),
         parts=_frames(parts or forced_parts(lead), frame) if kind == "compound" else (),
-        local=_in_place(lead) if kind == "local" else None,
+        local=_in_place(lead) if kind == "local" else _on_the_way(lead, kind),
         alternating=cyclic and len(moving) == 2 and _alternate(*moving),
         depth=_depth(lead) if kind in ("line", "arc") else None,
         handshape_changes=tuple(hand.side for hand in hands if hand.reshaping > NEW_HANDSHAPE),
@@ -75,22 +75,25 @@ def _effort(hand: HandCourse) -> float:
 
 def _classify(hand: HandCourse) -> MovementKind:
     swings = len(hand.turns)
-    articulates = hand.flourish > _FLOURISH and (
-        hand.reshaping > NEW_HANDSHAPE or hand.flexes >= 2 or hand.twist > _TWIST
-    )
+    fingers = hand.flourish > _FLOURISH and (hand.reshaping > NEW_HANDSHAPE or hand.flexes >= 2)
+    articulates = fingers or (hand.twist > _TWIST and hand.flourish > _FLOURISH / 3)
     if articulates and hand.travel < max(_IN_PLACE, min(0.4 * hand.flourish, 0.22)):
         return "local"
     returns = length(hand.path[-1] - hand.path[0]) < 0.5 * extent(hand.path)
-    if swings >= 3 or (swings == 2 and returns and hand.seconds > 0.15):
-        return "circle" if _circles(hand) else "repeat"
     if hand.travel < _IN_PLACE:
-        if hand.ripples >= 4:
-            return "repeat"
+        if hand.beats >= 2 and (swings >= 2 or hand.ripples >= 3):
+            return "circle" if swings >= 3 and _circles(hand) else "repeat"
         if _depth(hand):
             return "line"
-        if hand.flourish > 2 * _FLOURISH and not _settles(hand):
+        if swings >= 4 and _circles(hand):
+            return "circle"
+        if _settles(hand):
+            return "hold"
+        if hand.flourish > 2 * _FLOURISH:
             return "local"
-        return "hold"
+        return "line" if hand.beats and hand.travel > 0.08 and hand.speed.max() > 0.75 else "hold"
+    if swings >= 3 or (swings == 2 and returns):
+        return "circle" if _circles(hand) else "repeat"
     if _settles(hand):
         return "hold"
     return "arc" if bulge(hand.path) > 0.2 else "line"
@@ -113,6 +116,11 @@ def _in_place(hand: HandCourse) -> Literal["twist", "wiggle", "change"]:
     if hand.reshaping > NEW_HANDSHAPE * max(1, hand.twist / 90):
         return "change"
     return "wiggle" if hand.flexes >= 2 and hand.twist < _TWIST else "twist"
+
+
+def _on_the_way(hand: HandCourse, kind: MovementKind) -> Literal["wiggle"] | None:
+    wiggles = hand.ripples >= 6 or (hand.flexes >= 6 and hand.twist < 2 * _TWIST)
+    return "wiggle" if kind in ("line", "arc") and wiggles and len(hand.turns) <= 2 else None
 
 
 def _depth(hand: HandCourse) -> Literal["toward", "away"] | None:

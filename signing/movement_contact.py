@@ -13,7 +13,7 @@ _HEAD = np.array([0.3, 0.42])  # half its width and height, about the nose
 
 
 def contact_samples(lead: HandCourse, two_hands: bool, repeated: bool) -> list[int]:
-    """When, from the start of the stroke, the hand lands on or leaves the other hand or the head."""
+    """The samples of the stroke at which the hand meets or leaves the other hand or the head."""
     motion, span = lead.motion, within(lead.span)
     last = len(lead.points) - 1
     stops = sorted({0, *(lead.turns[1:] if repeated else ()), last})

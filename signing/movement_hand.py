@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.signal import find_peaks
 
 from .landmarks import FINGERTIPS, HAND_WRIST, PALM
 from .movement_path import extent, principal, swings
@@ -16,7 +17,7 @@ NEW_HANDSHAPE = 0.42
 
 
 def handshape_difference(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    """From 0 to 1, between two (..., 5) finger reaches. One finger is enough to make a new shape."""
+    """From 0 to 1, between two (..., 5) finger reaches. One finger can make a new shape."""
     return np.sort(np.abs(one - other), axis=-1)[..., -2:] @ (0.35, 0.65)
 
 
@@ -55,7 +56,7 @@ class HandCourse:
     @cached_property
     def seconds(self) -> float:
         """How long it is on the move."""
-        return float((self.speed > max(0.3, 0.15 * self.speed.max())).sum() / RATE)
+        return float((self.speed > np.clip(0.15 * self.speed.max(), 0.3, 0.5)).sum() / RATE)
 
     @cached_property
     def travel(self) -> float:
@@ -81,6 +82,11 @@ class HandCourse:
         """How many quick swings ride on its course, such as taps of a drifting hand."""
         quick = principal(self.points - smooth(self.points, 0.15))
         return len(swings(quick, max(0.012, 0.25 * float(np.ptp(quick)))))
+
+    @cached_property
+    def beats(self) -> int:
+        """How many clear bursts of speed it makes. Taps too small to see as swings show here."""
+        return len(find_peaks(self.speed, height=0.3, prominence=0.15)[0])
 
     @cached_property
     def reach(self) -> np.ndarray:

@@ -1,5 +1,11 @@
-"""Whether a stroke is made of unlike parts, and where they meet."""
+"""Whether a stroke is made of unlike parts, and where they meet.
 
+A simple sign keeps one set of hands, one pattern of movement and, unless it changes as the hand
+moves, one handshape; and if both hands move, they move alike. A stroke that breaks one of these
+rules at a stop is a compound. So is a path with sharp corners that never comes back on itself.
+"""
+
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -9,65 +15,101 @@ from .movement_path import extent, pieces
 from .stroke_motion import Span, length, samples, within
 
 _MOST_PARTS = 4
+_MOST_STOPS = 12  # the slowest that are tried as the join
 _SHORTEST = 0.75  # seconds on the move; no two parts are quicker
+_REAL_MOVE = 0.35  # shoulder widths
 
 
 def compound_parts(lead: HandCourse, hands: list[HandCourse]) -> list[Span]:
-    """The parts, in samples from the start of the stroke; none if the movement is all of a piece."""
-    if lead.seconds < _SHORTEST:
+    """The parts, in samples from the start of the stroke; none if it is all of a piece."""
+    if lead.seconds < _SHORTEST or lead.travel < 0.2:
         return []
-    moves = pieces(lead.speed, 0.2)
-    if len(moves) < 2:
+    moves = pieces(lead.speed, 0.12)
+    stops = sorted((move[0] for move in moves[1:]), key=lambda stop: lead.speed[stop])
+    others = [hand for hand in hands if hand is not lead]
+    contrasts = {stop: _contrast(lead, others, stop) for stop in stops[:_MOST_STOPS]}
+    if not contrasts:
         return []
-    last = len(lead.speed) - 1
-    stop = max((move[0] for move in moves[1:]), key=lambda at: _contrast(lead, hands, at))
-    if _contrast(lead, hands, stop) > 1:
-        return [(0, stop), (stop, last)]
-    if _retraces(lead) or lead.travel < 0.4:
+    stop = max(contrasts, key=contrasts.__getitem__)
+    if contrasts[stop] > 1:
+        return _without_transition(lead, moves, stop)
+    if any(_unlike(lead, other) for other in others):
+        return forced_parts(lead)
+    if _retraces(lead) or lead.travel < _REAL_MOVE:
         return []
-    moves = pieces(lead.speed, 0.35, dip=0.35)
-    corners = [b[0] for a, b in pairwise(moves) if _corner(lead.path, a, b)]
-    if not corners or len(corners) >= _MOST_PARTS:
-        return []
-    return list(pairwise([0, *corners, last]))
+    moves = pieces(lead.speed, _REAL_MOVE, dip=0.35)
+    corners = [after[0] for before, after in pairwise(moves) if _corner(lead.path, before, after)]
+    return list(pairwise([0, *corners, moves[-1][1]])) if 0 < len(corners) < _MOST_PARTS else []
 
 
 def forced_parts(lead: HandCourse) -> list[Span]:
-    """The likeliest two parts of a stroke that the user calls a compound."""
-    last = len(lead.speed) - 1
+    """The likeliest two parts of a stroke known to be a compound: a slow moment near halfway."""
     gone = np.cumsum(lead.speed + 1e-3)
     off_centre = np.abs(gone / gone[-1] - 0.5)
-    stop = int(
-        (lead.speed / (lead.speed.max() + 1e-3) + 2 * off_centre + 9 * (off_centre > 0.35)).argmin()
-    )
-    return [(0, stop), (stop, last)]
+    cost = lead.speed / (lead.speed.max() + 1e-3) + 2 * off_centre + 9 * (off_centre > 0.35)
+    stop = int(cost.argmin())
+    return [(0, stop), (stop, len(gone) - 1)]
 
 
-def _contrast(lead: HandCourse, hands: list[HandCourse], stop: int) -> float:
-    """Above 1 if the handshape, or the number of hands up, differs on the two sides of `stop`."""
-    motion, first = lead.motion, lead.span[0]
-    halves = within((first, first + stop)), within((first + stop, lead.span[1]))
-    joins = 0.0
-    for hand in hands:
-        low, high = sorted(np.median(motion.lift[half, hand.side]) for half in halves)
-        if low < 0.2 and hand is not lead:
-            joins = (high - low) / 0.45
-    shapes = [motion.reach[half, lead.side][motion.known[half, lead.side]] for half in halves]
-    if min(map(len, shapes)) < samples(0.3):
-        return joins
-    usual = [np.median(shape, axis=0) for shape in shapes]
+def _halves(hand: HandCourse, stop: int) -> tuple[HandCourse, HandCourse]:
+    first, last = hand.span
+    return replace(hand, span=(first, first + stop)), replace(hand, span=(first + stop, last))
+
+
+def _contrast(lead: HandCourse, others: list[HandCourse], stop: int) -> float:
+    """Above 1 if what comes before `stop` and what comes after are not one simple sign."""
+    halves = _halves(lead, stop)
+    joining = (_joins(*_halves(other, stop)) for other in others)
+    return max(_new_handshape(*halves), _new_pattern(*halves), *joining)
+
+
+def _joins(*halves: HandCourse) -> float:
+    low, high = sorted(np.median(half.motion.lift[within(half.span), half.side]) for half in halves)
+    return (high - low) / 0.45 if low < 0.2 else 0.0
+
+
+def _new_handshape(*halves: HandCourse) -> float:
+    if min(len(half.reach) for half in halves) < samples(0.3):
+        return 0.0
+    usual = [np.median(half.reach, axis=0) for half in halves]
     spread = max(
-        np.median(handshape_difference(shape, own))
-        for shape, own in zip(shapes, usual, strict=True)
+        np.median(handshape_difference(half.reach, own))
+        for half, own in zip(halves, usual, strict=True)
     )
-    return max(joins, float(handshape_difference(*usual) - spread) / NEW_HANDSHAPE)
+    return float(handshape_difference(*usual) - spread) / NEW_HANDSHAPE
+
+
+def _new_pattern(*halves: HandCourse) -> float:
+    """A repetition in one place, and a real movement that goes well beyond that place."""
+    small, large = sorted(halves, key=lambda half: half.travel)
+    if len(small.turns) < 3 or small.beats < 3 or small.speed.max() < 0.8:
+        return 0.0
+    beyond = length(large.path - small.path.mean(axis=0)).max()
+    return float(beyond / max(0.5, 2 * extent(small.path)))
+
+
+def _unlike(one: HandCourse, other: HandCourse) -> bool:
+    """Whether both hands move, but only one of them ends up somewhere else."""
+    if min(len(one.turns), len(other.turns)) >= 3:
+        return False  # alternating hands may stop at any point of their cycle
+    near, far = sorted(length(hand.path[-1] - hand.path[0]) for hand in (one, other))
+    return min(one.travel, other.travel) > 0.4 and far > 0.6 and near < 0.35 * far
+
+
+def _without_transition(lead: HandCourse, moves: list[Span], stop: int) -> list[Span]:
+    """Two parts, less the move between them if that only brings the new handshape into place."""
+    reach = lead.motion.reach[within(lead.span), lead.side]
+    between = (stop, stop)
+    for move in moves[1:-1]:
+        if stop in move and handshape_difference(*reach[move,]) > NEW_HANDSHAPE:
+            between = move
+    return [(0, between[0]), (between[1], moves[-1][1])]
 
 
 def _retraces(lead: HandCourse) -> bool:
     """Whether the last third of the way runs where the hand has been before."""
     gone = np.cumsum(lead.speed)
-    marks = np.searchsorted(gone, np.linspace(0, 0.999, 60) * gone[-1])
-    path = lead.path[marks]
+    path = lead.path[np.searchsorted(gone, np.linspace(0, 0.999, 60) * gone[-1])]
     nearest = [length(path[: index - 10] - path[index]).min() for index in range(40, 60)]
     return bool(np.mean(nearest) < 0.22 * extent(lead.path))
 

@@ -6,20 +6,30 @@ the one before it is a second showing.
 """
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from .errors import SignSketchError
 from .landmarks import SIDE_NAMES, SIDES, Hands
-from .segment_bouts import active_sides, find_bouts
-from .segment_edges import best_frame, held, stroke_edges
+from .segment_bouts import active_sides, find_bouts, is_raised
+from .segment_edges import held, key_frames, stroke_edges
+from .segment_phases import label_phases
+from .segment_runs import split_run
 from .segment_showings import same_sign
-from .stroke import Phase, PhaseKind, Stroke
-from .stroke_motion import Motion, Sides, Span, motion_of, runs, samples, within
+from .stroke import Phase, Stroke
+from .stroke_motion import Motion, Sides, Span, motion_of, runs, samples
 from .track import Track
 
 _LONG_LOSS = 0.35  # seconds
-_SHORTEST_HOLD = 0.2
+_LONGEST_SIGN = 3.0  # seconds between the first and the last hold; more may be several signs
+
+
+class _Showing(NamedTuple):
+    bout: Span
+    edges: Span
+    sides: Sides
+    in_run: bool = False
 
 
 def find_signs(track: Track) -> tuple[Stroke, ...]:
@@ -31,16 +41,14 @@ def find_signs(track: Track) -> tuple[Stroke, ...]:
             f"{track.name}: nobody signs; the hands never leave their rest. "
             "If there is a sign, set its start and end frames by hand."
         )
-    strokes, shown = [], None
-    gaps = [0, *((a[1] + b[0]) // 2 for a, b in pairwise(bouts)), len(motion)]
-    for bout, before, after in zip(bouts, gaps, gaps[1:], strict=False):
-        sides = active_sides(motion, bout)
-        sides = active_sides(motion, stroke_edges(motion, bout, sides))
-        edges = stroke_edges(motion, bout, sides)
-        if shown and same_sign(motion, shown, (edges, sides)):
-            continue
-        shown = edges, sides
-        strokes.append(_stroke(track, motion, edges, sides, bout, (before, after - 1)))
+    signs = [sign for bout in bouts for sign in _signs_of(motion, bout)]
+    middles = ((one.bout[1] + other.bout[0] + 1) // 2 for one, other in pairwise(signs))
+    strokes: list[Stroke] = []
+    shown = None
+    for sign, (first, after) in zip(signs, pairwise([0, *middles, len(motion)]), strict=True):
+        if not (shown and same_sign(motion, shown, (sign.edges, sign.sides))):
+            shown = sign.edges, sign.sides
+            strokes.append(_stroke(track, motion, sign, (first, after - 1)))
     return tuple(strokes)
 
 
@@ -73,43 +81,33 @@ def _hands(sides: Sides) -> Hands:
     return "both" if len(sides) == 2 else "right" if sides[0] else "left"
 
 
-def _stroke(
-    track: Track, motion: Motion, edges: Span, sides: Sides, bout: Span, scope: Span
-) -> Stroke:
-    start = best_frame(track, motion, sides, edges[0], (bout[0], edges[1]))
-    end = max(start, best_frame(track, motion, sides, edges[1], (edges[0], bout[1])))
+def _signs_of(motion: Motion, bout: Span) -> list[_Showing]:
+    whole = _showing(motion, bout)
+    opening, closing = (held(motion, whole.sides, edge, bout) for edge in whole.edges)
+    if closing[0] - opening[1] < samples(_LONGEST_SIGN):
+        return [whole]
+    stretches = split_run(motion, (opening[0], closing[1]))
+    if len(stretches) == 1:
+        return [whole]
+    stretches[0], stretches[-1] = (bout[0], stretches[0][1]), (stretches[-1][0], bout[1])
+    signs = [_showing(motion, stretch)._replace(in_run=True) for stretch in stretches]
+    return [sign for sign in signs if is_raised(motion, sign.edges)] or [whole]
+
+
+def _showing(motion: Motion, bout: Span) -> _Showing:
+    sides = active_sides(motion, bout)
+    sides = active_sides(motion, stroke_edges(motion, bout, sides))
+    return _Showing(bout, stroke_edges(motion, bout, sides), sides)
+
+
+def _stroke(track: Track, motion: Motion, sign: _Showing, scope: Span) -> Stroke:
+    bout, edges, sides, in_run = sign
+    start, end = key_frames(track, motion, sides, edges, bout)
     doubts = _losses(track, start, end, sides) + _cuts(motion, edges, sides)
-    return Stroke(start, end, _hands(sides), _phases(motion, edges, sides, bout, scope), doubts)
-
-
-def _phases(
-    motion: Motion, edges: Span, sides: Sides, bout: Span, scope: Span
-) -> tuple[Phase, ...]:
-    """The phases that fill `scope`, leaving out those that take no frame."""
-    opening, closing = (held(motion, sides, edge, bout) for edge in edges)
-    resting = motion.speed[within(scope)][:, sides].max(axis=1) < 0.6
-    still = scope[0] + np.flatnonzero(resting)
-    reach = samples(0.4)
-    leaves = max(still[still < bout[0]].max(initial=scope[0] - 1) + 1, bout[0] - reach)
-    returns = min(still[still > bout[1]].min(initial=scope[1] + 1), bout[1] + 1 + reach)
-    starts: list[tuple[PhaseKind, int]] = [("rest", scope[0]), ("preparation", leaves)]
-    if opening[1] >= closing[0]:
-        starts.append(("hold", opening[0]))
-    else:
-        pause = samples(_SHORTEST_HOLD)
-        starts.append(("hold", opening[0]))
-        starts.append(("stroke", opening[1] if opening[1] - opening[0] >= pause else opening[0]))
-        starts.append(("hold", closing[0] if closing[1] - closing[0] >= pause else closing[1] + 1))
-    starts += [("retraction", closing[1] + 1), ("rest", returns), ("rest", scope[1] + 1)]
-    count = len(motion.frame_times)
-    firsts = np.maximum.accumulate(
-        [count if at >= len(motion) else motion.frame(at) for _, at in starts]
-    )
-    return tuple(
-        Phase(kind, int(first), int(after) - 1)
-        for (kind, _), first, after in zip(starts, firsts, firsts[1:], strict=False)
-        if after > first
-    )
+    if in_run:
+        doubts += ("The signs run together, so this one's start and end frames are a guess.",)
+    phases = label_phases(motion, edges, sides, bout, scope)
+    return Stroke(start, end, _hands(sides), phases, doubts)
 
 
 def _losses(track: Track, start: int, end: int, sides: Sides) -> tuple[str, ...]:

@@ -13,10 +13,11 @@ _RAISED = 0.35
 
 def find_bouts(motion: Motion) -> list[Span]:
     """The first and last sample of each bout that may hold a sign."""
-    in_space = motion.level < _SIGNING_SPACE
+    # The pose only guesses at a hand below the picture, so an unseen hand must be clearly up.
+    in_space = motion.level < np.where(motion.known, _SIGNING_SPACE, 0.85)
     up = ((motion.lift > _LEAVES_REST) & in_space).any(axis=1)
     for first, last in runs(~up):
-        if first > 0 and last < len(motion) - 1 and last - first < samples(0.12):
+        if first > 0 and last < len(motion) - 1 and not _rests(motion, (first, last)):
             up[first : last + 1] = True
     for first, last in runs(~motion.present):
         if first == 0 or last == len(motion) - 1 or last - first > samples(1.0):
@@ -29,6 +30,18 @@ def find_bouts(motion: Motion) -> list[Span]:
         return _fingers_only(motion)
     usual = np.percentile(weights, 90)
     return [bout for bout, weight in zip(bouts, weights, strict=True) if weight > 0.4 * usual]
+
+
+def _rests(motion: Motion, dip: Span) -> bool:
+    """Whether the hands stay down, or only pass low in the course of a sign."""
+    seconds = (dip[1] - dip[0]) / samples(1)
+    hanging = motion.level[within(dip)].min(axis=1).max() > _SIGNING_SPACE + 0.1
+    still = (length(motion.velocity[within(dip)]).max(axis=1) < 0.5).sum() >= samples(0.15)
+    return bool(seconds > 0.8 or still or (hanging and seconds > 0.12))
+
+
+def is_raised(motion: Motion, span: Span) -> bool:
+    return bool(motion.lift[within(span)].max() > _RAISED)
 
 
 def _weight(motion: Motion, span: slice) -> float:
@@ -76,5 +89,5 @@ def active_sides(motion: Motion, stroke: Span) -> Sides:
     apart = np.percentile(length(motion.place[span, 0] - motion.place[span, 1]), 25)
     seen = motion.known[span, other].any()  # else its place is only the pose's guess
     raised = height[other] > _RAISED and level[other] < (1.05 if seen else 0.75)
-    beside = level[other] < 1.0 and apart < 0.4 and seen
+    beside = seen and apart < 0.45 and (level[other] < 1.0 or height[other] > _LEAVES_REST)
     return SIDES if raised or beside else (lead,)

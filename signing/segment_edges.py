@@ -1,11 +1,14 @@
 """Where the stroke of a bout starts and ends, and which frames show those two poses best."""
 
 import numpy as np
+from scipy.ndimage import minimum_filter1d
 
+from .movement_path import extent
 from .stroke_motion import RATE, Motion, Sides, Span, length, samples, smooth, within
 from .track import Track
 
 _SAME_POSE = 0.04  # shoulder widths
+_FLOWING = 1.0  # shoulder widths a second: no pause between preparation and stroke
 _LONGEST_HOLD = 5.0  # seconds searched for a better frame
 
 
@@ -22,7 +25,21 @@ def stroke_edges(motion: Motion, bout: Span, sides: Sides) -> Span:
     early = _edge_cost(speed, rise, lift, still=0.5, hurry=4.5)
     late = _edge_cost(speed[::-1], -rise[::-1], lift[::-1], still=0.25, hurry=2.5)[::-1]
     end = int((np.minimum.accumulate(early) + late).argmin())
-    return bout[0] + int(early[: end + 1].argmin()), bout[0] + end
+    start = int(early[: end + 1].argmin())
+    if speed[start] > _FLOWING:
+        start += max(_way_in(motion.place[span][start : end + 1, side]) for side in sides)
+    return bout[0] + start, bout[0] + end
+
+
+def _way_in(path: np.ndarray) -> int:
+    """How many samples a hand takes to reach the cycle that it then repeats, if there is one."""
+    gone = np.cumsum(length(np.diff(path, axis=0, prepend=path[:1])))
+    cycle = path[np.searchsorted(gone, np.linspace(0.4, 1, 40) * gone[-1])]
+    size = extent(cycle)
+    if size < 0.1 or 0.6 * gone[-1] < 2.5 * size:
+        return 0
+    outside = length(path[:, None] - cycle).min(axis=1) / size
+    return int((outside < 0.3).argmax()) if outside[0] > 0.7 else 0
 
 
 def _edge_cost(
@@ -33,27 +50,45 @@ def _edge_cost(
     Below the speed `still`, slower is hardly better. `hurry` is the cost of each second of
     signing that is left out: time with the hands up and not rising, the more if they move.
     """
-    climbing = np.maximum(rise, 0).max(axis=1)
+    # Only a rise to a new height can be preparation; the upswing of a repeat is not.
+    climbing = (np.maximum(rise, 0) * (lift > np.maximum.accumulate(lift) - 0.02)).max(axis=1)
     top = lift.max(axis=0)
-    low = (np.maximum(0, 1 - lift / np.clip(0.7 * top, 0.1, 0.7)) * (top > 0.35)).max(axis=1)
+    lows = np.maximum(0, 1 - lift / np.clip(0.7 * top, 0.1, 0.7)) * (top > 0.35)
+    # A hand that is down counts while it is about to come up; it may also join in much later.
+    soon = minimum_filter1d(lows, 2 * samples(0.2) + 1, axis=0, origin=-samples(0.2)) < 0.3
+    low = np.maximum((lows * soon).max(axis=1), lows.min(axis=1))
     moving = np.minimum(speed, 2) * (climbing < 0.3 * speed)
     signing = np.exp(-climbing / 1.5) * np.maximum(0, 1 - 2 * low) * (1 + moving / 2)
     return np.log(still + speed) + 3 * low + hurry * np.cumsum(signing) / RATE
 
 
-def held(motion: Motion, sides: Sides, sample: int, limits: Span) -> Span:
+def held(
+    motion: Motion, sides: Sides, sample: int, limits: Span, slack: float = _SAME_POSE
+) -> Span:
     """The samples around `sample`, within `limits`, that show the same pose."""
     reach = samples(_LONGEST_HOLD)
     first, last = max(limits[0], sample - reach), min(limits[1], sample + reach)
     apart = length(motion.points[first : last + 1][:, sides] - motion.points[sample][sides,])
-    moved = first + np.flatnonzero(np.sqrt((apart**2).mean(axis=-1)).max(axis=1) > _SAME_POSE)
+    moved = first + np.flatnonzero(np.sqrt((apart**2).mean(axis=-1)).max(axis=1) > slack)
     before, after = moved[moved < sample], moved[moved > sample]
     return int(before.max(initial=first - 1)) + 1, int(after.min(initial=last + 1)) - 1
 
 
-def best_frame(track: Track, motion: Motion, sides: Sides, sample: int, limits: Span) -> int:
-    """Of the frames that show the pose at `sample`, the sharpest in which the hands were seen."""
-    first, last = held(motion, sides, sample, limits)
+def key_frames(track: Track, motion: Motion, sides: Sides, edges: Span, bout: Span) -> Span:
+    """The frames that show the start and the end pose best.
+
+    The start keeps close to its edge, lest it pass over a small first tap. The end keeps to the
+    middle of its hold, since the fingers relax before the arm drops.
+    """
+    opening = held(motion, sides, edges[0], (bout[0], edges[1]), slack=0.025)
+    closing = held(motion, sides, edges[1], (edges[0], bout[1]))
+    start = _sharpest(track, motion, sides, opening, edges[0])
+    return start, max(start, _sharpest(track, motion, sides, closing, sum(closing) // 2))
+
+
+def _sharpest(track: Track, motion: Motion, sides: Sides, pose: Span, sample: int) -> int:
+    """Of the frames that show a pose, a sharp one near `sample` in which the hands were seen."""
+    first, last = pose
     frames = np.arange(motion.frame(first), motion.frame(last) + 1)
     at = [motion.sample(frame) for frame in frames]
     sharpness = np.nan_to_num(track.sharpness[frames][:, sides])

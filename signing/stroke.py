@@ -34,7 +34,7 @@ class Movement:
     moving: tuple[int, ...]  # the sides that move; a still supporting hand is left out
     # For a compound sign, the first and last frame of each part in order; otherwise empty.
     parts: tuple[tuple[int, int], ...] = ()
-    # For a local movement, what happens in place.
+    # For a local movement, what happens in place; a line or an arc may wiggle on its way.
     local: Literal["twist", "wiggle", "change"] | None = None
     alternating: bool = False
     depth: Literal["toward", "away"] | None = None  # relative to the viewer

@@ -20,6 +20,7 @@ _SMOOTHING = 0.03
 _LONGEST_BRIDGE = 0.35
 _HANGING = 1.7  # where a hand that the tracker has no trace of is taken to be
 _HIGHEST_REST = 0.7  # hands folded on the belly; a hand that stays above this never rests
+_FOLDED = 0.85  # two still hands together, lower than this, are resting
 _LOWEST_REST = 1.6  # any lower is the tracker's guess at a hand below the picture
 
 Sides = tuple[int, ...]
@@ -91,6 +92,12 @@ class Motion:
         """(N, 2) how far each hand is above its own resting level."""
         rest = np.percentile(self.level[self.present], 97, axis=0)
         rest = np.where(rest < _HIGHEST_REST, _LOWEST_REST, np.minimum(rest, _LOWEST_REST))
+        # Hands that hang at one end of the clip may lie folded at the other.
+        present = np.flatnonzero(self.present)
+        for ends in (present[: samples(0.2)], present[-samples(0.2) :]):
+            apart = length(self.place[ends, 0] - self.place[ends, 1]).max()
+            if apart < 0.5 and self.level[ends].min() > _FOLDED and self.speed[ends].max() < 1:
+                rest = np.minimum(rest, self.level[ends].mean(axis=0))
         return rest - self.level
 
     @cached_property

@@ -1,0 +1,172 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from acted_tracks import BROW, CHEST, CHIN, SIDE, act, lowered, raised
+
+from signsketch.signing.errors import SignSketchError
+from signsketch.signing.landmarks import LEFT, RIGHT
+from signsketch.signing.movement import describe_movement
+from signsketch.signing.segment import find_signs, manual_stroke
+from signsketch.signing.stroke import MOVEMENT_KINDS
+
+HIGH, LOW = (-0.5, 0.0), (-0.5, 0.6)
+
+
+def to_and_fro(script, there, back, times=2, seconds=0.2):
+    for _ in range(times):
+        script.move(seconds=seconds, **there).move(seconds=seconds, **back)
+    return script
+
+
+def shuttle(one, other, **pace):
+    return to_and_fro(raised(one), {"place": other}, {"place": one}, **pace)
+
+
+def box():
+    return raised((-0.2, -0.3)).move((-1, -0.3)).move((-1, 0.6)).move((-0.2, 0.6))
+
+
+SIGNS = {
+    "line": ("line", lambda: raised(CHEST).move(SIDE)),
+    "short line": ("line", lambda: raised(CHEST).move((-0.25, 0.43), 0.2)),
+    "closing line": ("line", lambda: raised(CHIN).move(SIDE, 0.9, curl=1)),
+    "arc": ("arc", lambda: raised(CHEST).move(SIDE, 0.6, bow=0.4)),
+    "one circle": ("circle", lambda: raised(CHEST).circle(0.25, 1, 0.9)),
+    "small circles": ("circle", lambda: raised(CHEST).circle(0.06, 3, 1.4)),
+    "to and fro": ("repeat", lambda: shuttle(CHEST, SIDE, seconds=0.3)),
+    "taps": ("repeat", lambda: shuttle(CHIN, (0, -0.28))),
+    "twist": ("local", lambda: raised(CHEST).move(twist=120)),
+    "change": ("local", lambda: raised(CHEST).move(curl=1)),
+    "wiggle": ("local", lambda: to_and_fro(raised(CHEST), {"curl": 0.6}, {"curl": 0}, 3)),
+    "hold": ("hold", lambda: raised(CHIN).wait(0.7)),
+    "drifting hold": ("hold", lambda: raised(CHIN).move((0, -0.28), 0.9)),
+    "line, then taps": (
+        "compound",
+        lambda: to_and_fro(raised((0.1, 0.3)).move(SIDE), {"place": (-0.9, 0.15)}, {"place": SIDE}),
+    ),
+    "box": ("compound", box),
+    "two handshapes": (
+        "compound",
+        lambda: shuttle(BROW, (-0.5, -0.8), times=1).move(CHEST, 0.3, curl=1).move(SIDE, 0.5),
+    ),
+}
+
+
+def described(right, left=None, kind=None, **options):
+    track = act(lowered(right), left and lowered(left), **options)
+    return describe_movement(track, find_signs(track)[0], kind)
+
+
+@pytest.mark.parametrize("rate", [12, 30, 60])
+@pytest.mark.parametrize("name", SIGNS)
+def test_class(name, rate):
+    kind, script = SIGNS[name]
+    movement = described(script(), rate=rate)
+    assert movement.kind == kind
+    assert movement.moving == (() if kind == "hold" else (RIGHT,))
+    assert not movement.doubts
+
+
+@pytest.mark.parametrize("name", ["twist", "change", "wiggle"])
+@pytest.mark.parametrize("depth", [1, 0, np.nan])
+def test_what_happens_in_place_with_and_without_depth(name, depth):
+    track = act(lowered(SIGNS[name][1]()))
+    track = replace(track, hands=track.hands * (1, 1, depth))
+    movement = describe_movement(track, find_signs(track)[0])
+    assert movement.local == name
+    assert movement.handshape_changes == ((RIGHT,) if name == "change" else ())
+
+
+def test_a_wiggle_on_the_way():
+    script = raised(CHEST)
+    for step in range(1, 9):
+        script.move((-0.25 - 0.1 * step, 0.3), 0.14, curl=0.6 * (step % 2))
+    movement = described(script)
+    assert (movement.kind, movement.local) == ("line", "wiggle")
+
+
+def test_a_supporting_hand_does_not_move():
+    assert described(raised(CHEST).move(SIDE), raised(LOW).wait(0.45)).moving == (RIGHT,)
+    assert described(raised(CHEST).move(SIDE), raised(CHEST).move(SIDE)).moving == (LEFT, RIGHT)
+
+
+@pytest.mark.parametrize(
+    "right, left, alternating",
+    [
+        ((HIGH, LOW), (LOW, HIGH), True),
+        ((HIGH, LOW), (HIGH, LOW), False),
+        ((CHEST, SIDE), (SIDE, CHEST), False),  # both sway the same way
+    ],
+)
+def test_alternating(right, left, alternating):
+    movement = described(shuttle(*right, seconds=0.3), shuttle(*left, seconds=0.3))
+    assert (movement.kind, movement.alternating) == ("repeat", alternating)
+
+
+@pytest.mark.parametrize("size, depth", [(1.3, "toward"), (0.75, "away"), (1, None)])
+def test_depth_shows_in_the_size_of_the_hand(size, depth):
+    movement = described(raised(CHEST).move((-0.3, 0.5), size=size))
+    assert (movement.kind, movement.depth) == ("line", depth)
+
+
+def test_a_push_straight_at_the_camera_is_a_line():
+    movement = described(raised(CHEST).move(size=1.3))
+    assert (movement.kind, movement.depth) == ("line", "toward")
+
+
+def test_the_parts_of_a_compound_meet_at_its_corners():
+    track = act(lowered(box()))
+    stroke = find_signs(track)[0]
+    parts = describe_movement(track, stroke).parts
+    assert (parts[0][0], parts[-1][1]) == (stroke.start, stroke.end)
+    assert track.times[[last for _, last in parts[:-1]]] == pytest.approx([1.6, 2.05], abs=0.08)
+
+
+def test_the_move_between_two_handshapes_belongs_to_neither_part():
+    first, second = described(SIGNS["two handshapes"][1]()).parts
+    assert second[0] - first[1] == pytest.approx(0.3 * 30, abs=2)
+
+
+def test_two_hands_that_move_unalike_make_a_compound():
+    right = raised(CHEST).move(SIDE).move(CHEST)
+    assert described(right, raised(HIGH).wait(0.45).move((0.1, 0.8))).kind == "compound"
+
+
+def test_contact_where_a_hand_lands_on_the_other():
+    track = act(
+        lowered(raised((-0.9, 0.3)).move((-0.1, 0.3))), lowered(raised((-0.1, 0.3)).wait(0.45))
+    )
+    stroke = find_signs(track)[0]
+    assert describe_movement(track, stroke).contacts == ((RIGHT, stroke.end),)
+
+
+def test_contact_where_a_hand_leaves_the_face():
+    track = act(lowered(raised(CHIN).move(SIDE)))
+    stroke = find_signs(track)[0]
+    assert describe_movement(track, stroke).contacts == ((RIGHT, stroke.start),)
+
+
+def test_no_contact_in_passing_the_face():
+    assert described(raised((0.8, -0.4)).move((-0.8, -0.4), 0.8)).contacts == ()
+
+
+@pytest.mark.parametrize("kind", MOVEMENT_KINDS)
+@pytest.mark.parametrize("name", ["line", "hold"])
+def test_an_overridden_class_gets_the_fields_it_needs(name, kind):
+    movement = described(SIGNS[name][1](), kind=kind)
+    assert movement.kind == kind
+    assert movement.moving == (() if kind == "hold" else (RIGHT,))
+    assert len(movement.parts) == (2 if kind == "compound" else 0)
+    assert (movement.local is not None) == (kind == "local")
+    assert bool(movement.doubts) == (name == "hold" and kind not in ("hold", "local"))
+
+
+def test_one_frame_is_a_hold():
+    track = act(lowered(box()))
+    assert describe_movement(track, manual_stroke(track, 40, 40)).kind == "hold"
+
+
+def test_an_unknown_class_is_named():
+    with pytest.raises(SignSketchError, match="'zigzag' is no movement"):
+        described(box(), kind="zigzag")
