@@ -13,6 +13,7 @@ FOLDER = "signsketch-batch"  # in the server's input and output folders
 # Nodes that load a video from the input folder, and the widget that names it.
 _LOADERS = {"LoadVideo": "file", "VHS_LoadVideo": "video", "VHS_LoadVideoFFmpeg": "video"}
 _CORRECTED = ("SignSegment", "SignHands", "SignPaintMask", "SplineArrows")
+_DRAWINGS = ("SignInk", "SignPictures", "SplineArrows")
 _TRIM = "Video Slice"
 
 
@@ -54,6 +55,8 @@ def with_choices(prompt: Prompt, loaders: list[str], entry: Entry, captions: boo
 
     if entry.pose:
         raise SignSketchError("a workflow cannot be given a pose file")
+    if entry.mirror or (entry.gloss and captions):
+        _ensure_layout(prompt)
     start, end = frames_of(entry)
     put("SignSegment", "start_frame", start, "start")
     put("SignSegment", "end_frame", end, "end")
@@ -73,6 +76,19 @@ def with_choices(prompt: Prompt, loaders: list[str], entry: Entry, captions: boo
     if entry.since or entry.until:
         _trim(prompt, loaders, entry)
     return prompt
+
+
+def _ensure_layout(prompt: Prompt) -> None:
+    """A save node lays a bare drawing out by itself, but takes no caption and no mirror."""
+    for key, node in list(prompt.items()):
+        page = node["inputs"].get("illustration") if node["class_type"] == "SignSave" else None
+        if isinstance(page, list) and prompt.get(page[0], {}).get("class_type") in _DRAWINGS:
+            usual = {"arrangement": "auto", "insets": "auto", "mirror": False, "image_size": 64}
+            prompt[f"{key}-page"] = {
+                "class_type": "SignLayout",
+                "inputs": {"drawing": page, **usual},
+            }
+            node["inputs"]["illustration"] = [f"{key}-page", 0]
 
 
 def _trim(prompt: Prompt, loaders: list[str], entry: Entry) -> None:
