@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from ..penet.config import PRESETS
 from ..signing.extras import optional
@@ -20,7 +21,7 @@ def at_least(least: int) -> Callable[[str], int]:
     return integer
 
 
-def add_parser(subparsers: argparse._SubParsersAction) -> None:
+def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "train",
         help="train a PENet checkpoint on your own videos",
@@ -62,7 +63,7 @@ def run(arguments: argparse.Namespace) -> int:
     from ..penet.training.signers import LIST_NAME, read_entries
 
     table = arguments.csv or arguments.folder / LIST_NAME
-    entries = read_entries(table, arguments.folder, arguments.columns)
+    entries = read_entries(table, arguments.folder.joinpath, arguments.columns)
     settings = Settings(
         preset=arguments.preset,
         steps=arguments.steps,
@@ -100,7 +101,7 @@ def run(arguments: argparse.Namespace) -> int:
         with tqdm(desc="Training", initial=first, total=last, disable=quiet, mininterval=1) as bar:
 
             def show(done: int, _: int) -> None:
-                if job.log:
+                if job.log and "pixel" in job.log[-1]:
                     bar.set_postfix(pixel_error=job.log[-1]["pixel"], refresh=False)
                 bar.update(done - bar.n)
 

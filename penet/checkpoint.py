@@ -10,8 +10,8 @@ import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 
-from ..signing.files import write_atomic
 from ..signing.errors import SignSketchError
+from ..signing.files import write_atomic
 from . import skeleton
 from .attributes import Attributes
 from .config import ModelConfig

@@ -25,6 +25,7 @@ class Recipe:
     steps: int
     warm_up: int  # steps of reconstruction alone, before the costly losses join in
     frames: int  # a step, for each process
+    primer: int = 0  # the first steps of the warm-up, which train z_a alone on many references
     crop: int | None = None  # train on squares of this side around hands and face...
     whole_every: int = 1  # ...and on half as many whole frames at every nth step
     rate: float = 2e-4
@@ -33,6 +34,7 @@ class Recipe:
     critic_width: int = 64
     feature_layers: int = 5  # of the perceptual network, from the finest
     pixel: float = 10.0
+    portrait: float = 10.0
     mask: float = 5.0
     perceptual: float = 1.0
     adversarial: float = 1.0
@@ -50,6 +52,7 @@ PRESETS = {
             steps=12_000,
             warm_up=8_500,
             frames=4,
+            primer=1_200,
             crop=64,
             whole_every=10,
             rate=3e-3,

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from ..signing.framing import _person_mask
+from ..signing.framing import person_mask
 from ..signing.keyframe import CANVAS, Crop, KeyFrame
 from ..signing.masks import part_masks
 from ..signing.track import Track
@@ -21,7 +21,7 @@ def cut_out(
     key = KeyFrame(
         index=index,
         image=picture,
-        person=_person_mask(picture, bounds),
+        person=person_mask(picture, bounds),
         bounds=bounds,
         detail=CANVAS / square.side,
         pose=square.to_canvas(track.pose[index]),

@@ -11,6 +11,7 @@ from .config import ModelConfig
 from .generator import Generator, activation, convolution
 
 ATTRIBUTE_SIZE = 512  # that of CLIP ViT-B/32's text features
+PORTRAIT = 16  # the side of the thumbnail that z_a is trained to predict
 _TOKENS = 64
 
 
@@ -29,7 +30,8 @@ class Attention(nn.Module):
         )
 
     def forward(self, tokens: Tensor) -> Tensor:
-        return self.layers(tokens)[:, 0]
+        with torch.autocast(tokens.device.type, enabled=False):  # too small to gain from it
+            return self.layers(tokens.float())[:, 0]
 
 
 class Posterior(nn.Module):
@@ -81,6 +83,9 @@ class PENet(nn.Module):
         self.latent_token = nn.Linear(config.latent, config.width)
         self.attribute_token = nn.Linear(ATTRIBUTE_SIZE, config.width)
         self.join = Attention(config.width)
+        self.portrait = nn.Linear(config.width, 3 * PORTRAIT**2)
+        nn.init.zeros_(self.portrait.weight)
+        nn.init.constant_(self.portrait.bias, 0.4)
         self.generator = Generator(config)
         self.to(memory_format=torch.channels_last)
 
@@ -93,4 +98,4 @@ class PENet(nn.Module):
     def style(self, latent: Tensor, attribute: Tensor) -> Tensor:
         """z_a = MHA(z, a)."""
         tokens = [self.latent_token(latent), self.attribute_token(attribute)]
-        return self.join(torch.stack(tokens, dim=1).float())
+        return self.join(torch.stack(tokens, dim=1))

@@ -1,12 +1,13 @@
 """A tracked clip as the poses that PENet draws, with a note on everything that was guessed."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from ..signing.errors import SignSketchError
-from ..signing.interchange.openpose import FACE_68
+from ..signing.interchange.openpose import FACE_68, track_from_keypoints
 from ..signing.landmarks import SHOULDER, SIDE_NAMES, SIDES
 from ..signing.repair import LONGEST_GAP
 from ..signing.track import Track
@@ -15,11 +16,55 @@ from .pose import FRAME, RAISED, Pose, into_square, signer_square
 
 @dataclass(frozen=True, eq=False)
 class Performance:
-    name: str
-    times: np.ndarray  # (T,) seconds
+    track: Track  # the source's landmarks, in the square's pixels
     poses: tuple[Pose, ...]
-    hand_known: np.ndarray  # (T, 2) True where the hand comes from the source and is in the square
-    notes: tuple[str, ...]
+    signing: np.ndarray  # (T, 2) True where a hand is raised, in the square and from the source
+    faults: Mapping[str, np.ndarray]  # a sentence with {} for frames, and (T,) where it holds
+    first: int = 0  # the number that the first frame has in the source
+
+    @property
+    def times(self) -> np.ndarray:
+        return self.track.times
+
+    @property
+    def notes(self) -> list[str]:
+        found = {text: self.first + np.flatnonzero(at) for text, at in self.faults.items()}
+        return [text.format(frame_list(frames)) for text, frames in found.items() if len(frames)]
+
+    def part(self, start: int, count: int) -> "Performance":
+        if start >= len(self.poses):
+            last = len(self.poses) - 1
+            raise SignSketchError(f"{self.track.name}: has no frame {start}; its last is {last}.")
+        frames = slice(start, start + count)
+        arrays = {k: v for k, v in vars(self.track).items() if isinstance(v, np.ndarray)}
+        return Performance(
+            replace(self.track, **{name: array[frames] for name, array in arrays.items()}),
+            self.poses[frames],
+            self.signing[frames],
+            {text: at[frames] for text, at in self.faults.items()},
+            self.first + start,
+        )
+
+    def tracked(self, size: int) -> Track:
+        """The landmarks of the generated frames, if those are `size` pixels square."""
+        track, scale = self.track, size / FRAME
+        return replace(
+            track,
+            name="generated",
+            size=(size, size),
+            times=track.times - track.times[0],
+            pose=track.pose * scale,
+            hands=track.hands * scale,
+            face=track.face * scale,
+        )
+
+
+def perform_keypoints(frames: Any, rate: float) -> Performance:
+    """From POSE_KEYPOINT, which may hold a single pose."""
+    frames = [frames] if isinstance(frames, Mapping) else frames
+    if isinstance(frames, list) and len(frames) == 1:
+        return perform(track_from_keypoints(frames * 2, rate)).part(0, 1)
+    return perform(track_from_keypoints(frames, rate))
 
 
 def perform(track: Track) -> Performance:
@@ -43,18 +88,16 @@ def perform(track: Track) -> Performance:
     drops = np.array([pose.arms[:, 2, 1] - pose.arms[:, 0, 1].mean() for pose in poses])
     raised = (drops < RAISED * unit) & present[:, None]
     faceless = np.isnan(face[:, list(FACE_68), :2]).any(axis=(1, 2)) & present
-    faults = [
-        (~present, "The signer is not in view in {}: the nearest pose is held."),
-        (faceless, "The face is missing in {}: a neutral one is drawn."),
-    ]
+    faults = {
+        "The signer is not in view in {}: the nearest pose is held.": ~present,
+        "The face is missing in {}: a neutral one is drawn.": faceless,
+    }
     for side in SIDES:
         hand, lifted = f"The {SIDE_NAMES[side]} hand", raised[:, side]
-        faults += [
-            (lifted & ~known[:, side], hand + " is missing in {}: a loose hand is drawn."),
-            (lifted & known[:, side] & ~inside[:, side], hand + " leaves the picture in {}."),
-        ]
-    notes = [text.format(frame_list(np.flatnonzero(at))) for at, text in faults if at.any()]
-    return Performance(track.name, track.times, poses, known & inside, tuple(notes))
+        faults[hand + " is missing in {}: a loose hand is drawn."] = lifted & ~known[:, side]
+        faults[hand + " leaves the picture in {}."] = lifted & known[:, side] & ~inside[:, side]
+    squared = replace(track, size=(FRAME, FRAME), pose=body, hands=hands, face=face)
+    return Performance(squared, poses, raised & known & inside, faults)
 
 
 def frame_list(indices: Iterable[int]) -> str:

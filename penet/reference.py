@@ -3,8 +3,11 @@
 import cv2
 import numpy as np
 
+from ..signing.keyframe import Crop
 from .pose import Pose
 from .skeleton import draw_skeleton
+
+_BACKDROP = np.array([0, 150, 150], np.uint8)  # unlike any hair or skin
 
 
 def shrink(image: np.ndarray, size: int) -> np.ndarray:
@@ -12,6 +15,7 @@ def shrink(image: np.ndarray, size: int) -> np.ndarray:
 
 
 def reference_pair(image: np.ndarray, person: np.ndarray, pose: Pose, size: int) -> np.ndarray:
-    """(size, size, 6) uint8: the signer cut out on grey, and their skeleton image."""
-    cut_out = np.where(person[..., None], image, np.uint8(128))
-    return np.dstack([shrink(cut_out, size), shrink(draw_skeleton(pose), size)])
+    """(size, size, 6) uint8: head and chest cut out of their background, and their skeleton."""
+    bust = Crop.around(pose.face.mean(axis=0) + np.array([0, 0.15 * pose.unit]), 1.8 * pose.unit)
+    cut_out = np.where(person[..., None], image, _BACKDROP)
+    return np.dstack([bust.cut(cut_out, size), bust.cut(draw_skeleton(pose), size)])

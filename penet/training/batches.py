@@ -1,7 +1,8 @@
 """Weighted sampling and augmentation. A batch depends on its random generator alone."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import cv2
@@ -11,6 +12,7 @@ from torch import Tensor
 
 from ..attributes import UNSET
 from ..config import ModelConfig
+from ..model import PORTRAIT
 from ..pose import FRAME, Pose
 from ..reference import reference_pair, shrink
 from ..skeleton import draw_skeleton
@@ -21,59 +23,74 @@ _NO_DEPTH, _NO_ATTRIBUTE, _STRANGER = 0.15, 0.2, 0.12  # shares of the frames
 _ONE_HOT = 255 * np.eye(256, 4, dtype=np.uint8)
 
 
-class Batch(NamedTuple):
-    """F frames, seen through N views: whole, or CROPS crops of each, frame by frame."""
+class Looks(NamedTuple):
+    """How each of F signers looks."""
 
-    skeleton: Tensor  # (N, 3, H, W) in 0..1, like every image here
-    image: Tensor  # (N, 3, H, W)
-    masks: Tensor  # (N, 4, H, W), summing to 1
-    background: Tensor  # (N, 3)
-    reference: Tensor  # (F, 6, R, R): another frame of the signer, and its skeleton
+    reference: Tensor  # (F, 6, R, R): a frame of the signer and its skeleton, in 0..1
+    portrait: Tensor  # (F, 3, PORTRAIT, PORTRAIT): the median of the clip's references
     labels: Tensor  # (F, attributes)
     given: Tensor  # the labels, with some hidden so that z learns to stand in for them
     stranger: Tensor  # (F,) True where z comes from the prior, so that attributes overrule z
     noise: Tensor  # (F, latent)
 
-    def to(self, device: torch.device) -> "Batch":
-        return Batch(*(tensor.to(device) for tensor in self))
+
+class Views(NamedTuple):
+    """N views of another frame of each signer: whole, or CROPS crops of each in turn."""
+
+    skeleton: Tensor  # (N, 3, H, W) in 0..1
+    image: Tensor  # (N, 3, H, W)
+    masks: Tensor  # (N, 4, H, W), summing to 1
+    background: Tensor  # (N, 3)
 
 
 class Sampler:
-    def __init__(self, dataset: Dataset, config: ModelConfig) -> None:
-        self.dataset, self.config = dataset, config
+    def __init__(self, dataset: Dataset, config: ModelConfig, device: torch.device) -> None:
+        self.dataset, self.config, self.device = dataset, config, device
         self._reference = lru_cache(2**25 // config.reference_size**2)(self._draw_reference)
+        self._portrait = cache(self._draw_portrait)
 
     def _draw_reference(self, index: int) -> np.ndarray:
         pixels, pose = self.dataset.pixels[index], self.dataset.poses[index]
         return reference_pair(pixels[..., :3], pixels[..., 3] > 0, pose, self.config.reference_size)
 
-    def batch(self, random: np.random.Generator, frames: int, crop: int | None = None) -> Batch:
+    def _draw_portrait(self, clip: int) -> np.ndarray:
+        members = self.dataset.clips[clip]
+        chosen = members[:: max(1, len(members) // 8)]
+        return np.median([shrink(self._reference(i)[..., :3], PORTRAIT) for i in chosen], axis=0)
+
+    def _tensor(self, images: Sequence[np.ndarray]) -> Tensor:
+        return torch.from_numpy(np.stack(images)).to(self.device).permute(0, 3, 1, 2).float() / 255
+
+    def looks(self, random: np.random.Generator, count: int) -> tuple[Looks, list[int]]:
+        """Signers, and for each a frame other than its reference.
+
+        Both frames are of one clip, since a signer may dress otherwise in another.
+        """
         data = self.dataset
-        clips = random.choice(len(data.clips), frames, p=data.weights)
-        views, references = [], []
-        for clip in clips:
-            # The reference is from the same clip, since a signer may dress otherwise in another.
-            members = data.clips[clip]
-            index, other = random.choice(members, 2, replace=len(members) < 2)
-            views += self._views(random, index, crop)
-            references.append(self._reference(other))
+        clips = random.choice(len(data.clips), count, p=data.weights)
+        members = [data.clips[clip] for clip in clips]
+        pairs = [random.choice(frames, 2, replace=len(frames) < 2).tolist() for frames in members]
         labels = data.indices[clips]
-        stranger = (random.random(frames) < _STRANGER) & (labels != UNSET).any(axis=1)
-        hidden = (random.random(frames) < _NO_ATTRIBUTE) & ~stranger
-        hidden = hidden[:, None] & (random.random(labels.shape) < 0.75)
-        skeleton, image, masks = (_tensor(column) for column in zip(*views, strict=True))
-        background = random.uniform(0.35, 0.85, (len(views), 1)).repeat(3, axis=1)
-        return Batch(
-            skeleton,
-            image.contiguous(),
-            masks.contiguous(),
-            torch.from_numpy(background).float(),
-            _tensor(references),
-            torch.from_numpy(labels),
-            torch.from_numpy(np.where(hidden, UNSET, labels)),
-            torch.from_numpy(stranger),
-            torch.from_numpy(random.standard_normal((frames, self.config.latent), np.float32)),
+        stranger = (random.random(count) < _STRANGER) & (labels != UNSET).any(axis=1)
+        hidden = (random.random(count) < _NO_ATTRIBUTE) & ~stranger
+        given = np.where(hidden[:, None] & (random.random(labels.shape) < 0.75), UNSET, labels)
+        noise = random.standard_normal((count, self.config.latent), np.float32)
+        looks = Looks(
+            self._tensor([self._reference(index) for index, _ in pairs]),
+            self._tensor([self._portrait(clip).astype(np.uint8) for clip in clips]),
+            *(torch.from_numpy(a).to(self.device) for a in (labels, given, stranger, noise)),
         )
+        return looks, [index for _, index in pairs]
+
+    def batch(
+        self, random: np.random.Generator, count: int, crop: int | None = None
+    ) -> tuple[Looks, Views]:
+        looks, frames = self.looks(random, count)
+        views = [view for index in frames for view in self._views(random, index, crop)]
+        skeleton, image, masks = (self._tensor(column) for column in zip(*views, strict=True))
+        greys = torch.from_numpy(random.uniform(0.35, 0.85, (len(views), 1))).float()
+        background = greys.expand(-1, 3).to(self.device)
+        return looks, Views(skeleton, image.contiguous(), masks.contiguous(), background)
 
     def _views(
         self, random: np.random.Generator, index: int, crop: int | None
@@ -96,10 +113,6 @@ class Sampler:
             ]
             views.append(tuple(shrink(one, side * self.config.size // FRAME) for one in view))
         return views
-
-
-def _tensor(images: "list[np.ndarray] | tuple[np.ndarray, ...]") -> Tensor:
-    return torch.from_numpy(np.stack(images)).permute(0, 3, 1, 2) / 255
 
 
 def random_similarity(random: np.random.Generator) -> np.ndarray:

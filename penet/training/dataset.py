@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...signing.files import write_atomic
 from ...signing.errors import SignSketchError
+from ...signing.files import write_atomic
 from ...signing.landmarks import FACE_POINTS, HAND_POINTS, POSE_POINTS, SHOULDER
 from ..attributes import Attributes
 from ..pose import FRAME, Pose

@@ -12,14 +12,14 @@ _COLUMNS = 4
 
 
 @torch.no_grad()
-def sample_grid(model: PENet, sampler: Sampler, device: torch.device) -> np.ndarray:
+def sample_grid(model: PENet, sampler: Sampler) -> np.ndarray:
     """Rows: skeletons, true frames, reconstructions, and samples from the prior."""
-    batch = sampler.batch(np.random.default_rng(0), _COLUMNS).to(device)
-    attribute = model.attribute(batch.labels)
-    mean, _ = model.posterior(*batch.reference.chunk(2, dim=1), attribute)
+    looks, batch = sampler.batch(np.random.default_rng(0), _COLUMNS)
+    attribute = model.attribute(looks.labels)
+    mean, _ = model.posterior(*looks.reference.chunk(2, dim=1), attribute)
     truth = batch.image[:, None] * batch.masks[:, 1:, None]
     rows = [batch.skeleton, compose(truth, batch.masks, batch.background)]
-    for latent in (mean, batch.noise):
+    for latent in (mean, looks.noise):
         layers = model.generator(batch.skeleton, model.style(latent, attribute))
         rows.append(compose(layers.parts(), masks(layers.logits), batch.background))
     grid = make_grid(torch.cat(rows), _COLUMNS, padding=0)

@@ -9,7 +9,7 @@ from ..config import Recipe
 from ..generator import compose, masks
 from ..model import PENet
 from . import losses
-from .batches import Batch
+from .batches import Looks, Views
 from .pretrained import Features
 
 _CLASSIFIED = 128  # the side at which the attribute classifier sees a frame
@@ -33,23 +33,32 @@ class Objective:
         self.model, self.critics, self.recipe = model, critics, recipe
         self.perception, self.resnet = perception, resnet
 
-    def __call__(self, batch: Batch, warm: bool) -> tuple[dict[str, Tensor], Tensor | None]:
+    def appearance(self, looks: Looks) -> tuple[Tensor, dict[str, Tensor]]:
+        """z_a, and the terms that need no generator.
+
+        Predicting a thumbnail gives the VAE a direct signal. Through the generator alone it learns
+        too slowly for a short run, and z falls out of use.
+        """
+        model = self.model
+        attribute = model.attribute(looks.given)
+        mean, log_variance = model.posterior(*looks.reference.chunk(2, dim=1), attribute)
+        posterior = mean + (log_variance / 2).exp() * looks.noise
+        style = model.style(torch.where(looks.stranger[:, None], looks.noise, posterior), attribute)
+        portrait = F.l1_loss(model.portrait(style).float(), looks.portrait.flatten(1))
+        return style, {"portrait": portrait, "kl": losses.kl(mean, log_variance)}
+
+    def __call__(
+        self, looks: Looks, batch: Views, warm: bool
+    ) -> tuple[dict[str, Tensor], Tensor | None]:
         """The generator's terms, named as their weights in Recipe, and the critics' loss."""
-        model, views = self.model, len(batch.image) // len(batch.labels)
-        attribute = model.attribute(batch.given)
-        mean, log_variance = model.posterior(*batch.reference.chunk(2, dim=1), attribute)
-        posterior = mean + (log_variance / 2).exp() * batch.noise
-        latent = torch.where(batch.stranger[:, None], batch.noise, posterior)
-        style = model.style(latent, attribute).repeat_interleave(views, dim=0)
-        layers = model.generator(batch.skeleton, style)
+        model, views = self.model, len(batch.image) // len(looks.labels)
+        style, terms = self.appearance(looks)
+        layers = model.generator(batch.skeleton, style.repeat_interleave(views, dim=0))
 
         # A stranger has the frame's attributes but not its hair or build, so only colours count.
-        own = ~batch.stranger.repeat_interleave(views)
-        terms = {
-            "pixel": losses.part_l1(layers.colours, batch.image, batch.masks),
-            "mask": losses.mask_entropy(layers.logits, batch.masks, own.float()),
-            "kl": losses.kl(mean, log_variance),
-        }
+        own = ~looks.stranger.repeat_interleave(views)
+        terms["pixel"] = losses.part_l1(layers.colours, batch.image, batch.masks)
+        terms["mask"] = losses.mask_entropy(layers.logits, batch.masks, own.float())
         if warm:
             return terms, None
         own = own if own.any() else ~own  # every process must give the critics a gradient
@@ -71,12 +80,12 @@ class Objective:
         terms["matching"] = losses.feature_distance(features, true_features)
         critics_loss = losses.critic_hinge(true_scores, scores)
 
-        if views == 1 and batch.labels.numel():
+        if views == 1 and looks.labels.numel():
             # Without prior samples under shuffled labels, z could carry the attributes.
-            labels = batch.labels[own]
-            shuffled = torch.stack([c.roll(n + 1) for n, c in enumerate(batch.labels.T)], 1)[own]
+            labels = looks.labels[own]
+            shuffled = torch.stack([c.roll(n + 1) for n, c in enumerate(looks.labels.T)], 1)[own]
             prior = model.generator(
-                skeleton, model.style(batch.noise[own], model.attribute(shuffled))
+                skeleton, model.style(looks.noise[own], model.attribute(shuffled))
             )
             other = compose(prior.parts(), masks(prior.logits), background)
             terms["attribute"] = losses.attribute_entropy(

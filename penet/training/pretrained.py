@@ -1,7 +1,6 @@
 """The frozen networks that training borrows: VGG19, ResNet-18 and CLIP's text encoder."""
 
 from collections.abc import Sequence
-
 from itertools import pairwise
 
 import torch

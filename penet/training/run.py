@@ -13,8 +13,8 @@ import numpy as np
 import torch
 from PIL import Image
 
-from ...signing.files import write_atomic
 from ...signing.errors import SignSketchError
+from ...signing.files import write_atomic
 from .. import checkpoint as files
 from ..checkpoint import Checkpoint
 from ..config import PRESETS, Recipe
@@ -76,11 +76,13 @@ class Run:
             start, recipe = self._begin(entries)
         changes = {n: getattr(settings, n) for n in ("steps", "warm_up", "frames", "seed")}
         recipe = replace(recipe, **{name: v for name, v in changes.items() if v is not None})
-        if not tensors and settings.warm_up is None:  # a short run keeps the preset's proportions
-            usual = PRESETS[self.facts["preset"]][1]
-            recipe = replace(recipe, warm_up=usual.warm_up * recipe.steps // usual.steps)
+        if not tensors:  # a shorter run keeps the preset's proportions
+            share = min(1, recipe.steps / PRESETS[self.facts["preset"]][1].steps)
+            warm_up = int(recipe.warm_up * share) if settings.warm_up is None else recipe.warm_up
+            primer = 0 if settings.start_from else int(recipe.primer * share)
+            recipe = replace(recipe, warm_up=warm_up, primer=primer)
 
-        dataset = Dataset(entries, start.model.attributes, folder)
+        dataset = Dataset(entries, attributes_of(entries), folder)
         if self.facts.setdefault("data", dataset.fingerprint) != dataset.fingerprint:
             raise SignSketchError(
                 f"{folder}: holds a run on other footage or labels. Choose another folder; "
@@ -119,7 +121,7 @@ class Run:
         self.facts = {"preset": preset, "steps": 0, "cpu_seconds": 0}
         if earlier:
             self.facts |= {name: earlier.training.get(name, 0) for name in ("steps", "cpu_seconds")}
-            if earlier.model.attributes == attributes:
+            if list(earlier.model.attributes.values.items()) == list(attributes.values.items()):
                 return earlier, recipe
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(settings.seed or 0)
@@ -165,7 +167,7 @@ class Run:
         return trainer.done >= steps
 
     def grid(self) -> np.ndarray:
-        return sample_grid(self.trainer.averaged.model, self.trainer.sampler, self.runtime.device)
+        return sample_grid(self.trainer.averaged.model, self.trainer.sampler)
 
     def _save_grid(self) -> None:
         if self.runtime.rank == 0:
@@ -175,7 +177,7 @@ class Run:
 
     def save(self) -> None:
         trainer, now = self.trainer, time.process_time()
-        if self.runtime.rank or not trainer.done:  # random weights never become a checkpoint
+        if self.runtime.rank or not trainer.done:
             return
         self.facts["cpu_seconds"] += round(now - self._clock)
         self.facts["steps"], self._clock = self._steps_before + trainer.done, now
@@ -183,7 +185,8 @@ class Run:
         details = {"recipe": asdict(trainer.recipe), "done": trainer.done, "log": self.log}
         details |= files.architecture(checkpoint)
         files.write_tensors(self.folder / STATE, _STATE_KIND, trainer.state(), details)
-        files.save_checkpoint(checkpoint, self.folder / CHECKPOINT)
+        if trainer.done > min(trainer.recipe.primer, trainer.recipe.warm_up):
+            files.save_checkpoint(checkpoint, self.folder / CHECKPOINT)  # never random weights
         text = io.StringIO()
         writer = csv.DictWriter(text, list({name: 0 for row in self.log for name in row}))
         writer.writeheader()

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from ...signing.errors import SignSketchError
+from ..device import default_device
 
 
 def fast_bfloat16(device: torch.device) -> bool:
@@ -17,12 +18,6 @@ def fast_bfloat16(device: torch.device) -> bool:
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     native = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)
     return device.type == "cpu" and bool(native())
-
-
-def default_device() -> torch.device:
-    if torch.cuda.is_available():
-        return torch.device("cuda")
-    return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
 
 
 class Runtime:

@@ -2,12 +2,12 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...signing.files import write_atomic
 from ...signing.errors import SignSketchError
+from ...signing.files import write_atomic
 from ..attributes import Attributes, plain
 
 LIST_NAME = "signers.csv"
@@ -20,7 +20,9 @@ class Entry:
     choices: dict[str, str]  # an empty cell is left out
 
 
-def read_entries(table: Path, folder: Path, columns: Sequence[str] | None = None) -> list[Entry]:
+def read_entries(
+    table: Path, locate: Callable[[str], Path], columns: Sequence[str] | None = None
+) -> list[Entry]:
     """Every column but `file` and `signer` is an attribute, unless `columns` names some."""
     header, *rows = _rows(table)
     names = [plain(name) for name in header]
@@ -40,7 +42,7 @@ def read_entries(table: Path, folder: Path, columns: Sequence[str] | None = None
         cells = dict(zip(names, row, strict=False))
         if not cells.get("file") or not cells.get("signer"):
             raise SignSketchError(f"{table.name}, row {number}: needs a file and a signer.")
-        path = folder / cells["file"].replace("\\", "/")
+        path = locate(cells["file"].replace("\\", "/"))
         if not path.is_file():
             raise SignSketchError(f"{table.name}, row {number}: there is no file {path}.")
         same = {

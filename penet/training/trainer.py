@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from ...signing.errors import SignSketchError
 from ..checkpoint import Checkpoint
 from ..config import Recipe
-from .batches import Batch, Sampler
+from .batches import Sampler
 from .dataset import Dataset
 from .muon import Muon
 from .objective import Critics, Objective
@@ -19,6 +19,7 @@ from .pretrained import Features
 from .runtime import Runtime
 
 _RISE, _FALL = 100, 0.4  # the learning rate rises for so many steps, and falls over this share
+_PRIMER_FRAMES = 16
 _AVERAGE_EVERY, _AVERAGE_SPAN = 4, 400  # steps
 
 
@@ -39,7 +40,7 @@ class Trainer:
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(recipe.seed)
             self.critics = Critics(recipe.critic_width, self.model.attributes).to(runtime.device)
-        self.sampler = Sampler(dataset, self.model.config)
+        self.sampler = Sampler(dataset, self.model.config, runtime.device)
         frozen = perception.to(runtime.device), resnet.to(runtime.device)
         self.objective = Objective(self.model, self.critics, recipe, *frozen)
 
@@ -59,27 +60,34 @@ class Trainer:
         if inner:
             self.optimisers["muon"] = Muon([w for w in self._weights if w in inner], recipe.rate)
 
-    def _batch(self) -> Batch:
-        recipe = self.recipe
-        random = np.random.default_rng([recipe.seed, self.done, self.runtime.rank])
-        if recipe.crop and (self.done + 1) % recipe.whole_every:
-            batch = self.sampler.batch(random, recipe.frames, recipe.crop)
-        else:
-            batch = self.sampler.batch(random, max(1, recipe.frames // (2 if recipe.crop else 1)))
-        return batch.to(self.runtime.device)
+    def random(self) -> np.random.Generator:
+        """This step's and this process's own numbers, so that a resumed run repeats itself."""
+        return np.random.default_rng([self.recipe.seed, self.done, self.runtime.rank])
+
+    def _losses(self) -> tuple[dict[str, Tensor], Tensor | None]:
+        recipe, random = self.recipe, self.random()
+        if self.done < min(recipe.primer, recipe.warm_up):
+            looks, _ = self.sampler.looks(random, _PRIMER_FRAMES)
+            return self.objective.appearance(looks)[1], None
+        crop = recipe.crop if (self.done + 1) % recipe.whole_every else None
+        frames = max(1, recipe.frames // 2) if crop != recipe.crop else recipe.frames
+        return self.objective(*self.sampler.batch(random, frames, crop), self.done < recipe.warm_up)
 
     def step(self) -> dict[str, float]:
         """Train on one batch, and give its unweighted losses."""
         recipe = self.recipe
         with self.runtime.autocast():
-            terms, critics_loss = self.objective(self._batch(), warm=self.done < recipe.warm_up)
+            terms, critics_loss = self._losses()
         total = sum(getattr(recipe, name) * term for name, term in terms.items())
         if critics_loss is not None:
             self._differentiate(critics_loss, list(self.critics.parameters()), keep=True)
             terms["critics"] = critics_loss
         self._differentiate(total, self._weights)
 
-        pace = min(1, (self.done + 1) / min(_RISE, 1 + recipe.steps / 10))
+        primer = min(recipe.primer, recipe.warm_up)  # the generator's rate rises after it
+        pace = min(
+            1, (self.done + 1 - primer * (self.done >= primer)) / min(_RISE, 1 + recipe.steps / 10)
+        )
         pace *= min(1, (recipe.steps - self.done) / (_FALL * recipe.steps))
         for optimiser in self.optimisers.values():
             optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * pace
