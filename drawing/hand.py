@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 import shapely
-from scipy.ndimage import find_objects, label
+from scipy.ndimage import binary_dilation, binary_erosion, binary_opening, find_objects, label
 
 from ..signing.hand.fit import fit_hand
 from ..signing.hand.model import Surface, hand_model
@@ -13,13 +13,15 @@ from ..signing.hand.view import View, view_hand
 from ..signing.keyframe import CANVAS, KeyFrame
 from ..signing.landmarks import ELBOW, INDEX, PINKY, SIDE_NAMES, WRIST
 from ..signing.signer import body_size
-from .body_pen import kept, rim
+from .body_pen import kept, rim, within
 from .figure import Line, Part, Region
 from .hand_strokes import chain_segments, smooth
 
 # Distances on the hand, in palm lengths.
 _CONTOUR_JUMP = 0.075  # two pixels this far apart on the hand have a line between them
 _SHORTEST = 0.1
+_CROWDED = 0.05  # lines closer than this run together in print
+_OUTLINE, _INNER = 0.85, 0.6  # weights
 # For each kind of curve on the skin: weight, detail, and how squarely it must face the viewer.
 _SKIN_LINES = {
     "nail": (0.42, 0, 0.4),
@@ -38,7 +40,7 @@ def draw_hand(key: KeyFrame, side: int) -> Part | None:
     surface = fit.surface(key.pose[ELBOW[side], :2])
     view = view_hand(surface)
     shape = _silhouette(view)
-    lines = (*_contours(view, surface.unit), *_skin_lines(view, surface))
+    lines = (*_contours(view, shape, surface.unit), *_skin_lines(view, surface))
     skin = Region(shape, "skin", _colour(key, view))
     return Part(f"{SIDE_NAMES[side]} hand", shape, lines, (skin,))
 
@@ -62,10 +64,28 @@ def unknown_hand(key: KeyFrame, side: int, forearm: Part) -> Part | None:
     return Part(f"{SIDE_NAMES[side]} hand", shape, tuple(lines), (skin,))
 
 
-def _contours(view: View, unit: float) -> Iterator[Line]:
-    segments, _ = view.edges(_CONTOUR_JUMP)
-    for points, closed in chain_segments(segments, _SHORTEST * unit * view.scale):
-        yield Line(view.to_picture(points), 0.8, closed)
+def _contours(view: View, shape: shapely.Geometry, unit: float) -> Iterator[Line]:
+    """The outline, then lighter lines within it, longest first.
+
+    Fingers seen edge-on lie in slivers behind one another; a line that would only thicken one
+    already drawn is left out.
+    """
+    strokes = chain_segments(view.edges(_CONTOUR_JUMP), _SHORTEST * unit * view.scale)
+    band, gap = shape.boundary.buffer(0.022 * unit, quad_segs=2), _CROWDED * unit
+    outline, inner = [], []
+    for points, closed in strokes:
+        points = view.to_picture(np.r_[points, points[:1]] if closed else points)
+        outer = binary_opening(within(band, points), np.ones(int(0.1 * unit * view.scale)))
+        outline += kept(points, outer, 0, _OUTLINE)
+        inner += kept(points, binary_dilation(~outer), 0.06 * unit)
+    yield from outline
+    taken = shape.boundary.buffer(gap, quad_segs=2)
+    for line in sorted(inner, key=lambda line: -len(line.points)):
+        crowded = binary_opening(within(taken, line.points), np.ones(int(4 * gap * view.scale)))
+        crowded = binary_erosion(crowded, np.ones(int(2 * gap * view.scale)), border_value=1)
+        for run in kept(line.points, ~crowded, (0.14 if crowded.any() else 0) * unit, _INNER):
+            taken = taken.union(shapely.LineString(run.points).buffer(gap, quad_segs=2))
+            yield run
 
 
 def _silhouette(view: View) -> shapely.Geometry:

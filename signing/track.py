@@ -26,6 +26,7 @@ class Track:
     hand_seen: np.ndarray  # (T, 2) True where measured, False where bridged or missing
     sharpness: np.ndarray  # (T, 2) edge strength on each hand; compare within one clip only
     face: np.ndarray  # (T, 468, 3)
+    imported: bool = False  # from another tool, so its hands are not measured again
 
     def __len__(self) -> int:
         return len(self.times)

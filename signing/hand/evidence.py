@@ -4,6 +4,7 @@ The hand's colour is learned on the spot, so any skin tone, light or glove will 
 skin lies behind the hand (face, neck, arm, the other hand), colour says nothing either way.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -13,11 +14,12 @@ from scipy.ndimage import gaussian_filter, map_coordinates
 from ..keyframe import Crop
 from ..landmarks import EAR, ELBOW, FINGERS, NOSE, PALM, SHOULDER, SIDES, WRIST
 from ..signer import body_size
+from .model import CHAINS
 
 _SIZE = 160
 _SPAN = 1.1  # shoulder widths
 _PER_UNIT = _SIZE / _SPAN
-_FINGER = 0.06  # a finger's width in shoulder widths
+FINGER = 0.06  # a finger's width in shoulder widths
 _BINS = (12, 40, 40)  # lightness counts for little, since fingers shade one another
 
 
@@ -37,14 +39,13 @@ class Evidence:
         return map_coordinates(self.vote, [y, x], order=1)
 
     def support(self, hand: np.ndarray) -> float:
-        """The votes under a hand, counted in fingers' areas."""
-        area = _FINGER * 0.25 * _PER_UNIT**2
-        return float(self.vote[_paint(self.to_patch(hand), _FINGER) > 0].sum() / area)
+        """The mean vote under the outer halves of the fingers."""
+        return float(self.at(hand[CHAINS[:, 2:]]).mean())
 
-    def unexplained(self, hand: np.ndarray) -> np.ndarray | None:
-        """The tip of a finger-like patch of this hand's colour that the landmarks leave out."""
+    def unexplained(self, hand: np.ndarray) -> Iterator[np.ndarray]:
+        """The tips of finger-like patches of this hand's colour that the landmarks leave out."""
         points = self.to_patch(hand)
-        near = _paint(points, 2.1 * _FINGER)
+        near = _paint(points, 2.1 * FINGER)
         spare = ((self.vote > 0.3) & (near == 0)).astype(np.uint8)
         spare = cv2.morphologyEx(spare, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
         reach = cv2.distanceTransform(1 - near, cv2.DIST_L2, 3) / _PER_UNIT
@@ -52,11 +53,10 @@ class Evidence:
         count, patches = cv2.connectedComponents(spare)
         for number in range(1, count):
             patch = patches == number
-            touches, slim = reach[patch].min() < 0.015, thickness[patch].max() < 1.6 * _FINGER
+            touches, slim = reach[patch].min() < 0.015, thickness[patch].max() < 1.6 * FINGER
             if touches and slim and 0.055 < reach[patch].max() < 0.26:
                 y, x = np.nonzero(patch & (reach > reach[patch].max() - 0.04))
-                return self.from_patch(np.array([x.mean(), y.mean()]) + 0.5)
-        return None
+                yield self.from_patch(np.array([x.mean(), y.mean()]) + 0.5)
 
 
 def gather(image: np.ndarray, pose: np.ndarray, hands: np.ndarray, side: int) -> Evidence:
@@ -74,7 +74,7 @@ def gather(image: np.ndarray, pose: np.ndarray, hands: np.ndarray, side: int) ->
         wrist = blank.to_patch(hands[arm, 0]) if known else body[WRIST[arm]]
         _line(other_skin, [body[ELBOW[arm]], wrist], 0.24)
         if known and arm != side:
-            other_skin |= _paint(blank.to_patch(hands[arm]), 1.8 * _FINGER)
+            other_skin |= _paint(blank.to_patch(hands[arm]), 1.8 * FINGER)
 
     lab = cv2.cvtColor(crop.cut(image, _SIZE), cv2.COLOR_RGB2LAB)
     scaled = (lab - np.array([0, 68, 68])) / (256, 120, 120)
@@ -84,8 +84,8 @@ def gather(image: np.ndarray, pose: np.ndarray, hands: np.ndarray, side: int) ->
         counts = np.bincount(colours[where], minlength=np.prod(_BINS)).reshape(_BINS)
         return gaussian_filter(counts / max(where.sum(), 1), (1.0, 0.7, 0.7)).ravel()[colours]
 
-    inside = likelihood(_paint(hand, 0.4 * _FINGER) > 0)
-    outside = likelihood((_paint(hand, 2.5 * _FINGER) | other_skin) == 0)
+    inside = likelihood(_paint(hand, 0.4 * FINGER) > 0)
+    outside = likelihood((_paint(hand, 2.5 * FINGER) | other_skin) == 0)
     vote = (inside - 2 * outside) / (inside + 2 * outside + 1e-4)
     vote[other_skin > 0] = np.minimum(vote[other_skin > 0], 0)
     left, top, right, bottom = blank.to_patch(np.array([(0, 0), image.shape[1::-1]])).ravel()

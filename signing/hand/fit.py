@@ -46,9 +46,9 @@ _LIMITS[THUMB_SPREAD] = (-0.4, 0.4, 0, 0.15)
 _LIMITS[PROPORTIONS] = [(-0.4, 0.5, usual, 0.06) for usual in (0, 0.18, 0.03, -0.08, 0.02)]
 _TRUST = np.ones(21)
 _TRUST[[0, 1]], _TRUST[CHAINS[:, 3]] = (0.7, 0.3), 1.3  # the thumb's base is placed by convention
-# MediaPipe puts the wrist a little up the hand, and the knuckles a little short of their joints.
+# MediaPipe puts the wrist a little up the hand from its joint.
 _OFFSETS = np.zeros((21, 3))
-_OFFSETS[0, 1], _OFFSETS[CHAINS[1:, 0], 1] = 0.06, -0.04
+_OFFSETS[0, 1] = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,7 @@ class HandFit:
     joints: np.ndarray  # (21, 3) in picture coordinates
     misfit: float  # the landmarks' mean distance from a possible hand, in palm lengths
 
-    def surface(self, elbow: np.ndarray | None = None, girth: float = 1.1) -> Surface:
+    def surface(self, elbow: np.ndarray | None = None, girth: float = 1.06) -> Surface:
         """The skin. The wrist bends toward `elbow`, a point in the picture."""
         model = hand_model()
         forearm = model.forearm

@@ -1,50 +1,142 @@
 """Measuring the hands on a key frame more carefully than tracking can afford to.
 
-The hand network is asked several times: at other sizes and angles, in the mirror, and on the
+The hand network is asked several times: at other sizes and angles, in the mirror, and on sharper
 neighbouring frames. Readings that agree are averaged, the pixels choose between those that do
 not, and what stays uncertain becomes a doubt.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from ..landmarkers import landmarkers
+from ..landmarkers import Landmarkers, landmarkers
+from ..landmarks import FINGERTIPS, PALM, SIDE_NAMES, SIDES, WRIST
 from ..signer import body_size
 from ..track import Track
+from .evidence import Evidence, gather
+from .model import CHAINS
 from .reading import Reading, Region
+from .snap import missed_thumb, snap_fingers
 
 # Zoom, turn in degrees, and whether mirrored.
 _VIEWS = (
+    (1.2, 20, True),
+    (0.85, -15, True),
+    (1.45, 0, False),
     (1.0, 0, True),
     (0.85, 15, False),
-    (0.85, -15, True),
     (1.2, -20, False),
-    (1.2, 20, True),
-    (1.45, 0, False),
 )
-_SAME_SHAPE = 0.085  # shoulder widths: no fingertip of two like readings is farther apart
-_STILL = 0.06  # shoulder widths: a neighbouring frame's hand that moved less shows the same pose
-
-
-def readings(
-    track: Track, index: int, images: dict[int, np.ndarray], side: int
-) -> tuple[list[Reading], int]:
-    pose, image = track.pose[index], images[index]
-    unit = float(body_size(pose))
-    found: list[Reading | None] = []
-    with landmarkers() as tools:
-        tracked = track.hands[index, side]
-        if np.isfinite(tracked).all():
-            region = Region.of_hand(tracked, unit)
-        else:
-            region = Region.of_arm(pose, side)
-        found += [region.varied(zoom, turn).read(tools, image, flip) for zoom, turn, flip in _VIEWS]
-        arm = Region.of_arm(pose, side).read(tools, image)
-        found.append(arm and Region.of_hand(arm.points, unit).read(tools, image))
-    asked = len(found)
-    return [r for r in found if r and r.belongs_to(side, pose)], asked
+_ENOUGH = 4  # readings that, if they all agree, end the questioning
+_SAME_SHAPE = 0.085  # shoulder widths: no fingertip of two like readings lies farther apart
+_AGREED = 0.55  # the share of readings below which the handshape is in doubt
+_SHARPER = 1.1
+_BLURRED = 0.5  # of the hand's usual sharpness in the clip
 
 
 def measure_hands(
     track: Track, index: int, images: dict[int, np.ndarray], active: tuple[int, ...]
 ) -> tuple[np.ndarray, tuple[str, ...]]:
-    return track.hands[index], ()
+    """Both hands in frame `index`, and doubts about the `active` ones.
+
+    `images` holds that frame and its neighbours. Landmarks from another tool are kept as they are.
+    """
+    hands, doubts = track.hands[index].astype(float), []
+    for side in SIDES:
+        trouble = None
+        if not track.imported and (side in active or _shows_untracked(track, index, side)):
+            hands[side], trouble = _measure(track, index, images, hands, side)
+        if side in active and (trouble := _plain_trouble(track, index, hands, side) or trouble):
+            doubts.append(f"In frame {index} the {SIDE_NAMES[side]} hand {trouble}.")
+    return hands, tuple(doubts)
+
+
+def _shows_untracked(track: Track, index: int, side: int) -> bool:
+    return not track.hand_seen[index, side] and track.visibility[index, WRIST[side]] > 0.5
+
+
+def _measure(
+    track: Track, index: int, images: dict[int, np.ndarray], hands: np.ndarray, side: int
+) -> tuple[np.ndarray, str | None]:
+    pose = track.pose[index]
+    unit, found, asked = float(body_size(pose)), [], 0.0
+    with landmarkers() as tools:
+        for points in _readings(tools, track, index, images, side):
+            asked += 0.5 if points is None else 1  # no answer counts for less than another answer
+            found += [] if points is None else [points]
+            if len(found) == asked == _ENOUGH and _apart(found).max() < 0.7 * _SAME_SHAPE * unit:
+                break
+    if not found:
+        return hands[side], "could not be seen clearly, so its handshape is a guess"
+
+    alike = np.exp(-((_apart(found) / (_SAME_SHAPE * unit)) ** 2))
+    shapes = np.einsum("ab,bpc->apc", alike / alike.sum(axis=1, keepdims=True), found)
+    rough = hands.copy()
+    rough[side] = shapes[alike.sum(axis=1).argmax()]
+    evidence = gather(images[index], pose, rough, side)
+    best = np.argmax(alike.mean(axis=1) + 0.3 * np.array([evidence.support(s) for s in shapes]))
+    hand = shapes[best]
+
+    if (raised := missed_thumb(hand, evidence, unit)) is not None:
+        return raised, "seems to raise a thumb that tracking missed; check that it does"
+    hand = snap_fingers(hand, evidence, unit)
+    if (alike[best] > np.exp(-1)).sum() < _AGREED * asked:
+        return hand, "can be read in several ways, so check its handshape"
+    if _fingers_off(hand, evidence) >= 2:
+        return hand, "has fingers tracked where the picture shows none, so check its handshape"
+    return hand, None
+
+
+def _readings(
+    tools: Landmarkers, track: Track, index: int, images: dict[int, np.ndarray], side: int
+) -> Iterator[np.ndarray | None]:
+    pose, image, tracked = track.pose[index], images[index], track.hands[index, side]
+    unit = float(body_size(pose))
+
+    def own(reading: Reading | None) -> np.ndarray | None:
+        return reading.points if reading and reading.belongs_to(side, pose) else None
+
+    def from_arm() -> np.ndarray | None:
+        rough = Region.of_arm(pose, side).read(tools, image)
+        return own(rough and Region.of_hand(rough.points, unit).read(tools, image))
+
+    first = tracked if track.hand_seen[index, side] else from_arm()
+    yield first
+    guide = tracked if first is None else first
+    known = np.isfinite(guide).all()
+    region = Region.of_hand(guide, unit) if known else Region.of_arm(pose, side)
+    for zoom, turn, mirror in _VIEWS:
+        yield own(region.varied(zoom, turn).read(tools, image, mirror))
+    if track.hand_seen[index, side]:
+        yield from_arm()
+    for near in images if known else ():
+        sharper = track.sharpness[near, side] > _SHARPER * track.sharpness[index, side]
+        if near != index and sharper and track.hand_seen[near, side]:
+            hand = track.hands[near, side]
+            yield hand + np.r_[(guide - hand)[PALM, :2].mean(axis=0), 0]
+
+
+def _apart(readings: list[np.ndarray]) -> np.ndarray:
+    """For each pair, the distance between their most different fingertips."""
+    tips = np.array(readings)[:, FINGERTIPS, :2]
+    return np.linalg.norm(tips[:, None] - tips, axis=-1).max(axis=-1)
+
+
+def _fingers_off(hand: np.ndarray, evidence: Evidence) -> int:
+    return int((evidence.at(hand[CHAINS[:, 2:]]).mean(axis=1) < -0.4).sum())
+
+
+def _plain_trouble(track: Track, index: int, hands: np.ndarray, side: int) -> str | None:
+    """What is wrong with the frame, whatever was read from it."""
+    found = np.isfinite(hands[side]).all()
+    points = hands[side, :, :2] if found else track.pose[index, [WRIST[side]], :2]
+    if ((points < 0) | (points > track.size)).any(axis=1).sum() >= min(2, len(points)):
+        return "leaves the picture, so its handshape is " + ("a guess" if found else "not drawn")
+    if not found:
+        return "was not found, so it is drawn without fingers"
+    seen = track.hand_seen[:, side]
+    if seen[index] and track.sharpness[index, side] < _BLURRED * np.median(
+        track.sharpness[seen, side]
+    ):
+        return "is blurred, so check its handshape"
+    return None

@@ -31,10 +31,10 @@ class View:
     def from_picture(self, points: np.ndarray) -> np.ndarray:
         return (points[..., :2] - self.origin) * self.scale
 
-    def edges(self, jump: float) -> tuple[np.ndarray, np.ndarray]:
+    def edges(self, jump: float) -> np.ndarray:
         """Borders between pixels that lie over `jump` apart on the hand: its outline, and wherever
-        one part hides or touches another. Gives (N, 2, 2) unit segments and their jumps."""
-        segments, jumps = [], []
+        one part hides or touches another. Gives (N, 2, 2) unit segments."""
+        segments = []
         for a, b, step in ((np.s_[:, :-1], np.s_[:, 1:], (0, 1)), (np.s_[:-1], np.s_[1:], (1, 0))):
             change = self.place[a] - self.place[b]
             apart = np.sqrt(np.einsum("yxc,yxc->yx", change, change))
@@ -42,8 +42,7 @@ class View:
             rows, columns = np.nonzero((apart > jump) & front)
             first = np.c_[columns, rows] + step[::-1]
             segments.append(np.stack([first, first + step], axis=1))
-            jumps.append(apart[rows, columns])
-        return np.concatenate(segments), np.concatenate(jumps)
+        return np.concatenate(segments)
 
 
 def view_hand(surface: Surface, resolution: float = 120) -> View:

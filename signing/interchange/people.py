@@ -79,6 +79,7 @@ def assemble_track(
             hand_seen=joints >= MEASURED_JOINTS,
             sharpness=np.ones((len(frames), 2)),
             face=np.stack([one.face for one in signer]),
+            imported=True,
         )
     )
 
