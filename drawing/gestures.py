@@ -36,7 +36,7 @@ def sweep(path: np.ndarray, span: float, kind: str = "arrow", bend: float = 0.1)
     chord = curve[-1] - curve[0]
     bow = np.abs((curve - curve[0]) @ perpendicular(unit(chord))).max()
     if bow < max(bend * np.linalg.norm(chord), (0.02 + 0.3 * bend) * span) and chord.any():
-        curve, nodes = path[[0, -1]], 2
+        curve, nodes = (curve if controls == 2 else path)[[0, -1]], 2
     else:
         nodes = 2 * controls - 2
     heads = {"double": 1.2, "both_ways": 1.35, "toward": 1.15, "away": 1.15}.get(kind, 1.0)
@@ -145,7 +145,7 @@ def _simplest_curve(path: np.ndarray, span: float, most: int) -> tuple[np.ndarra
     for controls in range(3, most + 1):
         curve = least_squares_spline(path, controls)
         size = length(curve)
-        if controls > 3 + size / (0.4 * span):
+        if controls > 3 + size / (0.7 * span):
             break
         steps = np.diff(spread(curve, 17), axis=0) @ (1, 1j)
         turns = np.abs(np.angle(steps[1:] * steps[:-1].conj()))
@@ -157,8 +157,9 @@ def _simplest_curve(path: np.ndarray, span: float, most: int) -> tuple[np.ndarra
             miss = np.linalg.norm(even[:, None] - curve, axis=2).min(axis=1).max()
             if miss < max(0.07 * span, 0.05 * size):
                 break
-    if best[1] == 2 and np.linalg.norm(path[-1] - path[0]) < 0.35 * np.ptp(path, axis=0).max():
-        return least_squares_spline(path, 4), 4  # out and back: its ends alone say nothing
+    reach = np.linalg.norm(path - path[0], axis=1)
+    if best[1] == 2 and reach[-1] < 0.5 * reach.max():  # out and back: its ends alone say nothing
+        return path[[0, reach.argmax()]], 2
     return best
 
 

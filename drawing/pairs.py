@@ -38,7 +38,8 @@ def as_pair(
         if parallel < 0.45 and _joined(sign, step):
             return [(lead, replace(gesture, curve=gesture.curve + gap / 2))]
         if sign.movement.kind in ("line", "arc"):  # the clean curves tell more than the raw paths
-            mirrored = _miss(spread(twin, 9), spread(own, 9))
+            stretch = min(length(twin) / length(own), 1.8)
+            mirrored = _miss(spread(twin, 9), stretch * spread(own, 9))
         else:
             mirrored = _miss(paths[lead] * _MIRROR, paths[other])
         if mirrored > min(0.6, parallel + 0.15):

@@ -9,13 +9,22 @@ from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
 
 from ..signing.keyframe import CANVAS
-from ..signing.landmarks import SIDES
+from ..signing.landmarks import SHOULDER, SIDES
 from ..signing.sign import Sign
 from .arrows import HALO, SHAFT, mark_area
 from .curves import length, spread, unit
 from .gestures import SHORTEST, Gesture
 from .marks import RINGS, Mark
-from .poses import Step, body_shift, face_area, forearm_area, hand_area, pen_scale, shoulder_width
+from .poses import (
+    Step,
+    body_shift,
+    face_area,
+    face_centre,
+    forearm_area,
+    hand_area,
+    pen_scale,
+    shoulder_width,
+)
 from .readability import keys_of, start_shift, start_sides
 
 _CELL = 4  # canvas pixels
@@ -38,6 +47,8 @@ class Space:
         face = face_area(end)
         hair = translate(face.buffer(0.08 * self.span), 0, -0.09 * self.span)
         forearms = [forearm_area(end, side) for side in SIDES]
+        pit = end.pose[SHOULDER, :2].mean(axis=0)
+        collar = shapely.LineString([face_centre(end), pit]).buffer(0.2 * self.span)
         self.own_hand = [_clearance(areas) for areas in hands]
         self.obstacles = [
             (_clearance(areas), weight)
@@ -46,7 +57,7 @@ class Space:
                 ([face], 2.2),
                 ([face_area(start)], 0.8),  # the one that shows when the poses are side by side
                 (aside, 0.5),
-                ([hair], 0.3),
+                ([hair, collar], 0.3),
                 (forearms, 0.2),
             )
         ]

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from ..signing.landmarks import ELBOW, FINGERTIPS, SHOULDER, SIDES, WRIST
+from ..signing.keyframe import KeyFrame
+from ..signing.landmarks import ELBOW, FINGERTIPS, PALM, SHOULDER, SIDES, WRIST
 from ..signing.movement import describe_movement
 from ..signing.sign import Sign
 from ..signing.stroke import MOVEMENT_KINDS, Movement, MovementKind
@@ -71,22 +72,25 @@ def _step_marks(sign: Sign, step: Step, landmark: str, space: Space) -> list[Mar
         marks += _path_marks(sign, step, paths, space)
     for side in movement.moving:
         marks += _local_marks(sign, step, side, space)
-    return marks + _contact_marks(sign, step, space)
+    return marks if movement.kind == "local" else marks + _contact_marks(sign, step, space)
 
 
 def _path_marks(sign: Sign, step: Step, paths: dict[int, np.ndarray], space: Space) -> list[Mark]:
-    drawn = {side: _gesture(sign, step, path) for side, path in paths.items()}
+    drawn = {side: _gesture(sign, step, side, path) for side, path in paths.items()}
     if len(drawn) == 2 and (pair := as_pair(sign, step, paths, drawn)):
         return space.place(pair)
-    return [mark for side, gesture in drawn.items() for mark in space.place([(side, gesture)])]
+    # Enlarged to carry a head, the slight give of a supporting hand would pass for a movement.
+    sizes = {side: np.linalg.norm(np.ptp(path, axis=0)) for side, path in paths.items()}
+    least = min(0.55 * max(sizes.values(), default=0), gestures.SHORTEST * space.span)
+    return [m for side in drawn if sizes[side] >= least for m in space.place([(side, drawn[side])])]
 
 
-def _gesture(sign: Sign, step: Step, path: np.ndarray) -> Gesture:
+def _gesture(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
     movement, span = sign.movement, shoulder_width(sign)
     if movement.kind == "circle":
         return gestures.ring(path, span)
     if movement.kind == "repeat":
-        return _cycle(sign, step, path)
+        return _cycle(sign, step, side, path)
     across, down = np.abs(path[-1] - path[0]) / span
     if movement.depth and across < 0.3 and down < 0.6:  # a wider sweep speaks for itself
         middle = sign.keys[step.end].pose[SHOULDER, 0].mean()
@@ -94,7 +98,7 @@ def _gesture(sign: Sign, step: Step, path: np.ndarray) -> Gesture:
     return gestures.sweep(path, span, bend=0.05 if movement.kind == "arc" else 0.14)
 
 
-def _cycle(sign: Sign, step: Step, path: np.ndarray) -> Gesture:
+def _cycle(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
     """One swing for all: doubled heads if it is a beat one way, else a head at each end."""
     swings = gestures.swings(path)
     longest = max(swings, key=lambda swing: np.linalg.norm(swing[-1] - swing[0]))
@@ -104,13 +108,18 @@ def _cycle(sign: Sign, step: Step, path: np.ndarray) -> Gesture:
         for _, frame in sign.movement.contacts
         if step.first <= frame <= step.last
     ]
+    key, span = sign.keys[step.end], shoulder_width(sign)
+    if contacts and length(longest) < 0.08 * span and has_hand(key, side):
+        # Taps this small run mostly in depth, and the picture shows only what they touch.
+        aim = unit(_touched(key, side)[0] - key.hands[side, PALM, :2].mean(axis=0))
+        return gestures.sweep(path.mean(axis=0) + np.array([-aim, aim]), span, "double")
     along = (path - path.mean(axis=0)) @ axis
     # A beat runs toward the touch; without one, it ends where it strikes.
     beat = along[contacts].mean() if contacts else (swings[-1][-1] - swings[-1][0]) @ axis
-    sideways = abs(axis[0]) > 0.75
-    to_and_fro = sideways and not (contacts or sign.movement.depth or sign.movement.alternating)
+    swaying = abs(axis[0]) > 0.75 or len(swings) == 2  # sideways, or just there and back
+    to_and_fro = swaying and not (contacts or sign.movement.alternating)
     swing = longest if beat >= 0 else longest[::-1]
-    return gestures.sweep(swing, shoulder_width(sign), "both_ways" if to_and_fro else "double")
+    return gestures.sweep(swing, span, "both_ways" if to_and_fro else "double")
 
 
 def _local_marks(sign: Sign, step: Step, side: int, space: Space) -> list[Mark]:
@@ -139,12 +148,17 @@ def _contact_marks(sign: Sign, step: Step, space: Space) -> list[Mark]:
         if abs(frame - step.last) <= 0.15 * sign.track.rate and has_hand(key, side)
     }
     for side in sorted(touching):
-        tips = shapely.points(key.hands[side, FINGERTIPS, :2])
-        other = hand_area(key, 1 - side)
-        meets = not other.is_empty and hand_area(key, side).distance(other) < 0.05 * space.span
-        target = (other if meets else face_area(key)).centroid
-        spot = shapely.get_coordinates(tips[shapely.distance(tips, target).argmin()])
-        marks += space.place([(side, Gesture("contact", spot[[0, 0]], 1))])
-        if meets:
+        target, is_hand = _touched(key, side)
+        tips = key.hands[side, FINGERTIPS, :2]
+        nearest = np.linalg.norm(tips - target, axis=1).argmin()
+        marks += space.place([(side, Gesture("contact", tips[[nearest, nearest]], 1))])
+        if is_hand:
             break
     return marks
+
+
+def _touched(key: KeyFrame, side: int) -> tuple[np.ndarray, bool]:
+    """The middle of the other hand or of the face, whichever is nearer; True for the hand."""
+    own, other, face = hand_area(key, side), hand_area(key, 1 - side), face_area(key)
+    is_hand = not other.is_empty and own.distance(other) <= own.distance(face)
+    return shapely.get_coordinates((other if is_hand else face).centroid)[0], is_hand

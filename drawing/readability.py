@@ -6,7 +6,7 @@ from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
 
 from ..signing.keyframe import CANVAS, KeyFrame
-from ..signing.landmarks import SIDES
+from ..signing.landmarks import ELBOW, EYE, SIDES, WRIST
 from ..signing.sign import Sign
 from .curves import circle, unit
 from .poses import (
@@ -86,15 +86,23 @@ def crowded(sign: Sign, step: Step) -> bool:
 
 
 def _one_body_serves(sign: Sign, step: Step) -> bool:
-    """False if the signer turns or leans far, or the start hands would hide the only face."""
+    """False if the signer turns or leans far, or the start pose would blot out face or wrists."""
     start, end = keys_of(sign, step)
-    sides = start_sides(sign, step)
-    limbs = [area(start, side) for side in sides for area in (hand_area, forearm_area)]
-    if hidden_share(face_area(start), shapely.union_all(limbs)) > _FACE_LOST:
-        return False
     narrow, wide = sorted((start.shoulder_width, end.shoulder_width))
-    sway = np.linalg.norm(face_centre(end) - face_centre(start))
-    return bool(narrow > 0.75 * wide and sway < 0.35 * wide)
+    if narrow < 0.75 * wide or np.linalg.norm(face_centre(end) - face_centre(start)) > 0.35 * wide:
+        return False
+    hands, forearms = (
+        shapely.union_all(
+            [translate(area(start, s), *body_shift(start, end, s)) for s in start_sides(sign, step)]
+        )
+        for area in (hand_area, forearm_area)
+    )
+    limbs = hands.union(forearms)
+    eyes = shapely.multipoints(end.pose[EYE, :2])
+    if hidden_share(face_area(end), limbs) > _FACE_LOST or limbs.intersects(eyes):
+        return False
+    bones = shapely.multilinestrings([end.pose[[WRIST[s], ELBOW[s]], :2] for s in SIDES])
+    return bones.intersection(hands.difference(_end_hands(sign, step))).length < 0.15 * wide
 
 
 def start_shift(sign: Sign, step: Step, side: int) -> np.ndarray:

@@ -63,7 +63,7 @@ def test_the_record_says_where_each_panel_lies(drawings, mirror):
     illustration = lay_out(drawing, Layout("side by side", mirror=mirror, caption="a"))
     layout = illustration.record["layout"]
     image = illustration.image(round(max(layout["size"])))
-    x, y = np.add(layout["origins"][0], (-200 if mirror else 200, 300)).astype(int)
+    x, y = np.add(layout["origins"][1], (-200 if mirror else 200, 300)).astype(int)
     assert tuple(image[y, x]) == (0xF2, 0x6A, 0)
 
 

@@ -22,7 +22,7 @@ SVG, LABEL = "{http://www.w3.org/2000/svg}", "{http://www.inkscape.org/namespace
 
 @pytest.fixture(scope="module")
 def drawing():
-    right, left = Script((-0.1, -0.75)).move((-0.3, 0.5)), Script(CHEST).wait(0.4)
+    right, left = Script((-0.35, -0.75)).move((-0.3, 0.5)), Script(CHEST).wait(0.4)
     return stick_drawing(acted_sign("line", right, left, moving=(RIGHT,)))
 
 

@@ -8,7 +8,7 @@ from acted_tracks import BROW, CHEST, CHIN, SIDE, Script
 from shapely.affinity import translate
 from signsketch.drawing.drawing import ink_drawing
 from signsketch.drawing.poses import hand_area, hidden_share
-from signsketch.drawing.readability import start_shift, start_sides
+from signsketch.drawing.readability import crowded, start_shift, start_sides
 from signsketch.drawing.style import Style
 from signsketch.signing.errors import SignSketchError
 from signsketch.signing.landmarks import LEFT, RIGHT
@@ -52,6 +52,12 @@ def test_the_start_pose_is_lighter_in_every_look(sweep):
     for look in ("grey", "thin", "dashed"):
         drawing = stick_drawing(sweep, Style(start=look))
         assert 0.15 < ink_on(drawing, sweep.start) / ink_on(drawing, sweep.end) < 0.65
+
+
+def test_a_start_hand_over_the_eyes_is_drawn_apart():
+    for place, apart in (((0, -0.55), True), ((-0.7, -0.55), False)):
+        sign = acted_sign("line", Script(place).move((-0.1, 0.8)))
+        assert crowded(sign, stick_drawing(sign).whole) == apart
 
 
 def test_a_hold_is_one_pose():

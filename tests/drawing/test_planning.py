@@ -177,3 +177,14 @@ def test_hands_that_move_joined_share_a_mark():
     right, left = Script((-0.08, 0.3)).move((0.42, 0.3)), Script((-0.08, 0.3)).move((-0.58, 0.3))
     (mark,) = plan_marks(acted_sign("line", right, left))
     assert unit(chord(mark))[0] > 0.99
+
+
+def test_the_slight_give_of_a_supporting_hand_gets_no_arrow():
+    sign = acted_sign("line", Script(BROW).move(CHEST), Script(LOW).move((-0.5, 0.9)))
+    assert [mark.side for mark in plan_marks(sign)] == [RIGHT]
+
+
+def test_taps_too_small_to_see_point_at_what_they_touch():
+    script = to_and_fro((-0.4, -0.55), (-0.4, -0.52), 3)
+    mark = plan_marks(acted_sign("repeat", script, contacts=((RIGHT, 7), (RIGHT, 22))))[0]
+    assert mark.kind == "double" and unit(chord(mark))[0] > 0.9
