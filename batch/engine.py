@@ -1,6 +1,6 @@
 """What turns an entry into files: local workers, a Dask cluster or a ComfyUI server."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Protocol
 
 from ..drawing.style import ArrowStyle, Style
@@ -62,4 +62,4 @@ class Settings:
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> "Settings":
         style = Style(**(values["style"] | {"arrow": ArrowStyle(**values["style"]["arrow"])}))
-        return cls(**(values | {"style": style, "exports": tuple(values["exports"])}))
+        return replace(cls(**values), style=style, exports=tuple(values["exports"]))

@@ -31,7 +31,9 @@ class Entry:
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> "Entry":
-        paths = {key: Path(values[key]) for key in ("video", "pose") if values.get(key)}
+        paths: dict[str, Any] = {
+            key: Path(values[key]) for key in ("video", "pose") if values.get(key)
+        }
         return cls(**(values | paths))
 
 

@@ -79,7 +79,7 @@ def _spans(path: Path, tier: str, locate: Locate) -> list[Entry]:
     linked = linked_video(path, annotations)
     video = locate(path.parent, str(linked))
     offset = annotations.offset(linked.name)
-    entries = {}
+    entries: dict[str, Entry] = {}
     for span in annotations.spans:
         name = f"{path.stem}-{round(span.start * 1000):07}"
         name += f"-{len(entries) + 1}" if name in entries else ""

@@ -49,7 +49,7 @@ def options_of(settings: Settings) -> Options:
     )
 
 
-def draw_entry(entry: Entry, settings: Settings, progress: Callable[[int], object]) -> Files:
+def draw_entry(entry: Entry, settings: Settings, progress: Callable[[int], None]) -> Files:
     cv2.setRNGSeed(0)  # a drawing must not depend on what this worker drew before
     clip, (start, end) = clip_of(entry), frames_of(entry)
     options = replace(

@@ -44,6 +44,8 @@ def with_ids(
             raise SignSketchError(f"the id '{entry.id}' is given twice; ids name the output files")
         taken.add(entry.id)
     before = {entry.id: entry for entry in earlier}
+    had = {(entry.video, re.sub(r"-\d+$", "", name)): name for name, entry in before.items()}
+    had |= {(entry.video, name): name for name, entry in before.items()}
     named = []
     for entry in entries:
 
@@ -52,7 +54,8 @@ def with_ids(
 
         if not entry.id:
             wanted = entry.video.stem if entry.video else entry.gloss or "row"
-            entry = replace(entry, id=_first_free(wanted, is_free))
+            own = had.get((entry.video, wanted))
+            entry = replace(entry, id=own if own and is_free(own) else _first_free(wanted, is_free))
             taken.add(entry.id)
         named.append(entry)
     return named

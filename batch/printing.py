@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 from fpdf import FPDF
@@ -138,7 +138,7 @@ class _Book(FPDF):
         self.set_text_shaping(True)  # anew for each gloss, which may run either way
         while True:
             self.set_font_size(size / _POINT)
-            lines = self.multi_cell(
+            lines: Any = self.multi_cell(
                 room.width, text=text, dry_run=True, output=MethodReturnValue.LINES
             )
             height = 1.3 * size * len(lines)
@@ -169,8 +169,8 @@ class _Book(FPDF):
 def _picture(path: Path) -> tuple[bytes, tuple[float, float]]:
     """A drawing and its shape. An SVG loses its caption, which would give a flash card away."""
     if path.suffix.lower() != ".svg":
-        with Image.open(path) as image:
-            return path.read_bytes(), image.size
+        with Image.open(path) as pixels:
+            return path.read_bytes(), pixels.size
     root = ElementTree.parse(path).getroot()
     left, top, width, height = map(float, root.attrib["viewBox"].replace(",", " ").split())
     for layer in root.findall(f"{_SVG}g[@id='caption']"):

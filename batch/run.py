@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -97,7 +97,12 @@ def run_batch(
         }
         if any(_drops_corrections(earlier.get(one.entry.id), one) for one in outcomes):
             store.keep(SUMMARY)
-        store.put("reports", reports)
+        try:
+            store.put("reports", reports)
+        except PermissionError as error:  # as on Windows, while a spreadsheet has it open
+            raise SignSketchError(
+                f"The signs are drawn, but {SUMMARY} cannot be replaced. Close it and run again."
+            ) from error
         store.write(_INDEX, index | {"outcomes": [_stored(outcome) for outcome in everything]})
     return Result(store.folder, outcomes, tuple(store.set_aside))
 
@@ -142,7 +147,7 @@ def _plan(
     return _Job(outcome, fingerprint, stamp)
 
 
-def _draw_all(jobs: list[_Job], engine: Engine, store: Store) -> Iterator[Outcome | None]:
+def _draw_all(jobs: list[_Job], engine: Engine, store: Store) -> Generator[Outcome | None]:
     """Outcomes as they come, and None while waiting. Only a few results are ever in memory."""
     if not jobs:
         return
@@ -175,6 +180,9 @@ def _settle(job: _Job, future: Future[Files], store: Store) -> Outcome:
         f"{FRAMES_FOLDER}/{outcome.stem}.jpg" if end == FRAMES else outcome.stem + end: content
         for end, content in made.items()
     }
+    if {store.folder / name for name in files} & {video, outcome.entry.pose}:
+        cause = "its result would take the place of its source; choose another output folder"
+        return replace(outcome, error=f"{video.name}: {cause}")
     record = _record(made.get(".json", b""))
     facts = {"video": outcome.checksum, "stamp": job.stamp, "record": record}
     store.put(f"{outcome.stem}.receipt", files, fingerprint=job.fingerprint, **facts)
@@ -217,4 +225,4 @@ def _stored(outcome: Outcome) -> dict[str, Any]:
 
 
 def _revive(row: dict[str, Any]) -> Outcome:
-    return Outcome(**(row | {"entry": Entry.from_json(row["entry"]), "files": tuple(row["files"])}))
+    return replace(Outcome(**row), entry=Entry.from_json(row["entry"]), files=tuple(row["files"]))

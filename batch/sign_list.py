@@ -60,7 +60,8 @@ def read_list(path: Path, locate: Locate = locate) -> list[Entry]:
         ) from error
     separator, header_line, titles = _find_header(content, path.name)
     columns = _columns(titles, path.name)
-    entries, mistakes, lines = [], [], {}
+    entries, mistakes = [], []
+    lines: dict[str, int] = {}
     for line, row in _rows(content, header_line, separator, path.name):
         if not any(row) or row[: len(titles)] == titles:
             continue

@@ -160,7 +160,7 @@ class _Graph:
         assert self._outer
         host = self._outer[1]
         if listed := (host.get("properties") or {}).get("proxyWidgets"):  # editors before 1.47
-            names = [name if str(owner) == "-1" else None for owner, name, *_ in listed]
+            names = [name if str(owner) == "-1" else "" for owner, name, *_ in listed]
         else:
             names = [one["name"] for one in self._data["inputs"] if self._is_widget(one)]
         return dict(zip(names, host.get("widgets_values") or (), strict=False))

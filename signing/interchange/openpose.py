@@ -72,7 +72,7 @@ def _parts(
         missing = (xy == -1).all(axis=1) | (xy == 0).all(axis=1) | ~np.isfinite(points).all(axis=1)
         points[missing] = 0
         parts[key] = points
-    found = np.concatenate([p[p[:, 2] > 0, :2].ravel() for p in parts.values()] or [[]])
+    found = np.concatenate([p[p[:, 2] > 0, :2].ravel() for p in parts.values()] or [np.zeros(0)])
     # The median, because normalised points beyond the picture's edge exceed 1.
     normalised = len(found) > 0 and np.median(np.abs(found)) < 2
     for points in parts.values():

@@ -154,7 +154,18 @@ def test_clips_with_one_name_keep_their_own_drawings_across_runs(clips, out):
     assert run(clips / "a.mp4", out) == ["a"]
     assert run(clips / "more", out) == ["a-2"]
     assert run(clips, out) == ["b", "c"]
-    assert run(clips.rename(clips.with_name("moved")), out) == []
+    moved = clips.rename(clips.with_name("moved"))
+    assert run(moved, out) == []
+    (moved / "a.mp4").unlink()
+    assert run(moved, out) == []
+
+
+def test_a_result_never_takes_the_place_of_its_clip(clips):
+    engine = StandIn()
+    engine.draw = lambda entry: {".mp4": b"another signer"}
+    result = run_batch(collect([clips / "a.mp4"]), clips, engine)
+    assert "another output folder" in result.failed[0].error
+    assert (clips / "a.mp4").read_text() == "fine"
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)
@@ -217,7 +228,7 @@ def test_reports_put_doubts_first_and_keep_glosses_as_text(clips, out):
     assert order == ["doubtful", "failed", "ok"]
     assert hostile in page.text and "<gone>" in page.text and "hand is blurred" in page.text
     assert [tag for tag, _ in page.tags].count("script") == 1
-    links = [one[key] for _, one in page.tags for key in ("src", "href") if key in one]
+    links = [one[key] for _, one in page.tags for key in ("src", "data-src", "href") if key in one]
     assert len(links) > 8 and all((out / unquote(link)).is_file() for link in links)
     assert summary(out)["2"]["gloss"] == "'=SUM(1)"
 

@@ -51,6 +51,25 @@ def test_a_grey_240p_gif(tmp_path, frames, assert_same_sign):
     assert_same_sign(FileClip(encode(tmp_path / "a.gif", small, "gif", "gray", times)))
 
 
+def test_4k(frames, assert_same_sign):
+    class Enlarged(list):
+        """Enlarged as they are read, since all together would take half a gigabyte."""
+
+        def __getitem__(self, index):
+            square = cv2.resize(super().__getitem__(index), (2160 * width // height, 2160))
+            spare = 3840 - square.shape[1]
+            return cv2.copyMakeBorder(
+                square, 0, 0, spare // 2, spare - spare // 2, cv2.BORDER_REPLICATE
+            )
+
+        def __iter__(self):
+            return (self[index] for index in range(len(self)))
+
+    height, width = frames[0].shape[:2]
+    sign = assert_same_sign(ArrayClip(Enlarged(frames[::2]), 12.5))
+    assert sign.track.size == (3840, 2160)
+
+
 def test_black_and_title_frames_first_and_the_signer_walks_off(frames, assert_same_sign):
     black = np.zeros_like(frames[0])
     title = cv2.putText(black.copy(), "HELLO", (40, 200), 0, 3, (255, 255, 255), 6)
