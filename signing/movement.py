@@ -19,6 +19,7 @@ from .track import Track
 _IN_PLACE = 0.15  # a palm that travels less stays where it is
 _FLOURISH = 0.13  # fingertips that go farther about the wrist are doing something
 _NEARER = 0.14  # the log of the growth of a hand that comes toward the viewer
+_RESHAPED = 0.8 * NEW_HANDSHAPE  # showing both handshapes needlessly does no harm
 _TWIST = 45  # degrees
 
 
@@ -32,11 +33,8 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
     lead = max(hands, key=_effort)
 
     def frame(at: int) -> int:
-        if at == span[1] - span[0]:
-            return stroke.end
-        return (
-            min(max(motion.frame(span[0] + at), stroke.start), stroke.end) if at else stroke.start
-        )
+        ends = {0: stroke.start, span[1] - span[0]: stroke.end}
+        return ends.get(at, min(max(motion.frame(span[0] + at), stroke.start), stroke.end))
 
     moving = [hand for hand in hands if _effort(hand) >= 0.42 * _effort(lead)]
     parts = max((compound_parts(hand, hands) for hand in moving), key=len)
@@ -57,7 +55,7 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
         local=_in_place(lead) if kind == "local" else _on_the_way(lead, kind),
         alternating=cyclic and len(moving) == 2 and _alternate(*moving),
         depth=_depth(lead) if kind in ("line", "arc") else None,
-        handshape_changes=tuple(hand.side for hand in hands if hand.reshaping > NEW_HANDSHAPE),
+        handshape_changes=tuple(hand.side for hand in hands if hand.reshaping > _RESHAPED),
         contacts=tuple(dict.fromkeys((lead.side, frame(at)) for at in touches)),
         doubts=doubts,
     )
@@ -74,29 +72,35 @@ def _effort(hand: HandCourse) -> float:
 
 
 def _classify(hand: HandCourse) -> MovementKind:
-    swings = len(hand.turns)
     fingers = hand.flourish > _FLOURISH and (hand.reshaping > NEW_HANDSHAPE or hand.flexes >= 2)
-    articulates = fingers or (hand.twist > _TWIST and hand.flourish > _FLOURISH / 3)
-    if articulates and hand.travel < max(_IN_PLACE, min(0.4 * hand.flourish, 0.22)):
+    twists = hand.flourish > _FLOURISH / 3 and hand.twist > _TWIST
+    if (fingers or twists) and hand.travel < np.clip(0.4 * hand.flourish, _IN_PLACE, 0.22):
         return "local"
-    returns = length(hand.path[-1] - hand.path[0]) < 0.5 * extent(hand.path)
     if hand.travel < _IN_PLACE:
-        if hand.beats >= 2 and (swings >= 2 or hand.ripples >= 3):
-            return "circle" if swings >= 3 and _circles(hand) else "repeat"
-        if _depth(hand):
-            return "line"
-        if swings >= 4 and _circles(hand):
-            return "circle"
-        if _settles(hand):
-            return "hold"
-        if hand.flourish > 2 * _FLOURISH:
-            return "local"
-        return "line" if hand.beats and hand.travel > 0.08 and hand.speed.max() > 0.75 else "hold"
-    if swings >= 3 or (swings == 2 and returns):
+        return _classify_small(hand)
+    returns = length(hand.path[-1] - hand.path[0]) < 0.5 * extent(hand.path)
+    if len(hand.turns) >= (2 if returns else 3):
         return "circle" if _circles(hand) else "repeat"
     if _settles(hand):
         return "hold"
     return "arc" if bulge(hand.path) > 0.2 else "line"
+
+
+def _classify_small(hand: HandCourse) -> MovementKind:
+    """So small a path is much like a held hand's sway. Bursts of speed show that it is meant."""
+    swings, peak = len(hand.turns), hand.speed.max()
+    taps = hand.beats >= 2 and peak > 0.45 and (swings >= 2 or hand.ripples >= 3)
+    if swings >= (3 if taps else 4) and _circles(hand):
+        return "circle"
+    if taps:
+        return "repeat"
+    if _depth(hand):
+        return "line"
+    if _settles(hand):
+        return "hold"
+    if hand.flourish > 2 * _FLOURISH:
+        return "local"
+    return "line" if hand.beats and hand.travel > 0.08 and peak > 0.75 else "hold"
 
 
 def _settles(hand: HandCourse) -> bool:
@@ -107,11 +111,12 @@ def _settles(hand: HandCourse) -> bool:
 def _circles(hand: HandCourse) -> bool:
     if hand.travel < 0.08:
         return False
-    return turning(hand.path) + 0.3 * circling_in_depth(hand.progress, hand.size) > 0.55
+    return turning(hand.path) + 0.3 * circling_in_depth(hand.progress, hand.size) > 0.5
 
 
 def _in_place(hand: HandCourse) -> Literal["twist", "wiggle", "change"]:
-    if hand.flexes >= 3 and hand.twist < 2 * _TWIST:
+    flaps = len(hand.turns) >= 4 and hand.twist < _TWIST
+    if flaps or (hand.flexes >= 3 and hand.twist < 2 * _TWIST):
         return "wiggle"
     if hand.reshaping > NEW_HANDSHAPE * max(1, hand.twist / 90):
         return "change"
@@ -124,6 +129,8 @@ def _on_the_way(hand: HandCourse, kind: MovementKind) -> Literal["wiggle"] | Non
 
 
 def _depth(hand: HandCourse) -> Literal["toward", "away"] | None:
+    if hand.twist > 1.5 * _TWIST or hand.reshaping > NEW_HANDSHAPE:
+        return None  # the tracker's idea of the hand's size changes with these too
     if abs(hand.approach) < _NEARER * max(1, hand.travel / 0.4):
         return None
     return "toward" if hand.approach > 0 else "away"

@@ -24,7 +24,7 @@ def compound_parts(lead: HandCourse, hands: list[HandCourse]) -> list[Span]:
     """The parts, in samples from the start of the stroke; none if it is all of a piece."""
     if lead.seconds < _SHORTEST or lead.travel < 0.2:
         return []
-    moves = pieces(lead.speed, 0.12)
+    moves = pieces(lead.speed, 0.07)
     stops = sorted((move[0] for move in moves[1:]), key=lambda stop: lead.speed[stop])
     others = [hand for hand in hands if hand is not lead]
     contrasts = {stop: _contrast(lead, others, stop) for stop in stops[:_MOST_STOPS]}

@@ -18,11 +18,11 @@ from .segment_phases import label_phases
 from .segment_runs import split_run
 from .segment_showings import same_sign
 from .stroke import Phase, Stroke
-from .stroke_motion import Motion, Sides, Span, motion_of, runs, samples
+from .stroke_motion import Motion, Sides, Span, motion_of, runs, samples, within
 from .track import Track
 
 _LONG_LOSS = 0.35  # seconds
-_LONGEST_SIGN = 3.0  # seconds between the first and the last hold; more may be several signs
+_LONGEST_SIGN = 3.0  # seconds, of which pauses count less; a longer stroke may be several signs
 
 
 class _Showing(NamedTuple):
@@ -83,9 +83,10 @@ def _hands(sides: Sides) -> Hands:
 
 def _signs_of(motion: Motion, bout: Span) -> list[_Showing]:
     whole = _showing(motion, bout)
-    opening, closing = (held(motion, whole.sides, edge, bout) for edge in whole.edges)
-    if closing[0] - opening[1] < samples(_LONGEST_SIGN):
+    speed = motion.speed[within(whole.edges)][:, whole.sides].max(axis=1)
+    if np.where(speed > 0.5, 1, 0.4).sum() < samples(_LONGEST_SIGN):
         return [whole]
+    opening, closing = (held(motion, whole.sides, edge, bout) for edge in whole.edges)
     stretches = split_run(motion, (opening[0], closing[1]))
     if len(stretches) == 1:
         return [whole]

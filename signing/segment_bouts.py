@@ -37,7 +37,8 @@ def _rests(motion: Motion, dip: Span) -> bool:
     seconds = (dip[1] - dip[0]) / samples(1)
     hanging = motion.level[within(dip)].min(axis=1).max() > _SIGNING_SPACE + 0.1
     still = (length(motion.velocity[within(dip)]).max(axis=1) < 0.5).sum() >= samples(0.15)
-    return bool(seconds > 0.8 or still or (hanging and seconds > 0.12))
+    gone = not motion.known[within(dip)].any(axis=1).all()
+    return bool(seconds > 0.6 or still or ((hanging or gone) and seconds > 0.12))
 
 
 def is_raised(motion: Motion, span: Span) -> bool:

@@ -8,6 +8,7 @@ from .stroke_motion import RATE, Motion, Sides, Span, length, samples, smooth, w
 from .track import Track
 
 _SAME_POSE = 0.04  # shoulder widths
+_USUAL_RISE = 4.2  # the peak speed of a preparation, in its own heights a second
 _FLOWING = 1.0  # shoulder widths a second: no pause between preparation and stroke
 _LONGEST_HOLD = 5.0  # seconds searched for a better frame
 
@@ -22,13 +23,22 @@ def stroke_edges(motion: Motion, bout: Span, sides: Sides) -> Span:
     speed = smooth(motion.speed[span][:, sides], 0.02).max(axis=1)
     rise = -motion.velocity[span][:, sides, 1]
     lift = motion.lift[span][:, sides]
-    early = _edge_cost(speed, rise, lift, still=0.5, hurry=4.5)
-    late = _edge_cost(speed[::-1], -rise[::-1], lift[::-1], still=0.25, hurry=2.5)[::-1]
+    tempo = _tempo(rise, lift)
+    speed, rise = speed / tempo, rise / tempo
+    early = _edge_cost(speed, rise, lift, still=0.5, hurry=4.5 * tempo)
+    late = _edge_cost(speed[::-1], -rise[::-1], lift[::-1], still=0.25, hurry=2.5 * tempo)[::-1]
     end = int((np.minimum.accumulate(early) + late).argmin())
     start = int(early[: end + 1].argmin())
     if speed[start] > _FLOWING:
         start += max(_way_in(motion.place[span][start : end + 1, side]) for side in sides)
     return bout[0] + start, bout[0] + end
+
+
+def _tempo(rise: np.ndarray, lift: np.ndarray) -> float:
+    """How much quicker than usual this signer is, judged by how the hands rise or drop."""
+    if lift[[0, -1]].max(axis=1).min() > 0.6:
+        return 1.0  # the bout shows neither
+    return float(np.clip(np.abs(rise).max() / max(lift.max(), 0.3) / _USUAL_RISE, 0.6, 1.5))
 
 
 def _way_in(path: np.ndarray) -> int:

@@ -16,11 +16,12 @@ from .landmarks import EYE, FINGERS, HAND_WRIST, INDEX, NOSE, PALM, PINKY, SHOUL
 from .track import Track
 
 RATE = 50  # samples a second
-_SMOOTHING = 0.03
+_SMOOTHING = 0.034  # seconds in all, counting what interpolating between frames adds
 _LONGEST_BRIDGE = 0.35
 _HANGING = 1.7  # where a hand that the tracker has no trace of is taken to be
 _HIGHEST_REST = 0.7  # hands folded on the belly; a hand that stays above this never rests
 _FOLDED = 0.85  # two still hands together, lower than this, are resting
+_SURELY_RESTING = 1.1  # even if the hand only passes there
 _LOWEST_REST = 1.6  # any lower is the tracker's guess at a hand below the picture
 
 Sides = tuple[int, ...]
@@ -90,11 +91,16 @@ class Motion:
     @cached_property
     def lift(self) -> np.ndarray:
         """(N, 2) how far each hand is above its own resting level."""
-        rest = np.percentile(self.level[self.present], 97, axis=0)
-        rest = np.where(rest < _HIGHEST_REST, _LOWEST_REST, np.minimum(rest, _LOWEST_REST))
-        # Hands that hang at one end of the clip may lie folded at the other.
         present = np.flatnonzero(self.present)
-        for ends in (present[: samples(0.2)], present[-samples(0.2) :]):
+        both_ends = present[: samples(0.2)], present[-samples(0.2) :]
+        rest = np.percentile(self.level[present], 97, axis=0)
+        there = self.level > rest - 0.1
+        dwells = (there & (length(self.velocity) < 0.4))[present].sum(axis=0) >= samples(0.2)
+        at_an_end = there[present[[0, -1]]].any(axis=0)
+        lowest = np.select([dwells, at_an_end], [_HIGHEST_REST, _FOLDED], _SURELY_RESTING)
+        rest = np.where(rest < lowest, _LOWEST_REST, np.minimum(rest, _LOWEST_REST))
+        # Hands that hang at one end of the clip may lie folded at the other.
+        for ends in both_ends:
             apart = length(self.place[ends, 0] - self.place[ends, 1]).max()
             if apart < 0.5 and self.level[ends].min() > _FOLDED and self.speed[ends].max() < 1:
                 rest = np.minimum(rest, self.level[ends].mean(axis=0))
@@ -145,6 +151,8 @@ def _measure(track: Track) -> Motion:
     frames = track.times.astype(float)
     times = frames[0] + np.arange(max(2, samples(frames[-1] - frames[0]) + 1)) / RATE
 
+    blur = max(_SMOOTHING**2 - float(np.median(np.diff(frames))) ** 2 / 6, 0.012**2) ** 0.5
+
     def steady(values: np.ndarray, default: float | np.ndarray = 0.0) -> np.ndarray:
         flat = values.reshape(len(values), -1)
         good = np.isfinite(flat).all(axis=1)
@@ -182,12 +190,10 @@ def _measure(track: Track) -> Motion:
         bridged = arm + _interpolated(frames, palm - arm)
         place = np.where(np.isfinite(palm), palm, bridged)
         below = origin + np.array([0.5 - side, _HANGING]) * unit
-        places.append(smooth(steady(place, below) - origin, _SMOOTHING))
-        shapes.append(smooth(steady(shape), _SMOOTHING))
+        places.append(smooth(steady(place, below) - origin, blur))
+        shapes.append(smooth(steady(shape), blur))
         known.append(covered(np.isfinite(shape).all(axis=(1, 2))))
-        by_pose.append(
-            smooth(steady(np.where(np.isfinite(arm), arm, palm), below) - origin, _SMOOTHING)
-        )
+        by_pose.append(smooth(steady(np.where(np.isfinite(arm), arm, palm), below) - origin, blur))
     above = origin - np.array([0, 0.6]) * unit
     return Motion(
         times=times,
@@ -198,7 +204,7 @@ def _measure(track: Track) -> Motion:
         shape=np.stack(shapes, axis=1) / unit[..., None, None],
         known=np.stack(known, axis=1),
         arm=np.stack(by_pose, axis=1) / unit[..., None],
-        nose=smooth(steady(pose[:, NOSE], above) - origin, _SMOOTHING) / unit,
+        nose=smooth(steady(pose[:, NOSE], above) - origin, blur) / unit,
         facing=np.minimum(1, smooth(width / from_head, 0.1)),
         neck=origin,
         unit=size,

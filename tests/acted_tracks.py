@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.spatial.transform import Rotation
-
 from signsketch.signing import landmarks as lm
 from signsketch.signing.track import Track
 

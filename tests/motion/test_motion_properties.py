@@ -6,7 +6,6 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from acted_tracks import BROW, REST, Script, act
-
 from signsketch.signing.errors import SignSketchError
 from signsketch.signing.movement import describe_movement
 from signsketch.signing.segment import find_signs, hand_speed, manual_stroke

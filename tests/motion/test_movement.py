@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from acted_tracks import BROW, CHEST, CHIN, SIDE, act, lowered, raised
-
 from signsketch.signing.errors import SignSketchError
 from signsketch.signing.landmarks import LEFT, RIGHT
 from signsketch.signing.movement import describe_movement

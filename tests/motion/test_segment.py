@@ -4,7 +4,6 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from acted_tracks import BROW, CHEST, CHIN, REST, SIDE, Script, act, lowered, raised
-
 from signsketch.signing.errors import SignSketchError
 from signsketch.signing.landmarks import LEFT, RIGHT
 from signsketch.signing.segment import find_signs, hand_speed, manual_stroke
