@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...drawing.files import write_atomic
+from ...signing.files import write_atomic
 from ..synth.clip import SyntheticClip, encode
 from ..synth.gesture import MOTIONS, random_gesture
 from ..synth.scene import random_scene

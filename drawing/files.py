@@ -1,1 +1,0 @@
-from ..signing.files import write_atomic as write_atomic
