@@ -4,80 +4,88 @@ from dataclasses import replace
 
 import numpy as np
 import shapely
+from scipy.ndimage import binary_dilation, gaussian_filter1d
 
 from ..signing.keyframe import KeyFrame
-from ..signing.landmarks import WRIST
-from .body_pen import kept, rim, within
+from ..signing.landmarks import ELBOW, WRIST
+from ..signing.signer import body_size
+from .body_pen import area, kept, rim, within
 from .figure import Line, Part, Region
 
 # In shoulder widths.
-_ZONE = 0.125  # round the wrist, where the joint outline replaces the two separate ones
-_FILLET = 0.11  # the radius that hollows are filled to
-_ROUNDING = 0.035  # and that corners are worn down to
+_ZONE = 0.16  # round the wrist, where the joint outline replaces the two separate ones
+_JOINT = 0.09  # round the wrist, where the shapes are bridged
+_SMOOTHING = 0.035
+_STEP = 1.5  # pixels between outline points
 
 
 def weld(forearm: Part, hand: Part, key: KeyFrame, side: int) -> tuple[Part, Part]:
-    unit = key.shoulder_width
-    wrist = key.hands[side, 0, :2]
+    """Both parts again; the hand now reaches a little way up the arm and carries the joint."""
+    unit, wrist = float(body_size(key.pose)), key.hands[side, 0, :2]
     wrist = wrist if np.isfinite(wrist).all() else key.pose[WRIST[side], :2]
-    skin = [region for region in forearm.regions if region.material == "skin"]
-    bare = shapely.union_all([region.shape for region in skin])
-    sleeve = shapely.union_all([r.shape for r in forearm.regions if r.material == "cloth"])
-    zone = shapely.Point(wrist).buffer(_ZONE * unit)
-    both = shapely.union_all([bare, hand.silhouette])
-    if bare.is_empty or not zone.intersects(bare):
-        return forearm, hand
-
-    # Smooth fully at the wrist and not at all from the zone's rim on.
-    near = both.intersection(zone.buffer(2 * _FILLET * unit))
-    smoothed = near.buffer(_FILLET * unit).buffer(-(_FILLET + _ROUNDING) * unit)
-    target = smoothed.buffer(_ROUNDING * unit).boundary
-    seams = []
-    for polygon in shapely.get_parts(both) if not target.is_empty else ():
-        points = rim(polygon, 1.5)
-        share = np.clip(2.2 * (1 - np.linalg.norm(points - wrist, axis=1) / (_ZONE * unit)), 0, 1)
-        inside = share > 0
-        moves = shapely.shortest_line(shapely.points(points[inside]), target)
-        pull = (share**2 * (3 - 2 * share))[inside, None]
-        points[inside] += pull * (shapely.get_coordinates(moves)[1::2] - points[inside])
-        seams.append((points, inside))
-    if not seams:
-        return forearm, hand
-
-    joint = shapely.union_all([shapely.Polygon(points).buffer(0) for points, _ in seams])
-    patch = joint.intersection(zone).difference(sleeve)
-    covered = sleeve.difference(hand.silhouette).buffer(-0.5)
-    bridges = [
-        line
-        for points, inside in seams
-        for line in kept(
-            points,
-            (inside | np.roll(inside, 2) | np.roll(inside, -2)) & ~within(covered, points),
-            3,
-            0.9,
-            0,
-        )
-    ]
-    on_outline = both.boundary.buffer(1.5).intersection(zone)
-    shape = shapely.union_all(
-        [hand.silhouette.difference(zone), patch, hand.silhouette.intersection(sleeve)]
+    bare, sleeve = (
+        shapely.union_all([region.shape for region in forearm.regions if region.material == kind])
+        for kind in ("skin", "cloth")
     )
+    zone, joint = (shapely.Point(wrist).buffer(radius * unit) for radius in (_ZONE, _JOINT))
+    if not joint.intersects(bare):
+        return forearm, hand
+
+    # The forearm ends in a round cap, which would stick out beside a hand seen edge-on.
+    ahead = wrist - key.pose[ELBOW[side], :2]
+    if (reach := float(np.linalg.norm(ahead))) > 0.3 * unit:
+        line = shapely.LineString([wrist - 0.03 * unit * ahead / reach, wrist + ahead])
+        bare = bare.difference(line.buffer(_JOINT * unit, cap_style="flat"))
+    heel = hand.silhouette.intersection(shapely.Point(wrist).buffer(0.06 * unit))
+    bridge = shapely.union_all([heel, bare.intersection(joint)]).convex_hull
+    both = shapely.union_all([bare, bridge, hand.silhouette])
+
+    points = rim(both, _STEP)[:-1]
+    from_wrist = np.linalg.norm(points - wrist, axis=1) / (_ZONE * unit)
+    # Fingers that pass the wrist keep their shape, and the arm stays in its cuff.
+    free = within(bridge.union(bare).buffer(0.03 * unit), points) & (from_wrist < 0.75)
+    free &= ~within(sleeve.buffer(0.015 * unit), points)
+    sigma = _SMOOTHING * unit / _STEP
+    share = gaussian_filter1d(free.astype(float), sigma / 3, mode="wrap")[:, None]
+    points += share * (gaussian_filter1d(points, sigma, axis=0, mode="wrap") - points)
+
+    shown = binary_dilation(from_wrist < 1, iterations=2)
+    shown &= ~within(sleeve.difference(hand.silhouette).buffer(-0.5), points)
+    seams = kept(np.r_[points, points[:1]], np.r_[shown, shown[0]], 3, 0.9)
+    holes = area(rim(both, _STEP)).difference(both).buffer(-0.5).buffer(0.5)
+    patch = area(points).intersection(zone).difference(holes).difference(sleeve)
+    shape = shapely.union_all(
+        [hand.silhouette.difference(zone.buffer(-1)), patch, hand.silhouette.intersection(sleeve)]
+    )
+    replaced = both.difference(both.buffer(-2)).union(bridge).buffer(2).intersection(zone)
+    replaced = replaced.difference(holes.buffer(2))
+    outlines = [line for line in hand.lines if line.weight >= 0.8]
+    inner = [line for line in hand.lines if line.weight < 0.8]
+    skin_only = zone.difference(sleeve.buffer(1))
     return (
-        replace(forearm, lines=_outside(forearm.lines, zone.difference(sleeve.buffer(1)))),
+        replace(
+            forearm,
+            silhouette=forearm.silhouette.difference(skin_only.buffer(-1)),
+            lines=_outside(forearm.lines, skin_only),
+            regions=tuple(
+                replace(region, shape=region.shape.difference(skin_only.buffer(-1)))
+                for region in forearm.regions
+            ),
+        ),
         replace(
             hand,
             silhouette=shape,
-            lines=(*_outside(hand.lines, on_outline), *bridges),
+            lines=(*_outside(outlines, replaced), *seams, *inner),
             regions=(Region(shape, "skin", hand.regions[0].colour),),
         ),
     )
 
 
-def _outside(lines: tuple[Line, ...], area: shapely.Geometry) -> tuple[Line, ...]:
+def _outside(lines: tuple[Line, ...] | list[Line], where: shapely.Geometry) -> tuple[Line, ...]:
     result = []
     for line in lines:
-        inside = within(area, line.points)
+        inside = within(where, line.points)
         result += (
-            kept(line.points, ~inside, 6, line.weight, line.detail) if inside.any() else [line]
+            kept(line.points, ~inside, 8, line.weight, line.detail) if inside.any() else [line]
         )
     return tuple(result)

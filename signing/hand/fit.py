@@ -57,7 +57,6 @@ class HandFit:
     rotation: np.ndarray  # (3, 3), model to picture; a reflection for a left hand
     unit: float
     joints: np.ndarray  # (21, 3) in picture coordinates
-    misfit: float  # the landmarks' mean distance from a possible hand, in palm lengths
 
     def surface(self, elbow: np.ndarray | None = None, girth: float = 1.06) -> Surface:
         """The skin. The wrist bends toward `elbow`, a point in the picture."""
@@ -124,7 +123,6 @@ def fit_hand(landmarks: np.ndarray, side: int, shoulder_width: float) -> HandFit
         rotation=mirror[:, None] * rotation,
         unit=unit * float(np.exp(best[-1])),
         joints=origin + unit * joints * mirror,
-        misfit=float(np.linalg.norm(off[2:], axis=1).mean()),
     )
 
 

@@ -35,10 +35,15 @@ class View:
         """Borders between pixels that lie over `jump` apart on the hand: its outline, and wherever
         one part hides or touches another. Gives (N, 2, 2) unit segments."""
         segments = []
+        past_wrist = self.covered & (self.place[..., 1] > 0.2)  # a bent wrist's folds are noise
         for a, b, step in ((np.s_[:, :-1], np.s_[:, 1:], (0, 1)), (np.s_[:-1], np.s_[1:], (1, 0))):
             change = self.place[a] - self.place[b]
             apart = np.sqrt(np.einsum("yxc,yxc->yx", change, change))
-            front = np.where(self.depth[a] < self.depth[b], self.on_hand[a], self.on_hand[b])
+            drawn = [
+                np.where(self.covered[y], past_wrist[x], self.on_hand[x])
+                for x, y in ((a, b), (b, a))
+            ]
+            front = np.where(self.depth[a] < self.depth[b], *drawn)
             rows, columns = np.nonzero((apart > jump) & front)
             first = np.c_[columns, rows] + step[::-1]
             segments.append(np.stack([first, first + step], axis=1))

@@ -1,0 +1,103 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+import shapely
+from signsketch.drawing.ink import draw_figure
+from signsketch.signing.framing import frame_sign
+from signsketch.signing.hand.measure import measure_hands
+from signsketch.signing.hand.reading import Region
+from signsketch.signing.keyframe import CANVAS, Crop
+from signsketch.signing.landmarkers import landmarkers
+from signsketch.signing.landmarks import FINGERTIPS, NOSE
+from signsketch.signing.tracker import track_clip
+from signsketch.signing.video import ArrayClip
+
+
+@pytest.fixture(scope="module")
+def scene(sample_sign):
+    """The track, the last frame of the stroke with its image, and a moving side."""
+    index = sample_sign.stroke.end
+    image = sample_sign.clip.read([index])[index]
+    return sample_sign.track, index, image, sample_sign.movement.moving[0]
+
+
+@pytest.mark.parametrize("side", [40, 300, 1000, 2500])
+def test_a_crop_puts_pixels_where_it_puts_points(side):
+    image = np.zeros((1500, 2000), np.float32)
+    image[694:706, 1294:1306] = 1
+    crop = Crop.around(np.array([1300 + side / 7, 700 - side / 5]), side)
+    cut = cv2.moments(crop.cut(image, 256))
+    centre = (np.array([cut["m10"], cut["m01"]]) / cut["m00"] + 0.5) * CANVAS / 256
+    assert centre == pytest.approx(crop.to_canvas(np.array([1300.0, 700])), abs=1)
+
+
+@pytest.mark.parametrize(("zoom", "turn", "mirror"), [(1, 25, False), (1.2, -20, True)])
+def test_every_view_of_a_hand_gives_its_landmarks_in_the_frame(scene, zoom, turn, mirror):
+    track, index, image, side = scene
+    hand, unit = track.hands[index, side], track.shoulder_width
+    with landmarkers() as tools:
+        reading = Region.of_hand(hand, unit).varied(zoom, turn).read(tools, image, mirror)
+    assert np.linalg.norm((reading.points - hand)[:, :2], axis=1).mean() < 0.03 * unit
+    assert reading.belief(side) > 0.5
+    assert reading.belongs_to(side, track.pose[index])
+    assert not reading.belongs_to(1 - side, track.pose[index])
+
+
+def test_a_track_does_not_depend_on_what_was_tracked_before(sample_sign):
+    frames = np.stack(list(sample_sign.clip.read(range(10, 22)).values()))
+    first = track_clip(ArrayClip(frames, 25))
+    track_clip(ArrayClip(frames[::-4, :, ::-1], 7))
+    again = track_clip(ArrayClip(frames, 25))
+    for name in ("pose", "hands", "face"):
+        np.testing.assert_array_equal(getattr(first, name), getattr(again, name))
+
+
+def test_one_crop_holds_the_head_and_the_whole_path(sample_sign):
+    sign = sample_sign
+    frames = slice(sign.stroke.start, sign.stroke.end + 1)
+    path = sign.crop.to_canvas(sign.track.hands[frames, sign.movement.moving, :, :2])
+    assert 0 < np.nanmin(path) < np.nanmax(path) < CANVAS
+    for key in sign.keys:
+        assert key.pose[NOSE, 1] > 0.6 * key.shoulder_width
+        assert key.person[tuple(key.pose[NOSE, 1::-1].astype(int))] > 128
+        assert key.doubts == ()
+
+
+def test_a_wrong_tracked_handshape_is_outvoted(scene):
+    track, index, image, side = scene
+    hands = track.hands.copy()
+    hands[index, side, FINGERTIPS] = hands[index, side, 0]
+    measured, _ = measure_hands(replace(track, hands=hands), index, {index: image}, (side,))
+    error = np.linalg.norm((measured - track.hands[index])[side, FINGERTIPS, :2], axis=1)
+    assert error.max() < 0.06 * track.shoulder_width
+
+    imported = replace(track, hands=hands, imported=True)
+    kept, _ = measure_hands(imported, index, {index: image}, (side,))
+    np.testing.assert_array_equal(kept, hands[index])
+
+
+def test_blur_and_the_edge_of_the_picture_raise_doubts(scene):
+    track, index, image, side = scene
+    sharpness = track.sharpness.copy()
+    sharpness[index] /= 4
+    narrow = (int(np.median(track.hands[index, side, :, 0])), track.size[1])
+    for change, words in (({"sharpness": sharpness}, "blurred"), ({"size": narrow}, "leaves")):
+        _, doubts = measure_hands(replace(track, **change), index, {index: image}, (side,))
+        assert len(doubts) == 1
+        assert words in doubts[0]
+
+
+def test_a_hand_that_is_not_found_gets_a_doubt_and_no_fingers(sample_sign, scene):
+    track, _, _, side = scene
+    hands, seen = track.hands.copy(), track.hand_seen.copy()
+    hands[:, side], seen[:, side] = np.nan, False
+    lost = replace(track, hands=hands, hand_seen=seen, imported=True)
+    key = frame_sign(sample_sign.clip, lost, sample_sign.stroke, sample_sign.movement).end
+    assert "without fingers" in key.doubts[0]
+    name = f"{('left', 'right')[side]} hand"
+    (hand,) = (part for part in draw_figure(key).parts if part.name == name)
+    inside = hand.silhouette.buffer(-0.02 * key.shoulder_width)
+    assert hand.lines
+    assert not any(inside.intersects(shapely.LineString(line.points)) for line in hand.lines)
