@@ -77,8 +77,7 @@ def _choose_stroke(track: Track, options: Options) -> Stroke:
     strokes = find_signs(track)
     if not 0 <= options.sign < len(strokes):
         raise SignSketchError(
-            f"{track.name}: there is no sign {options.sign}; the clip has {len(strokes)}, "
-            "counted from 0."
+            f"{track.name}: sign {options.sign + 1} was asked for, but the clip has {len(strokes)}."
         )
     stroke = strokes[options.sign]
     if options.start is None and options.end is None:

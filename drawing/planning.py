@@ -70,7 +70,7 @@ def _step_marks(sign: Sign, step: Step, landmark: str, space: Space) -> list[Mar
         found = {side: hand_path(sign, step, side, landmark) for side in movement.moving}
         paths = {side: p for side, p in found.items() if p is not None and length(p) > 1}
         marks += _path_marks(sign, step, paths, space)
-    for side in movement.moving:
+    for side in sorted({m.side for m in marks if m.side is not None}) or movement.moving:
         marks += _local_marks(sign, step, side, space)
     return marks if movement.kind == "local" else marks + _contact_marks(sign, step, space)
 

@@ -120,7 +120,7 @@ def test_options_reach_the_record(sample_sign):
     assert (record["start_frame"], record["end_frame"]) == (stroke.start + 1, stroke.end)
     assert (record["movement"], record["mirror"], record["caption"]) == ("hold", True, "kia ora")
     assert record["marks"]["marks"] == []
-    with pytest.raises(SignSketchError, match="no sign 7"):
+    with pytest.raises(SignSketchError, match="sign 8 was asked for"):
         choose_sign(clip, track, Options(sign=7))
     with pytest.raises(SignSketchError, match="movement"):
         Options(movement="spiral")
