@@ -45,14 +45,12 @@ def draw_hand(key: KeyFrame, side: int) -> Part | None:
     return Part(f"{SIDE_NAMES[side]} hand", shape, lines, (skin,))
 
 
-def unknown_hand(key: KeyFrame, side: int, forearm: Part) -> Part | None:
+def unknown_hand(key: KeyFrame, side: int, forearm: Part) -> Part:
     """A plain, fingerless shape where an arm ends in a hand that could not be read.
 
     Inventing fingers would teach a handshape that nobody made.
     """
     wrist, unit = key.pose[WRIST[side], :2], float(body_size(key.pose))
-    if not forearm.silhouette.intersects(shapely.Point(wrist).buffer(0.02 * unit)):
-        return None  # the arm hangs out of the drawing
     heading = key.pose[[INDEX[side], PINKY[side]], :2].mean(axis=0) - key.pose[ELBOW[side], :2]
     heading = np.nan_to_num(heading / (np.linalg.norm(heading) + 1e-9))
     palm = shapely.Point(wrist + 0.2 * unit * heading).buffer(0.105 * unit)

@@ -19,10 +19,20 @@ _SMOOTHING = 0.035
 _STEP = 1.5  # pixels between outline points
 
 
+def reaches_wrist(forearm: Part, key: KeyFrame, side: int) -> bool:
+    """False for an arm that hangs out of the drawing, whose hand would float."""
+    near = shapely.Point(_wrist(key, side)).buffer(0.02 * body_size(key.pose))
+    return bool(forearm.silhouette.intersects(near))
+
+
+def _wrist(key: KeyFrame, side: int) -> np.ndarray:
+    wrist = key.hands[side, 0, :2]
+    return wrist if np.isfinite(wrist).all() else key.pose[WRIST[side], :2]
+
+
 def weld(forearm: Part, hand: Part, key: KeyFrame, side: int) -> tuple[Part, Part]:
     """Both parts again; the hand now reaches a little way up the arm and carries the joint."""
-    unit, wrist = float(body_size(key.pose)), key.hands[side, 0, :2]
-    wrist = wrist if np.isfinite(wrist).all() else key.pose[WRIST[side], :2]
+    unit, wrist = float(body_size(key.pose)), _wrist(key, side)
     bare, sleeve = (
         shapely.union_all([region.shape for region in forearm.regions if region.material == kind])
         for kind in ("skin", "cloth")

@@ -9,10 +9,10 @@ from ..signing.sign import Sign
 from .arms import draw_arm
 from .body import draw_body
 from .body_looks import Looks, read_looks
-from .figure import Figure
+from .figure import Figure, Part
 from .hand import draw_hand, unknown_hand
 from .hand_order import far_to_near
-from .hand_wrist import weld
+from .hand_wrist import reaches_wrist, weld
 from .head import draw_head
 
 
@@ -20,12 +20,16 @@ def draw_figure(
     key: KeyFrame, masks: PartMasks | None = None, looks: Looks | None = None
 ) -> Figure:
     masks = masks or part_masks(key)
-    uppers, limbs = [], []
+    uppers: list[Part] = []
+    limbs: list[tuple[Part, ...]] = []
     for side in SIDES:
         upper, forearm = draw_arm(key, masks, side, looks)
         uppers.append(upper)
-        hand = draw_hand(key, side) or unknown_hand(key, side, forearm)
-        limbs.append(weld(forearm, hand, key, side) if hand else (forearm,))
+        if reaches_wrist(forearm, key, side):
+            hand = draw_hand(key, side) or unknown_hand(key, side, forearm)
+            limbs.append(weld(forearm, hand, key, side))
+        else:
+            limbs.append((forearm,))
     order = far_to_near(key, limbs)
     parts = (
         *draw_body(key, masks, looks),

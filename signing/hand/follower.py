@@ -12,7 +12,7 @@ from ..landmarks import INDEX, PINKY, SHOULDER, WRIST
 from ..signer import body_size
 from .reading import Reading, Region, search
 
-_HANGING = 1.35  # this many shoulder widths below the shoulders, a hand is at rest
+HANGING = 1.35  # this many shoulder widths below the shoulders, a hand is at rest
 _UNCHANGED = 7  # grey levels, in a thumbnail of the hand
 _RECHECK = 6  # frames between searches for a hand that looks like the other one, or is only guessed
 
@@ -42,7 +42,7 @@ class HandFollower:
         self._since_search += 1
         end = pose[[WRIST[side], INDEX[side], PINKY[side]], :2].mean(axis=0)
         outside = (end < -0.1 * unit).any() or (end - 0.1 * unit > image.shape[1::-1]).any()
-        if outside or end[1] - pose[SHOULDER, 1].mean() > _HANGING * unit:
+        if outside or end[1] - pose[SHOULDER, 1].mean() > HANGING * unit:
             return None
 
         best = None

@@ -10,10 +10,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..landmarkers import Landmarkers, landmarkers
-from ..landmarks import FINGERTIPS, PALM, SIDE_NAMES, SIDES, WRIST
+from ..landmarks import FINGERTIPS, INDEX, PALM, SHOULDER, SIDE_NAMES, SIDES, WRIST
 from ..signer import body_size
 from ..track import Track
 from .evidence import Evidence, gather
+from .follower import HANGING
 from .model import CHAINS
 from .reading import Reading, Region
 from .snap import missed_thumb, snap_fingers
@@ -44,11 +45,18 @@ def measure_hands(
     hands, doubts = track.hands[index].astype(float), []
     for side in SIDES:
         trouble = None
-        if not track.imported and (side in active or _shows_untracked(track, index, side)):
+        if side not in active and _hangs(track.pose[index], side):
+            hands[side] = np.nan  # it lies below the drawing
+        elif not track.imported and (side in active or _shows_untracked(track, index, side)):
             hands[side], trouble = _measure(track, index, images, hands, side)
         if side in active and (trouble := _plain_trouble(track, index, hands, side) or trouble):
             doubts.append(f"In frame {index} the {SIDE_NAMES[side]} hand {trouble}.")
     return hands, tuple(doubts)
+
+
+def _hangs(pose: np.ndarray, side: int) -> bool:
+    drop = pose[[WRIST[side], INDEX[side]], 1].mean() - pose[SHOULDER, 1].mean()
+    return bool(drop > HANGING * body_size(pose))
 
 
 def _shows_untracked(track: Track, index: int, side: int) -> bool:
@@ -84,6 +92,9 @@ def _measure(
         return hand, "can be read in several ways, so check its handshape"
     if _fingers_off(hand, evidence) >= 2:
         return hand, "has fingers tracked where the picture shows none, so check its handshape"
+    reach = hand[FINGERTIPS[1:],] - hand[0]
+    if np.linalg.norm(reach[:, :2], axis=1).max() < min(0.24 * unit, -reach[:, 2].min()):
+        return hand, "points at the camera, which hides its handshape; check it"
     return hand, None
 
 
