@@ -31,6 +31,7 @@ def draw_body(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
             hole, shoulder = armhole(study, limb.outward, looks)
             lines.append(Line(hole, 0.85))
             bare.append(shoulder)
+            shape = shape.union(area(np.vstack([hole, trunk.nape + 0.5 * trunk.down, trunk.nape])))
             flank = flank[flank[:, 1] >= hole[-1, 1]]
         dressed = with_sleeve(limb, sleeve, study.seen)
         pieces = upper_arm(dressed, unit) + forearm(dressed, unit)

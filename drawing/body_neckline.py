@@ -62,6 +62,7 @@ def draw_neckline(study: Study, opening: Opening) -> Neckline:
     left, right = (_along(study, side, start) for side in (-1, 1))
     low = trunk.nape + depth * trunk.down + (opening.shift * unit, 0)
     low[1] = max(low[1], study.face.to_canvas(study.face.outline)[:, 1].max() + 0.045 * unit)
+    low[1] = max(low[1], (left[1] + right[1]) / 2 + 0.16 * (right[0] - left[0]))
     edge = _opening(left, low, right, shape)
     above = (
         np.array([right, right, left, left])
@@ -71,7 +72,9 @@ def draw_neckline(study: Study, opening: Opening) -> Neckline:
     if opening.has_collar:
         return _collar(study, skin, left, low, right)
     lines = [Line(edge, 0.85)]
-    if start < 0.1:  # the ribbed band of a crew neck, or the taller one of a roll neck
+    if (
+        start < 0.1 and depth < 0.34
+    ):  # the ribbed band of a crew neck, or the taller one of a roll neck
         left, right = (_along(study, side, max(start, -0.03) + 0.042) for side in (-1, 1))
         low = low + (0.08 if start < 0 else 0.055 if shape < 1.3 else 0.042) * trunk.down
         lines.append(Line(_opening(left, low, right, shape), 0.55, detail=1))

@@ -147,7 +147,7 @@ def _eyes(study: Study) -> Marks:
         marks += [
             Region(opening, "white"),
             _ink(iris.intersection(opening).difference(glint).union(lash)),
-            Line(lower[6:] + (0, 0.03), 0.36),
+            Line(lower[6:] + np.array([0, 0.03]), 0.36),
             Line(upper[5:-4] - (0, 0.45), 0.3, detail=1),
         ]
     return marks
@@ -161,9 +161,9 @@ def _nose(face: Face) -> Marks:
             wing = through(
                 np.array(
                     [
-                        top + (-0.1 * side, -0.1),
-                        wide + (0.12 * side, 0.1),
-                        foot + (0.05 * side, 0.05),
+                        top + np.array([-0.1 * side, -0.1]),
+                        wide + np.array([0.12 * side, 0.1]),
+                        foot + np.array([0.05 * side, 0.05]),
                     ]
                 )
             )
@@ -183,7 +183,7 @@ def _nose(face: Face) -> Marks:
     far = 1 if face.yaw > 0 else -1
     ridge = face.marks(far, 193, 174, 49)
     if abs(face.yaw) > 0.25:
-        tip = face.marks(far, 4, 1) + (0.75 * far, 0)
+        tip = face.marks(far, 4, 1) + np.array([0.75 * far, 0])
         ridge = np.vstack([ridge[:2], tip[0], base[2 + 2 * far]])
         marks.append(Line(spread(through(ridge), 30, 0.1, 1), 0.5))
     else:
@@ -209,10 +209,10 @@ def _mouth(study: Study) -> Marks:
         return [*marks, _ink(_swelling((upper + lower) / 2, (0.12, 0.14, 0.2, 0.2, 0.14, 0.12)))]
     opening = area(np.vstack([upper, lower[::-1]]))
     dark = opening.buffer(0.09, quad_segs=3)
-    row = upper[14:-14] + (0, min(0.35, gap / 2))
+    row = upper[14:-14] + np.array([0, min(0.35, gap / 2)])
     lips = np.median(study.colours(bottom[48:-48] - (0, 0.4))[:, 0])
     if gap > 0.4 and np.percentile(study.colours(row)[:, 0], 70) > 0.9 * lips:
-        teeth = area(np.vstack([upper - (0, 0.2), (upper + (0, 0.72))[::-1]]))
+        teeth = area(np.vstack([upper - (0, 0.2), (upper + np.array([0, 0.72]))[::-1]]))
         teeth = teeth.intersection(opening.buffer(-0.09))
         return [*marks, Region(teeth, "white"), _ink(dark.difference(teeth))]
     return [*marks, _ink(dark)]
@@ -222,7 +222,7 @@ def draw_ear(face: Face, side: int) -> tuple[BaseGeometry, list[Line]]:
     """The ear stands out from the side of the face, and widens as that side turns to the viewer."""
     upper, lower = face.marks(side, 127, 132)
     wide = float(np.clip(1.55 - 2.6 * side * face.yaw, 0, 3.0))
-    root = np.array([upper + (0, -0.2), lower + (0, -0.3)])
+    root = np.array([upper + np.array([0, -0.2]), lower + np.array([0, -0.3])])
 
     def at(*places: tuple[float, float]) -> np.ndarray:
         out, down = np.array(places).T[..., None]

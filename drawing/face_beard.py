@@ -53,7 +53,7 @@ def _grid(face: Face, side: int, zone: _Zone) -> np.ndarray:
 
 
 def _bareness(studies: Sequence[Study], zone: _Zone) -> float:
-    """1 for a zone like the cheek above it, less for a darker or greyer one. The barer side counts."""
+    """1 for a zone like the cheek, less for a darker or greyer one. The barer side counts."""
     found = []
     for study in studies:
         sides = []
@@ -87,11 +87,14 @@ def _moustache(face: Face, beard: Beard) -> list[Line | Region]:
         corner, lip, bow = face.marks(side, 61, 40, 37)
         wing, nostril, middle = face.marks(side, 98, 97, 2)
         start = 0.62 * middle + 0.38 * bow - (0.12 * side, 0)
-        tip = corner + (0.5 * side, 0.1)
+        tip = corner + np.array([0.5 * side, 0.1])
         crest = (0.6 * wing + 0.4 * lip + (0.3 * side, 0.1), 0.7 * nostril + 0.3 * bow)
         upper = spread(through(np.array([start, *crest[::-1], tip])), 30)
         lower = spread(
-            through(np.array([(start[0], bow[1] + 0.05), bow + (0.3 * side, 0.05), lip, tip])), 30
+            through(
+                np.array([(start[0], bow[1] + 0.05), bow + np.array([0.3 * side, 0.05]), lip, tip])
+            ),
+            30,
         )
         shape = rounded(area(np.vstack([upper, lower[::-1]])), 0.05, 0.05)
         if beard.dark:
@@ -130,6 +133,6 @@ def _beard(face: Face, beard: Beard, skin: BaseGeometry) -> list[Line | Region]:
         lean = np.array([0.25 * (below[0] - end[0]) / 6, 1.0])
         for share in ((0.0, 0.62), (0.3,))[index % 2]:
             root = start + share * (end - start)
-            stroke = bowed(root, root + (0, 0.55), root + 1.1 * lean, 10)
+            stroke = bowed(root, root + np.array([0, 0.55]), root + 1.1 * lean, 10)
             marks += kept(stroke, within(inside, stroke), 0.4, _WHISKER)
     return marks

@@ -8,7 +8,8 @@ from .body_pen import area, bowed, eased, ellipse, kept, rim, rounded, within
 from .body_study import Study
 from .curves import perpendicular, resample, spread, unit
 from .figure import Line
-from .hair_fit import HAIRLESS, Hair
+from .hair_fit import Hair
+from .hair_kind import HAIRLESS
 from .hair_rays import CROWN, DIRECTIONS, FAN, SIDE, STEP, side_rays
 from .hair_strands import hairline, lock_edges, strands
 
@@ -73,6 +74,23 @@ def draw_bun(hair: Hair, ray: int) -> tuple[BaseGeometry, list[Line]]:
     return area(edge), [Line(edge, 0.9), *(Line(coil, 0.45, detail=1) for coil in coils)]
 
 
+def draw_tail(study: Study, side: int) -> tuple[BaseGeometry, list[Line]]:
+    """Tied hair that hangs from behind the jaw and vanishes behind the shoulder."""
+    body = shapely.transform(study.trunk.shape, study.face.from_canvas)
+    root = study.face.marks(side, 132)[0]
+    foot = study.face.from_canvas(study.trunk.halves[side].neck[-1])
+
+    def strand(out: float) -> np.ndarray:
+        start, end = root + np.array([side * (0.5 * out - 2), -1]), foot + np.array([side * out, 3])
+        return bowed(start, (start + end) / 2 + np.array([0.6 * side * out, -1]), end, 60)
+
+    edge = strand(2.8)
+    lines = kept(edge, ~within(body, edge), 1, 0.9)
+    for inner in (strand(1.8)[14:48], strand(0.8)[20:]):
+        lines += kept(inner, ~within(body.buffer(0.3), inner), 1, 0.45, 1)
+    return area(np.vstack([edge, strand(-3)[::-1]])).difference(body), lines
+
+
 def draw_temple(hair: Hair, side: int) -> tuple[BaseGeometry, list[Line]]:
     """What is left of a balding head's hair, above one ear."""
     rays = CROWN + side * np.linspace(17, 31, 20)
@@ -96,11 +114,16 @@ def draw_scarf(study: Study, hair: Hair) -> tuple[BaseGeometry, list[Line]]:
     def sling(first: np.ndarray, last: np.ndarray, low: np.ndarray) -> np.ndarray:
         return bowed(first, 2 * low - (first + last) / 2, last, 40)
 
-    hem = sling(right, left, middle + (0, 8.5))
+    hem = sling(right, left, middle + np.array([0, 8.5]))
     jaws = hair.at(np.array([SIDE - 16, SIDE + FAN + 15]), 0.6)
     folds = [
-        spread(sling(*jaws, chin + (0, 2.2)), 30, 0.05, 0.8),
-        spread(sling(left + (2, -1), right - (2, 1), middle + (0, 5)), 30, 0.25, 0.92),
+        spread(sling(*jaws, chin + np.array([0, 2.2])), 30, 0.05, 0.8),
+        spread(
+            sling(left + np.array([2, -1]), right - (2, 1), middle + np.array([0, 5])),
+            30,
+            0.25,
+            0.92,
+        ),
         eased(hair.at(np.arange(SIDE - 4, SIDE + FAN + 4), 0.4), 4),
     ]
     lines = [Line(outline), Line(hem), *(Line(fold, 0.5, detail=1) for fold in folds)]
@@ -118,7 +141,9 @@ def _lower_edge(study: Study, hair: Hair, side: int) -> np.ndarray:
         return np.vstack([temple, nape])
     edge = eased(hair.at(down[: fall.rays - 1], 1.0), 2.5)
     axis = hair.origins[down[fall.rays - 1]]
-    return np.vstack([edge[:-2], bowed(edge[-2], edge[-1] + (0, 1.8), axis + (3 * side, 1.2))])
+    return np.vstack(
+        [edge[:-2], bowed(edge[-2], edge[-1] + (0, 1.8), axis + np.array([3 * side, 1.2]))]
+    )
 
 
 def _curled(outline: np.ndarray) -> np.ndarray:

@@ -13,6 +13,7 @@ from .body_study import Study
 
 FAN, SIDE, PITCH = 61, 50, 0.55  # rays over the top; rays down each side, and their spacing
 TOP, CROWN = slice(SIDE, SIDE + FAN), SIDE + FAN // 2
+FEW = 20  # samples, below which a colour is unknown
 STEP = 0.15
 RADII = np.arange(0, 20, STEP)
 ANGLES = np.pad(np.linspace(-np.pi / 2, np.pi / 2, FAN), SIDE, "edge")

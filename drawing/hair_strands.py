@@ -96,17 +96,19 @@ def _combed(hair: Hair, part: float, side: int, fringe: bool) -> Iterator[np.nda
 
 
 def _swept(hair: Hair, part: float) -> Iterator[np.ndarray]:
-    """Short strokes that rise from the hairline and bend away from the parting."""
-    for count, ray in enumerate(np.linspace(SIDE + 8, SIDE + FAN - 9, 12)):
-        thick = _thickness(hair, ray)
+    """Strokes that rise from the hairline and bend away from a parting at one side."""
+    ends = (SIDE + 8, SIDE + FAN - 9)
+    roots = np.r_[np.arange(part - 0.2, ends[0], -4), np.arange(part + 0.2, ends[1], 4)]
+    for count, ray in enumerate(roots):
+        thick, room = _thickness(hair, ray), FAN / 2 - (ray - CROWN) * np.sign(ray - part)
         if thick < 1.1:
             continue
-        sweep = np.tanh((ray - part) / 5) * np.clip(1.7 * thick, 2.5, 6)
-        first, last = ((0.0, 0.6), (0.25, 0.82), (0.0, 0.76))[count % 3]
-        start, middle, end = hair.at(
-            ray + sweep * np.array([0, 0.3, 1]), np.array([first, 0.3 * first + 0.7 * last, last])
+        sweep = np.sign(ray - part) * min(2.6 * thick, 11, 0.6 * room, 5 + abs(ray - part))
+        first, last = ((0.0, 0.62), (0.22, 0.8), (0.0, 0.76))[count % 3]
+        shares = np.array([first, 0.2 * first + 0.8 * last, last])
+        yield bowed(
+            *hair.at(ray + sweep * np.array([0, 0.3 * min(abs(ray - part) / 4, 1), 1]), shares)
         )
-        yield bowed(start, middle, end)
 
 
 def _stubble(hair: Hair) -> Iterator[np.ndarray]:

@@ -11,47 +11,54 @@ from ..signing.keyframe import KeyFrame
 from ..signing.masks import PartMasks
 from .body_looks import Looks, own_looks
 from .body_pen import area, kept, rim
-from .body_study import study_of
+from .body_study import Study, study_of
 from .face import draw_ear, draw_features
 from .face_beard import draw_beard
 from .face_glasses import draw_glasses
 from .face_mesh import Face
 from .figure import Line, Part, Region
-from .hair import draw_bun, draw_hair, draw_scarf, draw_temple, face_opening
-from .hair_fit import HAIRLESS
+from .hair import draw_bun, draw_hair, draw_scarf, draw_tail, draw_temple, face_opening
+from .hair_fit import Hair
+from .hair_kind import HAIRLESS
 
 
 def draw_head(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tuple[Part, ...]:
     study, looks = study_of(key, masks), looks or own_looks(key, masks)
     face, hair, tone = study.face, looks.hair_on(study), study.seen.skin_colour
-    parts = []
-    if hair.bun and hair.kind not in (*HAIRLESS, "scarf"):
-        shape, lines = draw_bun(hair, hair.bun)
-        parts.append(_part("hair", face, shape, [Region(shape, "hair", hair.colour), *lines]))
-    if hair.kind not in HAIRLESS:
-        scarf = hair.kind == "scarf"
-        shape, lines = (draw_scarf if scarf else draw_hair)(study, hair)
-        fill = Region(shape, "cloth" if scarf else "hair", hair.colour)
-        parts.append(_part("hair", face, shape, [fill, *lines]))
+
+    def of_hair(shape: BaseGeometry, lines: list[Line]) -> Part:
+        fill = Region(shape, "cloth" if hair.kind == "scarf" else "hair", hair.colour)
+        return _part("hair", face, shape, [fill, *lines])
+
+    parts = [of_hair(*drawn) for drawn in _behind_face(study, hair)]
     skin = face_opening(study, hair)
     for side, fall in hair.falls.items():
         if fall.ear and side * face.yaw < 0.36:
             shape, lines = draw_ear(face, side)
-            if hair.kind in HAIRLESS and side * face.yaw < -0.15:  # it stands in front of the skull
+            if hair.kind in HAIRLESS and side * face.yaw < -0.15:  # it is in front of the skull
                 skin = skin.difference(shape.difference(area(face.outline)))
             parts.append(_part("face", face, shape, [Region(shape, "skin", tone), *lines]))
     edge = rim(skin, 0.15)
     jaw = (edge[:, 1] > 0) | (hair.kind in (*HAIRLESS, "scarf"))
-    marks = [Region(skin, "skin", tone), *kept(edge, jaw, 0.5, 0.95)]
+    marks: list[Line | Region] = [Region(skin, "skin", tone), *kept(edge, jaw, 0.5, 0.95)]
     marks += kept(edge, ~jaw | np.roll(~jaw, 1) | np.roll(~jaw, -1), 0.5, 0.75)
     marks += [*draw_beard(face, looks.beard, skin), *draw_features(study, bool(looks.glasses))]
     if looks.glasses:
         marks += draw_glasses(face, looks.glasses)
     parts.append(_part("face", face, skin, marks))
-    for side in (-1, 1) if hair.kind == "balding" else ():
-        shape, lines = draw_temple(hair, side)
-        parts.append(_part("hair", face, shape, [Region(shape, "hair", hair.colour), *lines]))
+    if hair.kind == "balding":
+        parts += [of_hair(*draw_temple(hair, side)) for side in (-1, 1)]
     return tuple(parts)
+
+
+def _behind_face(study: Study, hair: Hair) -> list[tuple[BaseGeometry, list[Line]]]:
+    if hair.kind in HAIRLESS:
+        return []
+    if hair.kind == "scarf":
+        return [draw_scarf(study, hair)]
+    tails = [draw_tail(study, side) for side, fall in hair.falls.items() if fall.tail]
+    buns = [draw_bun(hair, hair.bun)] if hair.bun else []
+    return [*tails, *buns, draw_hair(study, hair)]
 
 
 def _part(name: str, face: Face, shape: BaseGeometry, marks: Sequence[Line | Region]) -> Part:

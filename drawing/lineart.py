@@ -88,7 +88,10 @@ def _without_background(lines: np.ndarray, key: KeyFrame, masks: PartMasks) -> n
     left, top, right, bottom = key.bounds
     picture = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
     keep = grow(masks.person, 2 * _STROKE) & fill(masks.person.shape, picture)
-    return 1 - (1 - lines) * _resized(keep, lines)
+    # Where the signer has the wall's colour, only the mask knows the outline.
+    inside = masks.person | ~fill(masks.person.shape, picture)
+    outline = masks.person & ~grow(inside, -0.8 * _STROKE) & ~masks.hands[0] & ~masks.hands[1]
+    return 1 - np.maximum((1 - lines) * _resized(keep, lines), _resized(outline, lines))
 
 
 def _with_fingers(lines: np.ndarray, key: KeyFrame) -> np.ndarray:

@@ -19,7 +19,7 @@ from .masks_colour import (
     to_lab,
     touching,
 )
-from .masks_limbs import Limb, fit_limbs
+from .masks_limbs import Limb, fit_limbs, without_forearms
 from .masks_shapes import (
     arm_joints,
     body_axes,
@@ -59,26 +59,26 @@ def part_masks(key: KeyFrame, method: MaskMethod = "refined") -> PartMasks:
         raise SignSketchError(f"Unknown mask method {method!r}: choose 'refined' or 'sam'.")
     real = filmed(key, CANVAS)
     hands = (_hand(key, 0) & real, _hand(key, 1) & real)
-    person = (_person(key) | hands[0] | hands[1]) & real
-    seen = survey(key, person, hands)
-    limbs = fit_limbs(key, seen)
-    masks = _shared_out(person, hands, _arms(key, limbs, seen), _head(key, seen))
+    person = _person(key) | hands[0] | hands[1]
     if method == "sam":
         from .masks_sam import load_sam, segment
 
-        expected = [*masks.hands, *masks.arms, masks.head, masks.person]
-        left, right, *arms, head, person = segment(key.image, expected, load_sam())
+        # It moves edges only: left alone, it drops thumbs and cuts the person at the belt.
+        reach = 0.035 * body_unit(key)
+        left, right, person = (
+            found & grow(mask, depth * reach) | grow(mask, -depth * reach / 2)
+            for found, mask, depth in zip(
+                segment(key.image, [*hands, person], load_sam()),
+                (*hands, person),
+                (1, 1, 3),
+                strict=True,
+            )
+        )
         hands = (left & real, right & real)
-        masks = _shared_out(person & real | hands[0] | hands[1], hands, arms, head)
-    return masks
-
-
-def _shared_out(
-    person: np.ndarray,
-    hands: tuple[np.ndarray, np.ndarray],
-    arms: list[np.ndarray],
-    head: np.ndarray,
-) -> PartMasks:
+    person = person & real | hands[0] | hands[1]
+    seen = survey(key, person, hands)
+    limbs = fit_limbs(key, seen)
+    arms, head = _arms(key, limbs, seen), _head(key, without_forearms(seen, limbs))
     free = person & ~hands[0] & ~hands[1]
     left, right = free & arms[0], free & arms[1] & ~arms[0]
     free &= ~left & ~right
@@ -119,14 +119,14 @@ def _stick_figure(key: KeyFrame) -> list[np.ndarray]:
     shapes += capsules(np.array([face.mean(axis=0), centre]), [0.16 * unit] * 2)
     shapes.append(hull(np.vstack([face, ring(face.mean(axis=0) - 0.18 * down, 0.25 * unit)])))
     for side in SIDES:
-        if np.isfinite(joints := arm_joints(key, side)).all():
-            shapes += capsules(joints, np.array([0.15, 0.12, 0.07]) * unit)
+        shapes += capsules(arm_joints(key, side), np.array([0.15, 0.12, 0.07]) * unit)
     return shapes
 
 
 def _hand(key: KeyFrame, side: int) -> np.ndarray:
     """Palm and fingers from the landmarks; colour moves their edge by half a finger at most."""
-    if not has_hand(key, side) and not key.visibility[WRIST[side]] > 0.5:
+    guessed = key.visibility[WRIST[side]] > 0.5 and np.isfinite(key.pose[WRIST[side]]).all()
+    if not has_hand(key, side) and not guessed:
         return np.zeros((CANVAS, CANVAS), bool)
     shapes, unit = hand_shapes(key, side), body_unit(key)
     corners = np.vstack(shapes)
@@ -144,9 +144,8 @@ def _hand(key: KeyFrame, side: int) -> np.ndarray:
     skin = [face_shape(key)]
     if has_hand(key, 1 - side):
         skin += hand_shapes(key, 1 - side)
-    for joints in (arm_joints(key, s)[1:] for s in SIDES):
-        if np.isfinite(joints).all():
-            skin += capsules(joints, np.array([0.13, 0.085]) * unit)
+    for arm in SIDES:
+        skin += capsules(arm_joints(key, arm)[1:], np.array([0.13, 0.085]) * unit)
     doubtful = fill(size, *((shape - origin) * scale for shape in skin))
     inside, outside = depth > 0.01, depth < -0.035
     colour = np.where(
@@ -173,7 +172,7 @@ def _arms(key: KeyFrame, limbs: tuple[Limb, Limb], seen: Survey) -> list[np.ndar
         for side in near:
             exact, wide = (
                 fill(shape, limbs[side].shapes(spare * seen.unit)[bone] * SCALE)
-                for spare in (0, 0.07)
+                for spare in (0, 0.07 if bone else 0.13)
             )
             if bone and limbs[side].sleeve < 1.3:
                 exact |= wide & (seen.skin > 0) & ~fill(shape, face_shape(key) * SCALE)
@@ -194,6 +193,7 @@ def _head(key: KeyFrame, seen: Survey) -> np.ndarray:
     hair = density(bins[around & crown & (seen.clear > 0) & (seen.depth > 0.02)])
     hairy = np.log((hair + 1e-5) / (seen.cloth_density + 5e-4))[bins]
     like = settle(np.maximum(hairy, 3 * seen.skin), 1.5) > 0.5
+    like &= (seen.clear > 0) | (np.arange(SIZE)[:, None] < (centre - 0.1 * down)[1] * SCALE)
     bib = np.array([(-0.4, -0.5), (0.4, -0.5), (0.4, 0.45), (-0.4, 0.45)]) @ (across, down) + centre
     head |= around & above
     return _enlarged(grow(touching(head | like & fill(shape, bib * SCALE), head), 1))

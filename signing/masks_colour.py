@@ -66,6 +66,8 @@ def touching(mask: np.ndarray, seed: np.ndarray) -> np.ndarray:
 
 def grow(mask: np.ndarray, radius: float) -> np.ndarray:
     """The mask widened by `radius` pixels, or narrowed if that is negative."""
+    if not mask.any():
+        return mask
     if radius < 0:
         return ~grow(~mask, -radius)
     return cv2.distanceTransform((~mask).astype(np.uint8), cv2.DIST_L2, 3) <= radius

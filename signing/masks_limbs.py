@@ -63,15 +63,13 @@ def _expected(key: KeyFrame, side: int, unit: float) -> Limb:
     outward = 1 if joints[0, 0] >= key.pose[SHOULDER[1 - side], 0] else -1
     _, _, down = body_axes(key)
     if not has_hand(key, side):  # joints that the pose model only guessed hang at rest
-        if key.visibility[ELBOW[side]] < 0.3 or not np.isfinite(joints[1]).all():
+        if key.visibility[ELBOW[side]] < 0.3:
             joints[1] = joints[0] + 0.85 * down + (0.1 * outward * unit, 0)
-        if key.visibility[WRIST[side]] < 0.3 or not np.isfinite(joints[2]).all():
-            joints[2] = joints[1] + 0.8 * down
+        if key.visibility[WRIST[side]] < 0.3:
+            joints[2] = joints[1] + 1.0 * down
         elif (joints[2] - joints[0]) @ down > 0.8 * unit**2 and joints[2, 1] > joints[1, 1]:
             lean = np.clip((joints[2, 0] - joints[1, 0]) / unit, -0.3, 0.3)
-            joints[2] = joints[1] + 0.85 * down + (lean * unit, 0)  # with no hand to end in
-    elif not np.isfinite(joints[1]).all():
-        joints[1] = (joints[0] + joints[2]) / 2 + 0.5 * down
+            joints[2] = joints[1] + 1.0 * down + (lean * unit, 0)  # with no hand to end in
     joints[0] += 0.035 * down - (0.02 * outward * unit, 0)
     return Limb(joints, np.array([0.175, 0.12, 0.066]) * unit, outward)
 

@@ -48,6 +48,9 @@ def arm_joints(key: KeyFrame, side: int) -> np.ndarray:
     joints = key.pose[[SHOULDER[side], ELBOW[side], WRIST[side]], :2].astype(float)
     if has_hand(key, side):
         joints[2] = key.hands[side, 0, :2]
+    for joint in (1, 2):  # a joint that is missing hangs below the one before
+        if not np.isfinite(joints[joint]).all():
+            joints[joint] = joints[joint - 1] + np.array([0, 0.85 * body_unit(key)])
     return joints
 
 
@@ -64,6 +67,7 @@ def hand_shapes(key: KeyFrame, side: int) -> list[np.ndarray]:
     if not has_hand(key, side):
         wrist = key.pose[WRIST[side], :2]
         reach = key.pose[[INDEX[side], PINKY[side]], :2].mean(axis=0) - wrist
+        reach = np.nan_to_num(reach)
         radii = np.array([0.075, 0.11]) * body_unit(key)
         return capsules(np.array([wrist + 0.2 * reach, wrist + 1.2 * reach]), radii)
     hand, length = key.hands[side, :, :2], hand_length(key, side)
