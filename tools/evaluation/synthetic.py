@@ -6,14 +6,15 @@ from pathlib import Path
 import numpy as np
 
 from ...benchmarks.accuracy import Label, judge, load_track
+from ...drawing.hand import draw_hand
 from ...drawing.illustrate import choose_sign
-from ...drawing.ink import draw_figure
+from ...drawing.ink import draw_figures
 from ...signing.errors import SignSketchError
 from ...signing.masks import part_masks
 from ...signing.track import Track
 from ...signing.video import FileClip
 from ..synth.clip import SyntheticClip
-from .overlap import Overlap, drawn_hand, iou, signing_sides, true_hands
+from .overlap import Overlap, as_mask, iou, signing_sides, true_hands, visible_hand
 
 NEAR = 0.2  # palm lengths, about 2 cm: a landmark this close to its joint is right
 
@@ -25,6 +26,7 @@ class Score:
     joints: float  # the share of their landmarks that are right
     masks: tuple[Overlap, ...]  # each signing hand in the chosen start and end frame
     drawn: tuple[Overlap, ...]
+    welded: tuple[Overlap, ...] = ()  # the same with the stretch of forearm that joins the hand
 
 
 def score(clip: SyntheticClip, video: Path, cache: Path | None = None) -> Score:
@@ -35,18 +37,24 @@ def score(clip: SyntheticClip, video: Path, cache: Path | None = None) -> Score:
         sign = choose_sign(FileClip(video), track)
     except SignSketchError:
         nothing = tuple((side, 0.0) for side in sides) * 2
-        return Score(False, 0, 0, nothing, nothing)
+        return Score(False, 0, 0, nothing, nothing, nothing)
     windows = truth["start_window"], truth["end_window"]
     label = Label(video.name, *windows, truth["hands"], truth["movement"], sure=True)
     wrong = judge(label, track, track.times)
-    masks, drawn = [], []
-    for key in (sign.start, sign.end):
-        true, parts = true_hands(clip, key.index, sign.crop), part_masks(key)
-        figure = draw_figure(key, parts)
-        masks += [(side, iou(parts.hands[side], true[side])) for side in sides]
-        drawn += [(side, iou(drawn_hand(figure, side), true[side])) for side in sides]
+    parts = [part_masks(key) for key in sign.keys]
+    figures = draw_figures(sign, parts)
+    masks, drawn, welded = [], [], []
+    for pose in (0, -1):
+        key = sign.keys[pose]
+        true = true_hands(clip, key.index, sign.crop)
+        for side in sides:
+            whole, hand = visible_hand(figures[pose], side), draw_hand(key, side)
+            proper = whole.intersection(hand.silhouette) if hand else whole
+            masks.append((side, iou(parts[pose].hands[side], true[side])))
+            drawn.append((side, iou(as_mask(proper), true[side])))
+            welded.append((side, iou(as_mask(whole), true[side])))
     found, joints = hand_tracking(clip, track)
-    return Score("frames" not in wrong, found, joints, tuple(masks), tuple(drawn))
+    return Score("frames" not in wrong, found, joints, tuple(masks), tuple(drawn), tuple(welded))
 
 
 def hand_tracking(clip: SyntheticClip, track: Track) -> tuple[float, float]:
