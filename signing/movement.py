@@ -89,7 +89,8 @@ def _classify(hand: HandCourse) -> MovementKind:
 def _classify_small(hand: HandCourse) -> MovementKind:
     """So small a path is much like a held hand's sway. Bursts of speed show that it is meant."""
     swings, peak = len(hand.turns), hand.speed.max()
-    taps = hand.beats >= 2 and peak > 0.45 and (swings >= 2 or hand.ripples >= 3)
+    above_jitter = peak > 0.45 or hand.travel > 0.03
+    taps = above_jitter and hand.beats >= 2 and (swings >= 2 or hand.ripples >= 4)
     if swings >= (3 if taps else 4) and _circles(hand):
         return "circle"
     if taps:

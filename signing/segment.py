@@ -41,14 +41,18 @@ def find_signs(track: Track) -> tuple[Stroke, ...]:
             f"{track.name}: nobody signs; the hands never leave their rest. "
             "If there is a sign, set its start and end frames by hand."
         )
-    signs = [sign for bout in bouts for sign in _signs_of(motion, bout)]
-    middles = ((one.bout[1] + other.bout[0] + 1) // 2 for one, other in pairwise(signs))
+    middles = ((one[1] + other[0] + 1) // 2 for one, other in pairwise(bouts))
     strokes: list[Stroke] = []
     shown = None
-    for sign, (first, after) in zip(signs, pairwise([0, *middles, len(motion)]), strict=True):
-        if not (shown and same_sign(motion, shown, (sign.edges, sign.sides))):
-            shown = sign.edges, sign.sides
-            strokes.append(_stroke(track, motion, sign, (first, after - 1)))
+    for bout, (first, after) in zip(bouts, pairwise([0, *middles, len(motion)]), strict=True):
+        whole = _showing(motion, bout)
+        if shown and same_sign(motion, (shown.edges, shown.sides), (whole.edges, whole.sides)):
+            continue
+        shown = whole
+        signs = _signs_of(motion, whole)
+        scopes = pairwise([first, *(sign.bout[0] for sign in signs[1:]), after])
+        for sign, (begins, follows) in zip(signs, scopes, strict=True):
+            strokes.append(_stroke(track, motion, sign, (begins, follows - 1)))
     return tuple(strokes)
 
 
@@ -81,8 +85,8 @@ def _hands(sides: Sides) -> Hands:
     return "both" if len(sides) == 2 else "right" if sides[0] else "left"
 
 
-def _signs_of(motion: Motion, bout: Span) -> list[_Showing]:
-    whole = _showing(motion, bout)
+def _signs_of(motion: Motion, whole: _Showing) -> list[_Showing]:
+    bout = whole.bout
     speed = motion.speed[within(whole.edges)][:, whole.sides].max(axis=1)
     if np.where(speed > 0.5, 1, 0.4).sum() < samples(_LONGEST_SIGN):
         return [whole]

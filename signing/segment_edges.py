@@ -65,7 +65,7 @@ def _edge_cost(
     top = lift.max(axis=0)
     lows = np.maximum(0, 1 - lift / np.clip(0.7 * top, 0.1, 0.7)) * (top > 0.35)
     # A hand that is down counts while it is about to come up; it may also join in much later.
-    soon = minimum_filter1d(lows, 2 * samples(0.2) + 1, axis=0, origin=-samples(0.2)) < 0.3
+    soon = minimum_filter1d(lows, 2 * samples(0.14) + 1, axis=0, origin=-samples(0.14)) < 0.3
     low = np.maximum((lows * soon).max(axis=1), lows.min(axis=1))
     moving = np.minimum(speed, 2) * (climbing < 0.3 * speed)
     signing = np.exp(-climbing / 1.5) * np.maximum(0, 1 - 2 * low) * (1 + moving / 2)

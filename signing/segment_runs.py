@@ -5,13 +5,30 @@ from itertools import pairwise
 import numpy as np
 
 from .landmarks import HAND_WRIST
-from .stroke_motion import RATE, Motion, Span, samples, within
+from .stroke_motion import RATE, Motion, Span, runs, samples, within
 
 _SHORTEST, _LONGEST = 0.4, 8.0  # seconds a sign may take, with half the way to its neighbours
+_OVERLONG = 4.0
 _NEW_SIGN = 0.08  # the cost of a cut, against seconds times squared difference
 
 
 def split_run(motion: Motion, run: Span) -> list[Span]:
+    """One stretch for each sign of a run, together filling it."""
+    return [part for stretch in _alike(motion, run) for part in _at_pauses(motion, stretch)]
+
+
+def _at_pauses(motion: Motion, stretch: Span) -> list[Span]:
+    """An overlong stretch is cut after each hold, as between the letters of slow spelling."""
+    first, last = stretch
+    if last - first < samples(_OVERLONG):
+        return [stretch]
+    pauses = runs(motion.speed[within(stretch)].max(axis=1) < 0.35)
+    ends = [first + end for start, end in pauses if end - start >= samples(0.35)]
+    cuts = [first, *(end for end in ends if end < last - samples(2 * _SHORTEST)), last + 1]
+    return [(start, after - 1) for start, after in pairwise(cuts)]
+
+
+def _alike(motion: Motion, run: Span) -> list[Span]:
     """The stretches of a run within each of which handshape, bearing and place stay alike.
 
     These mostly last through one sign and change between two. The cuts are the least-squares

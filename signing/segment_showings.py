@@ -5,7 +5,7 @@ import numpy as np
 from .stroke_motion import Motion, Sides, Span, length, within
 
 _STEPS = 16
-_SAME = 0.28  # about shoulder widths
+_SAME = 0.3  # about shoulder widths
 
 
 def same_sign(motion: Motion, first: tuple[Span, Sides], second: tuple[Span, Sides]) -> bool:
@@ -25,7 +25,7 @@ def difference(motion: Motion, first: tuple[Span, Sides], second: tuple[Span, Si
     fingers = np.abs(motion.reach[a, None] - motion.reach[b])[:, :, sides]
     unlike = known * np.sort(fingers, axis=-1)[..., -2:].mean(axis=-1)
     cost = (apart + (0.4 if turned else 0.6) * unlike).mean(axis=-1)
-    return 0.7 * _warped_mean(cost) + 0.15 * float(cost[0, 0] + cost[-1, -1])
+    return 0.7 * _warped_mean(cost) + 0.3 * float(max(cost[0, 0], cost[-1, -1]))
 
 
 def _steps(motion: Motion, span: Span, sides: Sides) -> np.ndarray:

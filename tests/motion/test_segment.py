@@ -159,6 +159,14 @@ def test_continuous_signing_is_cut_into_signs_with_a_doubt():
         assert "run together" in stroke.doubts[0]
 
 
+def test_slow_spelling_is_cut_at_its_holds():
+    script = Script().wait(0.3)
+    for _ in range(4):
+        script.move(CHIN, 0.3, curl=0.1).wait(0.7).move(CHEST, 0.3, curl=0.2).wait(0.7)
+    track = act(script.move(REST).wait(0.3))
+    assert len(find_signs(track)) == 8
+
+
 def test_a_long_repetition_is_one_sign():
     script = lowered(raised(CHEST).circle(0.25, 7, 5))
     track = act(script)
