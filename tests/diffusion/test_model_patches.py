@@ -1,5 +1,7 @@
 """Living with the host: other samplers, other patches, cancelling, and inputs that do not fit."""
 
+from types import SimpleNamespace
+
 import pytest
 import torch
 from illusign_rig import CHANGED, IDENTITY, SAME, error, picture
@@ -211,6 +213,24 @@ def test_inversions_that_do_not_match_are_named(rig, inverted, message):
 def test_the_same_prompt_encoded_twice_matches(rig, inverted, restyled):
     style = rig.invert(picture(1), seed=1, positive=rig.prompt("a person"))
     assert torch.equal(rig.style(inverted[0], style), restyled)
+
+
+def test_a_model_made_twice_in_the_same_way_is_the_same_model(rig):
+    """As when the host drops a loader's output, and loads again beside a cached inversion."""
+    from comfy_execution.graph import DynamicPrompt
+    from signsketch.nodes.host.wires import Wire
+
+    def wire(loader_id, b1):
+        graph = {
+            loader_id: {"class_type": "CheckpointLoaderSimple", "inputs": {"ckpt_name": "x"}},
+            "patch": {"class_type": "SignFreeU", "inputs": {"model": [loader_id, 0], "b1": b1}},
+            "invert": {"class_type": "DDPMInvert", "inputs": {"model": ["patch", 0]}},
+        }
+        hidden = SimpleNamespace(dynprompt=DynamicPrompt(graph), unique_id="invert")
+        return Wire.into(hidden, "model", rig.model.clone())
+
+    assert wire("1", 1.2).same_as(wire("2", 1.2))
+    assert not wire("1", 1.2).same_as(wire("1", 1.3))
 
 
 def test_a_model_without_a_unet_is_named(rig):

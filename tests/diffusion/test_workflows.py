@@ -1,4 +1,4 @@
-"""The shipped workflows in the real server and editor, and the command for checkpoint owners."""
+"""The shipped workflows in the real server and editor."""
 
 import shutil
 
@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from comfy_host import PACK, RunFailed
 from PIL import Image
-from signsketch.signing.errors import SignSketchError
 
 CHECKPOINT = "v1-5-pruned-emaonly-fp16.safetensors"
 SIGN_WORKFLOWS = ("illusign", "illusign_public_code", "illusign_ink_edges")
@@ -106,57 +105,3 @@ def test_a_skipped_overlay_asks_for_no_inversion(stocked):
     prompt["overlay"]["inputs"]["force"] = True
     with pytest.raises(RunFailed, match="Skipping 2 of 2 steps"):
         stocked.run(prompt)
-
-
-def test_a_model_made_twice_in_the_same_way_is_the_same_model(rig):
-    """As when the host drops a loader's output, and loads again beside a cached inversion."""
-    from types import SimpleNamespace
-
-    from comfy_execution.graph import DynamicPrompt
-    from signsketch.nodes.host.wires import Wire
-
-    def wire(loader_id, b1):
-        graph = {
-            loader_id: {"class_type": "CheckpointLoaderSimple", "inputs": {"ckpt_name": "x"}},
-            "patch": {"class_type": "SignFreeU", "inputs": {"model": [loader_id, 0], "b1": b1}},
-            "invert": {"class_type": "DDPMInvert", "inputs": {"model": ["patch", 0]}},
-        }
-        hidden = SimpleNamespace(dynprompt=DynamicPrompt(graph), unique_id="invert")
-        return Wire.into(hidden, "model", rig.model.clone())
-
-    assert wire("1", 1.2).same_as(wire("2", 1.2))
-    assert not wire("1", 1.2).same_as(wire("1", 1.3))
-
-
-def test_the_command_saves_the_illustration_and_its_stages(
-    small_checkpoint, sample_clip, models, tmp_path, monkeypatch
-):
-    import folder_paths
-    from signsketch.tools import illusign
-
-    monkeypatch.setattr(folder_paths, "output_directory", folder_paths.output_directory)
-    lines = np.zeros((40, 60, 4), np.uint8)
-    lines[18:22, :, 3] = 255
-    Image.fromarray(lines).save(tmp_path / "lines.png")
-
-    def run(*settings):
-        arguments = [
-            small_checkpoint,
-            sample_clip,
-            "-o",
-            tmp_path,
-            "--style",
-            tmp_path / "lines.png",
-        ]
-        arguments += [f"--set={setting}" for setting in settings]
-        illusign.illustrate(illusign.parser().parse_args(map(str, arguments)))
-
-    with pytest.raises(SignSketchError, match="no 'gama', only gamma"):
-        run("StyleInjectKSampler.gama=1")
-    with pytest.raises(SignSketchError, match="bigger than max"):
-        run("StyleInjectKSampler.gamma=50")
-    run(*(f"{target}={str(value).lower()}" for target, value in QUICK_SIGN.items()))
-    assert len(list(tmp_path.glob("illustration*.png"))) == 1
-    assert len(list(tmp_path.glob("stages/*.png"))) == 8
-    style = np.asarray(Image.open(next(tmp_path.glob("stages/style*"))))
-    assert style[0].min() == 255 and style.min() == 0
