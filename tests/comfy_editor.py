@@ -152,6 +152,7 @@ def open_editor(server, vue=False, theme="dark", size=(1400, 1000)):
         "Comfy.TutorialCompleted": True,
         "Comfy.VueNodes.Enabled": vue,
         "Comfy.ColorPalette": theme,
+        "Comfy.NodeSearchBoxImpl.FollowCursor": False,
         "Comfy.Minimap.Visible": False,
         "Comfy.Graph.CanvasInfo": False,
         "Comfy.Workflow.Persist": False,

@@ -9,6 +9,7 @@ Set COMFYUI_PATH to use a checkout of your own instead of the pinned one.
 import argparse
 import asyncio
 import hashlib
+import logging
 import os
 import re
 import subprocess
@@ -122,7 +123,9 @@ def import_comfy(base: Path, custom_nodes: Iterable[Path] = (), cpu: bool = True
     entry.write_text("from signsketch import comfy_entrypoint\n")
 
     async def load() -> None:
+        logging.disable(logging.WARNING)  # about the few stock nodes that need a server or OpenGL
         await nodes.init_extra_nodes(init_custom_nodes=False, init_api_nodes=False)
+        logging.disable(logging.NOTSET)
         for path in (entry, *custom_nodes):
             if not await nodes.load_custom_node(str(path)):
                 raise RuntimeError(f"ComfyUI could not load {path.name}; see the logged warning.")

@@ -3,11 +3,22 @@ import { Correction } from "./correction.js";
 import { html } from "./dom.js";
 
 const REPORT_HEIGHT = 76;
+const latest = new Map(); // the newest panel's element for each place in a graph
+
+/** When undo or a reload rebuilds a node, the Vue renderer goes on showing its old element. */
+function displaceOlder(node, element) {
+  if (!node.graph) return;
+  const place = `${node.graph.isRootGraph ? "" : node.graph.id}:${node.id}`;
+  const older = latest.get(place);
+  if (older?.isConnected && !element.isConnected) older.replaceWith(element);
+  latest.set(place, element);
+}
 
 export class Panel {
   #view = null;
 
   constructor(node, Editor) {
+    this.node = node;
     const corrects = Editor && node.widgets?.some((widget) => widget.name === "correction");
     this.correction = corrects ? new Correction(node, () => this.draw()) : null;
     this.editor = Editor ? new Editor(node, this.correction) : null;
@@ -16,13 +27,14 @@ export class Panel {
     this.body = html("div", { class: "ss-editor" }, this.editor?.elements ?? []);
 
     const height = Editor?.height ?? REPORT_HEIGHT;
-    const element = html(
+    this.element = html(
       "div",
       { class: "signsketch", "data-node-type": node.comfyClass, style: `--ss-height: ${height}px` },
       this.editor && [this.hint, this.body],
       this.report,
     );
-    const widget = node.addDOMWidget(Editor?.widgetName ?? "signsketch", "signsketch", element, {
+    const name = Editor?.widgetName ?? "signsketch";
+    const widget = node.addDOMWidget(name, "signsketch", this.element, {
       serialize: false,
       hideOnZoom: false,
       getMinHeight: () => height + 20,
@@ -48,6 +60,7 @@ export class Panel {
 
   draw() {
     const view = this.#view;
+    displaceOlder(this.node, this.element);
     this.body.hidden = this.report.hidden = !view;
     this.hint.hidden = Boolean(view);
     if (!view) {

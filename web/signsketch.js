@@ -55,7 +55,7 @@ app.registerExtension({
     const panel = new Panel(node, Editor);
     panels.set(node, panel);
     after(node, "onConfigure", () => panel.draw());
-    after(node, "onConnectionsChange", () => panel.draw());
+    after(node, "onConnectionsChange", () => panel.correction && panel.draw());
     after(node, "onRemoved", () => panel.editor.stop?.());
   },
 

@@ -6,12 +6,11 @@ import torch
 from comfy_api.latest import io
 
 from ...drawing.drawing import ink_drawing, picture_drawing
-from ...drawing.ink import draw_figure
+from ...drawing.ink import draw_figures
 from ...drawing.style import ARROW_LOOKS, START_LOOKS, ArrowStyle, Style
 from ...signing.corrections.hands import sign_with_doubts
 from ...signing.corrections.masks import SignMasks
 from ...signing.sign import Sign
-from ..host.progress import Progress
 from ..host.tensors import one_picture, to_image
 from ..sockets import DrawingSocket, MasksSocket, Menu, SignSocket, StyleSocket
 
@@ -115,11 +114,8 @@ class SignInk(io.ComfyNode):
         if masks:
             masks.check_fits(sign)
             sign = sign_with_doubts(sign, list(masks.doubts))
-        progress, figures = Progress(len(sign.keys)), []
-        for number, key in enumerate(sign.keys):
-            figures.append(draw_figure(key, masks.keys[number] if masks else None))
-            progress(len(figures))
-        drawing = ink_drawing(sign, style or Style(), tuple(figures))
+        figures = draw_figures(sign, masks.keys if masks else None)
+        drawing = ink_drawing(sign, style, figures)
         pictures = drawing.image(), drawing.pose_image(0), drawing.pose_image(len(figures) - 1)
         return io.NodeOutput(drawing, *(to_image([picture]) for picture in pictures))
 
@@ -158,4 +154,4 @@ class SignPictures(io.ComfyNode):
     ) -> io.NodeOutput:
         given = {"start": start, "end": end, "overlay": overlay}
         pictures = {name: one_picture(im, name) for name, im in given.items() if im is not None}
-        return io.NodeOutput(picture_drawing(sign, **pictures, style=style or Style()))
+        return io.NodeOutput(picture_drawing(sign, **pictures, style=style))

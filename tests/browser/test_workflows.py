@@ -10,6 +10,7 @@ import pytest
 from comfy_host import PACK
 from PIL import Image
 from shapely import box
+from signsketch.tools.workflows.illusign import CHECKPOINT
 
 WORKFLOWS = sorted(PACK.glob("workflows/*.json"))
 BLUEPRINTS = sorted(PACK.glob("subgraphs/*.json"))
@@ -20,13 +21,21 @@ BOXES = """() => app.graph.nodes.map((node) => {
   const [x, y] = [node.pos[0], node.pos[1] - 30];
   return {name: `${node.type} ${node.id}`, box: [x, y, x + size[0], y + size[1]]};
 })"""
-# The pack cannot ship a checkpoint, so the editor looks up the size of the one that a workflow
-# names. The server's content policy blocks that, which the browser logs.
-CHECKPOINT_LOOKUP = "missingModelDownload"
+
+
+@pytest.fixture(scope="module")
+def checkpoint(server):
+    """A stand-in that is never loaded. Were it missing, the editor would look it up online."""
+    path = server.base / "models" / "checkpoints" / CHECKPOINT["name"]
+    ours = not path.exists()
+    path.touch()
+    yield
+    if ours:
+        path.unlink()
 
 
 @pytest.fixture(scope="module", params=["canvas", "vue"])
-def session(request, server):
+def session(request, server, checkpoint):
     with server.editor(vue=request.param == "vue", size=(1000, 700)) as editor:
         yield editor
 
@@ -35,7 +44,7 @@ def session(request, server):
 def editor(session):
     session.errors.clear()
     yield session
-    assert [error for error in session.errors if CHECKPOINT_LOOKUP not in error] == []
+    assert session.errors == []
 
 
 def assert_tidy(editor):
@@ -77,11 +86,11 @@ def add_blueprint(editor, name):
     """On an empty canvas, through the search box, with a Load Video wired to it."""
     editor.open({"nodes": [], "links": [], "version": 0.4, "last_node_id": 0, "last_link_id": 0})
     page = editor.page
-    page.mouse.dblclick(500, 300)
+    page.evaluate("() => app.extensionManager.command.execute('Workspace.SearchBox.Toggle')")
     page.get_by_role("dialog").get_by_role("combobox").fill(name)
     page.get_by_role("option").filter(has_text=name).first.click()
     page.wait_for_function("() => app.graph.nodes.length === 1")
-    page.mouse.click(600, 300)
+    page.get_by_role("dialog").wait_for(state="hidden")
     page.evaluate(
         """(name) => {
           const loader = LiteGraph.createNode("LoadVideo");
@@ -119,7 +128,10 @@ def test_the_ink_blueprint_draws_and_can_be_corrected_inside(editor, models):
     first = json.loads(editor.queue().files(".json")[0].read_text("utf-8"))
     assert (first["caption"], first["hands"]) == ("手語 <b>", "right")
 
-    editor.page.evaluate("() => app.canvas.setGraph(findNode('SignSketch Ink').subgraph)")
+    editor.page.evaluate(
+        "(name) => app.canvas.openSubgraph(findNode(name).subgraph, findNode(name))",
+        "SignSketch Ink",
+    )
     editor.settle()
     editor.panel("SignSegment").get_by_role("slider", name="end frame").press("ArrowLeft")
     second = json.loads(editor.queue().files(".json")[0].read_text("utf-8"))
