@@ -97,7 +97,7 @@ def test_the_ink_workflow_takes_each_rows_choices(server, models, sample_clip, t
     assert "0 drawn, 1 already done" in capsys.readouterr().out
 
 
-def test_the_illusign_workflow_runs_over_a_list(server, models, sample_clip, tmp_path):
+def test_the_illusign_workflow_runs_over_a_list(comfy, server, models, sample_clip, tmp_path):
     from signsketch.tools.random_models import write_small_checkpoint
 
     write_small_checkpoint(server.base / "models" / "checkpoints" / "batch.safetensors")
