@@ -31,7 +31,7 @@ def _wrist(key: KeyFrame, side: int) -> np.ndarray:
 
 
 def weld(forearm: Part, hand: Part, key: KeyFrame, side: int) -> tuple[Part, Part]:
-    """Both parts again; the hand now reaches a little way up the arm and carries the joint."""
+    """Both parts again, with the lines of the joint given to the hand."""
     unit, wrist = float(body_size(key.pose)), _wrist(key, side)
     bare, sleeve = (
         shapely.union_all([region.shape for region in forearm.regions if region.material == kind])
@@ -64,23 +64,24 @@ def weld(forearm: Part, hand: Part, key: KeyFrame, side: int) -> tuple[Part, Par
     seams = kept(np.r_[points, points[:1]], np.r_[shown, shown[0]], 3, 0.9)
     holes = area(rim(both, _STEP)).difference(both).buffer(-0.5).buffer(0.5)
     patch = area(points).intersection(zone).difference(holes).difference(sleeve)
-    shape = shapely.union_all(
-        [hand.silhouette.difference(zone.buffer(-1)), patch, hand.silhouette.intersection(sleeve)]
-    )
+    shape = hand.silhouette.difference(zone.difference(patch).difference(sleeve))
     replaced = both.difference(both.buffer(-2)).union(bridge).buffer(2).intersection(zone)
     replaced = replaced.difference(holes.buffer(2))
     outlines = [line for line in hand.lines if line.weight >= 0.8]
     inner = [line for line in hand.lines if line.weight < 0.8]
     skin_only = zone.difference(sleeve.buffer(1))
+    regions = tuple(
+        replace(region, shape=region.shape.difference(zone.buffer(-1)).union(patch))
+        if region.material == "skin"
+        else region
+        for region in forearm.regions
+    )
     return (
         replace(
             forearm,
-            silhouette=forearm.silhouette.difference(skin_only.buffer(-1)),
+            silhouette=shapely.union_all([region.shape for region in regions]),
             lines=_outside(forearm.lines, skin_only),
-            regions=tuple(
-                replace(region, shape=region.shape.difference(skin_only.buffer(-1)))
-                for region in forearm.regions
-            ),
+            regions=regions,
         ),
         replace(
             hand,

@@ -46,9 +46,10 @@ _LIMITS[THUMB_SPREAD] = (-0.4, 0.4, 0, 0.15)
 _LIMITS[PROPORTIONS] = [(-0.4, 0.5, usual, 0.06) for usual in (0, 0.18, 0.03, -0.08, 0.02)]
 _TRUST = np.ones(21)
 _TRUST[[0, 1]], _TRUST[CHAINS[:, 3]] = (0.7, 0.3), 1.3  # the thumb's base is placed by convention
-# MediaPipe puts the wrist a little up the hand from its joint.
+# MediaPipe puts the wrist a little up the hand from its joint, and the palm's outer edge a
+# little toward the thumb.
 _OFFSETS = np.zeros((21, 3))
-_OFFSETS[0, 1] = 0.05
+_OFFSETS[0, 1], _OFFSETS[[0, 13, 17], 0] = 0.05, (0.025, 0.015, 0.035)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ import numpy as np
 
 from .model import Surface, hand_model
 
-WRIST_END = 0.1  # palm lengths past the wrist joint, where the hand ends and the arm begins
+WRIST_END = 0.05  # palm lengths past the wrist joint, where the hand ends and the arm begins
 
 
 @dataclass(frozen=True, eq=False)
