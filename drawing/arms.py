@@ -36,11 +36,14 @@ def draw_arm(
     highest = key.hands[side, :, 1].min() if has_hand(key, side) else wrist[1]
     bottom = 2.0 * CANVAS if highest < study.trunk.bottom else study.trunk.bottom
 
+    deep = study.trunk.shape.buffer(-0.4) - shapely.box(0, -CANVAS, CANVAS, shoulder[1])
     reach = np.linalg.norm(elbow - shoulder) - 0.4 * unit  # nearer the elbow, the two converge
 
     def upper_shown(points: np.ndarray) -> np.ndarray:
         along = (points - shoulder) @ direction(elbow - shoulder)
-        joined = within(chest, points) & (along < 0.17 * unit)
+        # The edge that turns down round the shoulder runs on over the chest; the others end at it.
+        deltoid = ((points - shoulder) @ limb.normal(0) > 0) & (limb.normal(0)[1] > -0.3)
+        joined = within(chest, points) & (along < 0.17 * unit) & ~(deltoid & within(deep, points))
         at_elbow = np.linalg.norm(points - elbow, axis=1) < 1.3 * limb.radii[1]
         doubled = ~apart(points, joint, GAP * unit) & (along < reach)
         return ~(joined | doubled | at_elbow & within(joint, points)) & (points[:, 1] < bottom)

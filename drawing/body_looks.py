@@ -64,4 +64,5 @@ def own_looks(key: KeyFrame, masks: PartMasks) -> Looks:
 
 def _head_shown(study: Study) -> float:
     around = np.stack(np.meshgrid(np.linspace(-12, 12, 13), np.linspace(-12, 14, 14)), axis=-1)
-    return round(float(study.clear(around).mean()), 2) + study.face.measured
+    turned = max(abs(study.face.yaw) - 0.2, 0)
+    return round(float(study.clear(around).mean()), 2) + study.face.measured - turned

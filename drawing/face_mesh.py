@@ -64,6 +64,7 @@ def _average_face() -> tuple[np.ndarray, np.ndarray]:
 
 
 AVERAGE, _TWINS = _average_face()
+_WIDEST_TURN = 0.6  # radians
 _KNOWN = np.isfinite(AVERAGE[:, 0])
 
 
@@ -156,4 +157,10 @@ def _upright(
 ) -> Face:
     """Split the tilt within the picture off the head's rotation."""
     roll = Rotation.from_euler("z", np.arctan2(-rotation[0, 1], rotation[1, 1])).as_matrix()
-    return Face(origin, scale * roll[:2, :2].T, roll.T @ rotation, shape, measured)
+    turn, axes = roll.T @ rotation, scale * roll[:2, :2].T
+    # The features are made for views up to three-quarters, so a profile is turned back to that.
+    yaw = np.arcsin(np.clip(-turn[0, 2], -1, 1))
+    eased = Rotation.from_euler("y", yaw - np.clip(yaw, -_WIDEST_TURN, _WIDEST_TURN)).as_matrix()
+    nose = np.array([0, 3, -5.0])  # it stays in place, since signs are made relative to it
+    origin = origin + (turn @ nose - eased @ turn @ nose)[:2] @ axes
+    return Face(origin, axes, eased @ turn, shape, measured)

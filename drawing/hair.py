@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from .body_pen import area, bowed, eased, ellipse, kept, rim, rounded, within
+from .body_pen import area, bowed, eased, ellipse, kept, rim, rounded, within, wrapped
 from .body_study import Study
 from .curves import perpendicular, resample, spread, unit
 from .figure import Line
@@ -31,6 +31,7 @@ def face_opening(study: Study, hair: Hair) -> BaseGeometry:
     ends = shapely.get_coordinates(jaw.intersection(shapely.box(-30, level, 30, level + 0.3)))
     corners = ends[[ends[:, 0].argmin(), ends[:, 0].argmax()]] + (0, 0.3)
     skin = jaw.union(area(np.vstack([corners[0], brow, corners[1]])))
+    skin = skin.union(wrapped(face.across(70, 33, 123)).buffer(0.45).intersection(whole))
     skin = rounded(skin, 3, 4.5) if hair.kind == "scarf" else _eased_sides(skin, level)
     if abs(face.yaw) > 0.5:  # the nose stands out past the far cheek
         skin = rounded(skin.union(area(face.marks(1, 6, 4, 1, 2, 129)).buffer(0.35)), 0.5)

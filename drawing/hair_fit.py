@@ -114,7 +114,7 @@ def _outline(rays: Rays) -> np.ndarray:
         return np.maximum(rays.skull, rays.face) + 0.9 + 1.2 * np.cos(ANGLES)
     spare, index = np.where(plain, spare, spare[::-1]), np.arange(len(radius))
     spare = median_filter(np.interp(index, index[known], spare[known]), 9, mode="nearest")
-    spare = np.minimum(spare, spare[::-1] + 2.5 + 0.2 * DROPS)
+    spare = np.minimum(spare, spare[::-1] + 2.5 + 0.2 * DROPS + 6 * abs(rays.yaw))
     spare -= 0.15 + 0.3 * np.maximum(spare - 3, 0)  # the mask takes in flyaway hairs
     outer = rays.skull + np.clip(spare, np.where(DROPS > 3, -3, -1), 7)
     outer[TOP] = np.maximum(outer, rays.face + 0.5 + 1.7 * np.cos(ANGLES) ** 2)[TOP]

@@ -52,6 +52,9 @@ def hair_falls(study: Study, rays: Rays, odds: np.ndarray, cover: np.ndarray) ->
     tails = {side: bool(np.median(widths[side_rays(side)[neck]]) > 1.8) for side in _SIDES}
     votes = np.where(hidden, np.where(hidden[::-1], -0.05, votes[::-1]), votes)
     votes = 0.35 * votes + 0.65 * np.minimum(votes, votes[::-1])
+    if abs(study.face.yaw) > 0.3:  # the face hides the far side, so a thick mass must do
+        near = np.where(ANGLES * study.face.yaw < 0, widths, widths[::-1])
+        votes = np.maximum(votes, np.clip(near - 2.8, -0.8, 1.6))
     chest_band = span(5.5, 12)
     chest = chest_band & rays.on_body & hairy & (unlike_cloth > 1)
     in_front = np.clip(STEP * chest.sum(axis=1) - 1.5, -1.5, 1.5) * (rays.clear | ~chest_band).all(
@@ -110,7 +113,8 @@ def hair_kind(
     rough = float(np.median(bumps[sound])) if sound.sum() > FEW else 0.0
     sides = (outer - rays.skull)[np.abs(np.abs(ANGLES) - 1.15) < 0.2].reshape(2, -1).mean(axis=1)
     full = study.face.measured and not falls[1].rays and sides.min() > 2.8 and bulk > 3.1
-    if full or (rough > 0.13 and bulk > 2):
+    sharp = study.face.centimetre / study.key.detail > 4.5  # blur makes any hair look full
+    if sharp and (full or (rough > 0.13 and bulk > 2)):
         return "curls"
     return "cropped" if bulk < 1.7 and not falls[1].rays else "hair"
 

@@ -36,7 +36,7 @@ class Rays:
     """Pictures are (rays, radii); profiles hold one radius for each ray."""
 
     def __init__(self, study: Study) -> None:
-        face = study.face
+        face, self.yaw = study.face, study.face.yaw
         centre = face.place((0, -1.5, 1.6))[0]
         centre[1] = (centre[1] + face.marks(-1, 6)[0, 1] - 1.5) / 2
         nape = face.from_canvas(study.trunk.nape)

@@ -49,8 +49,8 @@ def lock_edges(hair: Hair, side: int) -> tuple[np.ndarray, np.ndarray]:
     level = hair.origins[SIDE, 1] + max(fall.lock, (fall.rays - 10) * PITCH + 5) + 2
     reach = float(np.clip(side * (shoulder[0] - axis[0]), 8.5, 12))
     near, far = (np.array([axis[0] + side * out, level]) for out in (reach - 4.2, reach - 0.3))
-    inner = inner - (0.8 * side, 0)
-    inside = bowed(inner, np.array([axis[0] + 4.4 * side, (inner[1] + level) / 2 - 2]), near, 40)
+    inner = inner - (1.3 * side, 0)
+    inside = bowed(inner, np.array([axis[0] + 3.7 * side, (inner[1] + level) / 2 - 2]), near, 40)
     shoulder[0] = axis[0] + side * (reach + 0.15)
     return spread(inside, 40), spread(through(np.array([outer, shoulder, far])), 40)
 
@@ -104,11 +104,9 @@ def _swept(hair: Hair, part: float) -> Iterator[np.ndarray]:
         if thick < 1.1:
             continue
         sweep = np.sign(ray - part) * min(2.6 * thick, 11, 0.6 * room, 5 + abs(ray - part))
-        first, last = ((0.0, 0.62), (0.22, 0.8), (0.0, 0.76))[count % 3]
-        shares = np.array([first, 0.2 * first + 0.8 * last, last])
-        yield bowed(
-            *hair.at(ray + sweep * np.array([0, 0.3 * min(abs(ray - part) / 4, 1), 1]), shares)
-        )
+        rays = ray + sweep * np.array([0, 0.3 * min(abs(ray - part) / 4, 1), 1])
+        stroke = bowed(*hair.at(rays, np.array([0, 0.62, 0.78])))
+        yield spread(stroke, 24, *((0, 0.85), (0.25, 1), (0, 1))[count % 3])
 
 
 def _stubble(hair: Hair) -> Iterator[np.ndarray]:
