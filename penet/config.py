@@ -34,7 +34,7 @@ class Recipe:
     critic_width: int = 64
     feature_layers: int = 5  # of the perceptual network, from the finest
     pixel: float = 10.0
-    portrait: float = 10.0
+    portrait: float = 20.0
     mask: float = 5.0
     perceptual: float = 1.0
     adversarial: float = 1.0
@@ -52,7 +52,7 @@ PRESETS = {
             steps=12_000,
             warm_up=8_500,
             frames=4,
-            primer=1_200,
+            primer=1_000,
             crop=64,
             whole_every=10,
             rate=3e-3,
@@ -61,7 +61,7 @@ PRESETS = {
             critic_width=24,
             feature_layers=3,
             adversarial=0.1,
-            kl=0.004,
+            kl=0.002,
         ),
     ),
     "full": (

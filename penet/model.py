@@ -41,7 +41,10 @@ class Posterior(nn.Module):
         super().__init__()
         self.image, self.pose = self._encoder(config), self._encoder(config)
         self.attribute = nn.Linear(ATTRIBUTE_SIZE, config.width)
-        self.start = nn.Parameter(torch.zeros(1, 1, config.width))
+        # The class token starts as a summary of the image, which attention alone is slow to find.
+        self.start = nn.Sequential(
+            nn.AvgPool2d(2), nn.Flatten(), nn.Linear(config.width * _TOKENS // 4, config.width)
+        )
         self.position = nn.Parameter(0.2 * torch.randn(2 * _TOKENS + 2, config.width))
         self.fusion = Attention(config.width)
         self.moments = nn.Sequential(
@@ -62,7 +65,7 @@ class Posterior(nn.Module):
         """The mean and the log-variance."""
         grids = [self.image(4 * image - 2), self.pose(2 * skeleton)]
         tokens = [
-            self.start.expand(len(image), -1, -1),
+            self.start(grids[0])[:, None],
             *(grid.flatten(2).transpose(1, 2) for grid in grids),
             self.attribute(attribute)[:, None],
         ]
@@ -85,7 +88,7 @@ class PENet(nn.Module):
         self.join = Attention(config.width)
         self.portrait = nn.Linear(config.width, 3 * PORTRAIT**2)
         nn.init.zeros_(self.portrait.weight)
-        nn.init.constant_(self.portrait.bias, 0.4)
+        nn.init.zeros_(self.portrait.bias)
         self.generator = Generator(config)
         self.to(memory_format=torch.channels_last)
 

@@ -15,7 +15,9 @@ def shrink(image: np.ndarray, size: int) -> np.ndarray:
 
 
 def reference_pair(image: np.ndarray, person: np.ndarray, pose: Pose, size: int) -> np.ndarray:
-    """(size, size, 6) uint8: head and chest cut out of their background, and their skeleton."""
-    bust = Crop.around(pose.face.mean(axis=0) + np.array([0, 0.15 * pose.unit]), 1.8 * pose.unit)
+    """(size, size, 6) uint8: head and collar cut out of their background, and their skeleton."""
+    centre = pose.face[[0, 8, 16]].mean(axis=0)  # between ears and chin
+    width = max(float(np.linalg.norm(pose.face[0] - pose.face[16])), 0.3 * pose.unit)
+    bust = Crop.around(centre, 2.9 * width)
     cut_out = np.where(person[..., None], image, _BACKDROP)
     return np.dstack([bust.cut(cut_out, size), bust.cut(draw_skeleton(pose), size)])

@@ -44,7 +44,8 @@ class Objective:
         mean, log_variance = model.posterior(*looks.reference.chunk(2, dim=1), attribute)
         posterior = mean + (log_variance / 2).exp() * looks.noise
         style = model.style(torch.where(looks.stranger[:, None], looks.noise, posterior), attribute)
-        portrait = F.l1_loss(model.portrait(style).float(), looks.portrait.flatten(1))
+        with torch.autocast(style.device.type, enabled=False):
+            portrait = F.l1_loss(0.4 + 0.25 * model.portrait(style), looks.portrait.flatten(1))
         return style, {"portrait": portrait, "kl": losses.kl(mean, log_variance)}
 
     def __call__(
