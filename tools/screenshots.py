@@ -16,6 +16,7 @@ import av
 from PIL import Image, ImageOps
 
 from .host import PACK
+from .workflows.illusign import CHECKPOINT
 
 SIDE = 512
 # Where a workflow's saved picture would not tell it from its neighbours.
@@ -73,13 +74,13 @@ def thumbnail(editor: Any, path: Path) -> Image.Image:
 
 
 def take_thumbnails(server: Any, paths: list[Path]) -> None:
+    """A workflow that needs a checkpoint is shown as its graph, with an empty stand-in file."""
+    (server.base / "models" / "checkpoints" / CHECKPOINT["name"]).touch()
     with server.editor() as editor:
         for path in paths:
             types = {node["type"] for node in json.loads(path.read_text("utf-8"))["nodes"]}
             if "CheckpointLoaderSimple" not in types:
                 picture = thumbnail(editor, path)
-            elif path.with_suffix(".jpg").exists():
-                continue  # it cannot run without its checkpoint, and has a picture of its own
             else:
                 editor.open(path)
                 picture = ImageOps.pad(photograph(editor), (SIDE, SIDE), color="#181818")
