@@ -32,8 +32,12 @@ export class ArrowEditor {
       }),
     });
     this.adders = {
-      arrow: button("Add arrow", "Then drag on the drawing from tail to head", () => this.#arm("arrow")),
-      contact: button("Add contact", "Then click where the hand touches", () => this.#arm("contact")),
+      arrow: button("Add arrow", "Then drag on the drawing from tail to head", () =>
+        this.#arm("arrow"),
+      ),
+      contact: button("Add contact", "Then click where the hand touches", () =>
+        this.#arm("contact"),
+      ),
     };
     this.kind = html(
       "select",
@@ -43,8 +47,10 @@ export class ArrowEditor {
     this.reverse = button("Reverse", "Point the chosen mark the other way", () =>
       this.#change((mark) => this.#turn(mark)),
     );
-    this.remove = button("Delete", "Delete the chosen mark. The Delete key removes one point.", () =>
-      this.#remove(null),
+    this.remove = button(
+      "Delete",
+      "Delete the chosen mark. The Delete key removes one point.",
+      () => this.#remove(null),
     );
     this.parts = html("span", { class: "ss-tabs" });
     this.elements = [

@@ -9,16 +9,33 @@ const PALM = [0, 1, 5, 9, 13, 17];
 const DEPTH_STEP = 0.05; // shoulder widths
 // An open right hand, palm to the viewer, as base and tip of each finger: [across, along].
 const OPEN_HAND = [
-  [[0.14, 0.1], [0.52, 0.55]],
-  [[0.17, 0.5], [0.28, 0.94]],
-  [[0.04, 0.52], [0.06, 1]],
-  [[-0.08, 0.5], [-0.14, 0.94]],
-  [[-0.19, 0.44], [-0.33, 0.78]],
+  [
+    [0.14, 0.1],
+    [0.52, 0.55],
+  ],
+  [
+    [0.17, 0.5],
+    [0.28, 0.94],
+  ],
+  [
+    [0.04, 0.52],
+    [0.06, 1],
+  ],
+  [
+    [-0.08, 0.5],
+    [-0.14, 0.94],
+  ],
+  [
+    [-0.19, 0.44],
+    [-0.33, 0.78],
+  ],
 ];
 
 const fingerOf = (joint) => Math.ceil(joint / 4) - 1;
 const jointName = (joint) =>
-  joint ? `${FINGERS[fingerOf(joint)]} ${["tip", "base", "middle joint", "last joint"][joint % 4]}` : "wrist";
+  joint
+    ? `${FINGERS[fingerOf(joint)]} ${["tip", "base", "middle joint", "last joint"][joint % 4]}`
+    : "wrist";
 
 function openHand([elbow, wrist], size, side) {
   const angle = Math.atan2(wrist[1] - elbow[1], wrist[0] - elbow[0]);
@@ -49,15 +66,18 @@ export class HandEditor {
     });
     this.poses = html("span", { class: "ss-tabs" });
     this.sides = html("span", { class: "ss-tabs ss-right" });
-    this.nearer = button("Nearer", "Bring the chosen joint, and its finger beyond it, forward", () =>
-      this.#deepen(-1),
+    this.nearer = button(
+      "Nearer",
+      "Bring the chosen joint, and its finger beyond it, forward",
+      () => this.#deepen(-1),
     );
     this.farther = button("Farther", "Send the chosen joint, and its finger beyond it, back", () =>
       this.#deepen(1),
     );
-    this.add = button("Add hand", "The tracker found no hand here: start from an open one", () =>
-      this.#save(openHand(this.#forearm, 0.5 * this.#key.unit, this.side)),
-    );
+    this.add = button("Add hand", "The tracker found no hand here: start from an open one", () => {
+      this.#save(openHand(this.#forearm, 0.5 * this.#key.unit, this.side));
+      this.#choose(this.pose, this.side);
+    });
     this.elements = [
       toolbar(this.poses, this.sides),
       this.stage.element,
@@ -87,8 +107,11 @@ export class HandEditor {
     return this.view.keys[this.pose];
   }
 
+  /** Elbow and wrist; an upright forearm in the middle if the wrist is out of the picture. */
   get #forearm() {
-    return this.#key.forearms[this.side] ?? [[CANVAS / 2, CANVAS], [CANVAS / 2, CANVAS / 2]];
+    const forearm = this.#key.forearms[this.side];
+    if (forearm?.[1].every((value) => value > 0 && value < 0.9 * CANVAS)) return forearm;
+    return [1, 0.75].map((height) => [CANVAS / 2, height * CANVAS]);
   }
 
   #isShown = ({ frame, side }) => frame === this.#key.frame && side === SIDES[this.side];
@@ -101,12 +124,11 @@ export class HandEditor {
 
   #choose(pose, side) {
     [this.pose, this.side, this.#joint] = [pose, side, null];
-    const points = this.#joints ?? openHand(this.#forearm, 0.5 * this.#key.unit, side);
-    const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
+    const [xs, ys] = [0, 1].map((axis) => this.#joints?.map((joint) => joint[axis]) ?? [0, CANVAS]);
     const middle = (values) => (Math.min(...values) + Math.max(...values)) / 2;
     const span = (values) => Math.max(...values) - Math.min(...values);
     const room = Math.max(1.5 * span(xs), 1.5 * span(ys), 0.7 * this.#key.unit);
-    this.stage.box = { x: middle(xs), y: middle(ys), side: room };
+    this.stage.box = { x: middle(xs), y: middle(ys), side: Math.min(room, CANVAS) };
     this.draw();
   }
 

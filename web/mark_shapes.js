@@ -31,7 +31,8 @@ export function through(points, closed) {
   for (let i = 0; i + 3 < padded.length; i++) {
     const four = padded.slice(i, i + 4);
     const knots = [0];
-    for (const j of [1, 2, 3]) knots.push(knots.at(-1) + distance(four[j - 1], four[j]) ** 0.5 + 1e-3);
+    for (const j of [1, 2, 3])
+      knots.push(knots.at(-1) + distance(four[j - 1], four[j]) ** 0.5 + 1e-3);
     for (let step = 0; step < SAMPLES; step++) {
       const t = knots[1] + (step / SAMPLES) * (knots[2] - knots[1]);
       const blend = (a, b, from, to) => mix(a, b, (t - knots[from]) / (knots[to] - knots[from]));
@@ -88,7 +89,9 @@ function polygons({ kind, points }, width) {
   };
   if (kind === "bar") return [ribbon(0, length, [0.9, 0.9])];
   if (kind === "wiggle") {
-    return [ribbon(0, length, [0.8, 0.8], Math.max(Math.round(length / width / 1.25), 4), 0.7 * width)];
+    return [
+      ribbon(0, length, [0.8, 0.8], Math.max(Math.round(length / width / 1.25), 4), 0.7 * width),
+    ];
   }
   const reach = Math.min(3.1 * width * (kind === "toward" ? 1.3 : 1), length / 2.5);
   const head = (tip, base) => [at(tip), at(base, reach / 2), at(base, -reach / 2)];

@@ -47,7 +47,10 @@ export class Panel {
       Object.assign(widget, { computeLayoutSize: undefined, computeSize: () => [0, height + 16] });
     }
     const [width, least] = node.computeSize();
-    node.setSize([Math.max(node.size[0], width, Editor?.width ?? 0), Math.max(node.size[1], least)]);
+    node.setSize([
+      Math.max(node.size[0], width, Editor?.width ?? 0),
+      Math.max(node.size[1], least),
+    ]);
     this.draw();
   }
 
@@ -74,9 +77,17 @@ export class Panel {
     const pending = this.correction && !wired && this.correction.text !== view.correction;
     this.body.inert = Boolean(wired);
     this.report.replaceChildren(
-      html("p", { class: pending && "ss-pending" }, pending ? "Edited. Run to redraw." : view.summary),
+      html(
+        "p",
+        { class: pending && "ss-pending" },
+        pending ? "Edited. Run to redraw." : view.summary,
+      ),
       wired ? html("p", {}, "The correction comes from a wire, so it cannot be edited here.") : "",
-      html("ul", { "aria-label": "Doubts" }, view.doubts.map((doubt) => html("li", {}, doubt))),
+      html(
+        "ul",
+        { "aria-label": "Doubts" },
+        view.doubts.map((doubt) => html("li", {}, doubt)),
+      ),
     );
   }
 }

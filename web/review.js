@@ -31,8 +31,15 @@ export class Review {
         { "aria-label": label },
         options.map(([value, text]) => html("option", { value }, text)),
       );
-    this.speed = select("Speed", [[0.5, "half speed"], [1, "full speed"], [0.25, "quarter speed"]]);
-    this.span = select("Loop", [["sign", "the sign"], ["clip", "the whole clip"]]);
+    this.speed = select("Speed", [
+      [0.5, "half speed"],
+      [1, "full speed"],
+      [0.25, "quarter speed"],
+    ]);
+    this.span = select("Loop", [
+      ["sign", "the sign"],
+      ["clip", "the whole clip"],
+    ]);
     const paper = html("div", { class: "ss-frame" }, this.drawing);
     this.elements = [
       html(

@@ -42,7 +42,9 @@ export class Timeline {
       this.handles,
     );
     this.signs = html("span", { class: "ss-tabs" });
-    const figures = EDGES.map((_, i) => html("figure", {}, this.previews[i].element, this.captions[i]));
+    const figures = EDGES.map((_, i) =>
+      html("figure", {}, this.previews[i].element, this.captions[i]),
+    );
     const key = (name, label = name) => html("span", { class: `ss-key ss-${name}` }, label);
     this.elements = [
       html("div", { class: "ss-pair" }, figures),

@@ -122,6 +122,11 @@ def test_hand_editor(editor):
         abs=0.5,
     )
 
+    press(panel, "left hand")  # it hangs out of the picture, so none was tracked
+    press(panel, "Add hand")
+    expect(panel.locator("[data-joint]")).to_have_count(21)
+    assert [hand["side"] for hand in correction(editor, "SignHands")["hands"]] == ["right", "left"]
+
 
 def paint(editor):
     press(editor.panel("SignPaintMask"), "Paint")

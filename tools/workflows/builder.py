@@ -88,14 +88,17 @@ class Workflow:
     def add(
         self,
         node_type: str,
+        title: str | None = None,
+        size: tuple[int, int] = (0, 0),
         /,
-        _title: str | None = None,
-        _size: tuple[int, int] | None = None,
-        _bypassed: bool = False,
-        _properties: dict[str, Any] | None = None,
         **inputs: Any,
     ) -> Node:
-        """Add a node. Each input is a widget's value, a node, or one of a node's outputs."""
+        """Add a node. Each input is a widget's value, a node, or one of a node's outputs.
+
+        `_size` (the least), `_bypassed` and `_properties` describe the node itself.
+        """
+        size, bypassed = inputs.pop("_size", size), inputs.pop("_bypassed", False)
+        properties = inputs.pop("_properties", {})
         schema = schema_of(node_type)
         values, wires = {}, {}
         for name, value in inputs.items():
@@ -115,9 +118,9 @@ class Workflow:
         for name, spec in schema.inputs.items():
             if spec.required and not spec.is_widget and name not in wires:
                 raise TypeError(f"{node_type}.{name} is not connected")
-        width, height = map(max, _size or (0, 0), schema.size)
-        node = Node(len(self.nodes) + 1, schema, _title, (width, height), values, wires, _bypassed)
-        node.properties.update(_properties or {})
+        width, height = map(max, size, schema.size)
+        node = Node(len(self.nodes) + 1, schema, title, (width, height), values, wires, bypassed)
+        node.properties.update(properties)
         self.nodes.append(node)
         if not self.groups:
             self.group(self.name)
