@@ -10,6 +10,7 @@ from PIL import Image, ImageOps
 from ..drawing.illustrate import illustrate
 from ..drawing.illustration import Illustration
 from ..signing import models
+from ..signing.stroke import MOVEMENT_KINDS
 from ..signing.video import FileClip
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -20,7 +21,7 @@ _GALLERY = (("arc", "circle", "repeat"), ("local", "hold", "compound"))
 def frames_and_drawing(illustration: Illustration) -> Image.Image:
     """Four frames of the stroke, two by two, beside the drawing."""
     sign, side = illustration.drawing.sign, (_HEIGHT - _GAP) // 2
-    shares = np.array([0, 0.4, 0.6, 1])  # a hand covers most of its path in mid-stroke
+    shares = np.array([0, 0.38, 0.5, 1])  # a hand covers most of its path in mid-stroke
     indices = (sign.stroke.start + shares * (sign.stroke.end - sign.stroke.start)).round()
     frames = sign.clip.read(indices.astype(int).tolist())
     tiles = [Image.fromarray(sign.crop.cut(frames[int(index)], side)) for index in indices]
@@ -52,14 +53,16 @@ def _stack(rows: Sequence[Image.Image]) -> Image.Image:
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("-o", "--output", type=Path, default=ROOT / "docs" / "images")
-    output = parser.parse_args(arguments).output
+    parser.add_argument("--sample", choices=MOVEMENT_KINDS, default="line", help="for sample.png")
+    args = parser.parse_args(arguments)
+    output = args.output
     output.mkdir(parents=True, exist_ok=True)
     models.install()
 
     def drawn(name: str) -> Illustration:
         return illustrate(FileClip(ROOT / "samples" / f"{name}.mp4"))
 
-    frames_and_drawing(drawn("line")).save(output / "sample.png", optimize=True)
+    frames_and_drawing(drawn(args.sample)).save(output / "sample.png", optimize=True)
     rows = [_row([_drawing(drawn(name), 520) for name in names]) for names in _GALLERY]
     _stack(rows).save(output / "movements.png", optimize=True)
 
