@@ -38,8 +38,10 @@ def compose(
         quad_segs=3,
     )
     for index, placed in enumerate(stack):
+        same = (placed.part.name, placed.light)
+        upper_arm = any((later.part.name, later.light) == same for later in stack[index + 1 :])
         nearer = [
-            gaps[other] if _stands_clear(stack[other], placed) else covers[other]
+            gaps[other] if _stands_clear(stack[other], placed, upper_arm) else covers[other]
             for other in range(index + 1, len(stack))
         ]
         layer = _layer_of(placed)
@@ -74,11 +76,11 @@ def _layer_of(placed: Placed) -> str:
     return {"hair": "Hair", "face": "Face"}.get(placed.part.name, "Body")
 
 
-def _stands_clear(near: Placed, far: Placed) -> bool:
-    """Lines stop just short of a hand, lest they read as fingers; its own arm must reach it."""
+def _stands_clear(near: Placed, far: Placed, upper_arm: bool) -> bool:
+    """Lines stop just short of a hand, lest they read as fingers; its forearm must reach it."""
     if far.light and not far.is_hand and near.is_limb and not near.light:
         return True  # or the two arms' outlines would run together
-    own_arm = near.side == far.side and near.light == far.light
+    own_arm = near.side == far.side and near.light == far.light and not upper_arm
     return near.is_hand and not own_arm and (not far.is_hand or near.light != far.light)
 
 

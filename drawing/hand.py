@@ -45,7 +45,7 @@ def draw_hand(key: KeyFrame, side: int) -> Part | None:
     return Part(f"{SIDE_NAMES[side]} hand", shape, lines, (skin,))
 
 
-def unknown_hand(key: KeyFrame, side: int, forearm: Part) -> Part:
+def unknown_hand(key: KeyFrame, side: int, forearm: Part, waist: float) -> Part | None:
     """A plain, fingerless shape where an arm ends in a hand that could not be read.
 
     Inventing fingers would teach a handshape that nobody made.
@@ -54,6 +54,8 @@ def unknown_hand(key: KeyFrame, side: int, forearm: Part) -> Part:
     heading = key.pose[[INDEX[side], PINKY[side]], :2].mean(axis=0) - key.pose[ELBOW[side], :2]
     heading = np.nan_to_num(heading / (np.linalg.norm(heading) + 1e-9))
     palm = shapely.Point(wrist + 0.2 * unit * heading).buffer(0.105 * unit)
+    if palm.bounds[3] > waist:
+        return None  # it hangs out of the drawing
     shape = palm.union(shapely.Point(wrist).buffer(0.05 * unit)).convex_hull
     points = rim(shape, 1.5)
     lines = kept(points, (points - wrist) @ heading > 0, 3, 0.8, 0)

@@ -20,19 +20,21 @@ def draw_figure(
     key: KeyFrame, masks: PartMasks | None = None, looks: Looks | None = None
 ) -> Figure:
     masks = masks or part_masks(key)
+    body = draw_body(key, masks, looks)
+    waist = max(part.silhouette.bounds[3] for part in body)
     uppers: list[Part] = []
     limbs: list[tuple[Part, ...]] = []
     for side in SIDES:
         upper, forearm = draw_arm(key, masks, side, looks)
         uppers.append(upper)
-        if reaches_wrist(forearm, key, side):
-            hand = draw_hand(key, side) or unknown_hand(key, side, forearm)
+        hand = draw_hand(key, side) or unknown_hand(key, side, forearm, waist)
+        if hand and reaches_wrist(forearm, key, side):
             limbs.append(weld(forearm, hand, key, side))
         else:
             limbs.append((forearm,))
     order = far_to_near(key, limbs)
     parts = (
-        *draw_body(key, masks, looks),
+        *body,
         *(uppers[side] for side in order),
         *draw_head(key, masks, looks),
         *(part for side in order for part in limbs[side]),
