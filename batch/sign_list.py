@@ -63,20 +63,18 @@ def read_list(path: Path, locate: Locate = locate) -> list[Entry]:
     entries, mistakes = [], []
     lines: dict[str, int] = {}
     for line, row in _rows(content, header_line, separator, path.name):
-        if not any(row) or row[: len(titles)] == titles:
-            continue
+        cell = dict.fromkeys(columns, "") | dict(zip(columns, row, strict=False))
+        if not any(map(cell.get, ("id", "video", "gloss"))) or row[: len(titles)] == titles:
+            continue  # empty, a row of units or remarks, or the header again
         try:
             if any(row[len(columns) :]):
                 raise ValueError(
                     f"has more cells than the header; put text with '{separator}' in quotes"
                 )
-            entry = _entry(
-                dict(zip(columns, [*row, *[""] * len(columns)], strict=False)), path, locate
-            )
+            entry = _entry(cell, path, locate)
             if entry.id and lines.setdefault(entry.id, line) != line:
                 raise ValueError(f"the id '{entry.id}' is already on line {lines[entry.id]}")
-            if entry.id or entry.gloss or row[columns.index("video") :][:1] not in ([], [""]):
-                entries.append(entry)  # other rows hold remarks or units
+            entries.append(entry)
         except ValueError as error:
             mistakes.append(f"line {line}: {error}")
     if mistakes:

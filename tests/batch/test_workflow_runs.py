@@ -103,7 +103,7 @@ def test_the_illusign_workflow_runs_over_a_list(comfy, server, models, sample_cl
     write_small_checkpoint(server.base / "models" / "checkpoints" / "batch.safetensors")
     saved = load_workflow(PACK / "workflows" / "illusign.json")
     prompt = to_prompt(saved, server.request("/object_info"), "illusign.json")
-    small = {"ckpt_name": "batch.safetensors", "steps": 3, "skip": 0, "value": 64}
+    small = {"ckpt_name": "batch.safetensors", "steps": 3, "skip": 0, "free_steps": 1, "value": 64}
     for node in prompt.values():
         node["inputs"] |= {
             k: v for k, v in small.items() if isinstance(node["inputs"].get(k), int | str)
