@@ -18,8 +18,8 @@ from typing import Any
 
 import torch
 from signsketch.tools.host import PACK, import_comfy
+from torch import Tensor
 
-Tensor = torch.Tensor
 Figures = dict[str, Any]
 
 
@@ -36,7 +36,7 @@ def with_nodes(
     styled = [StyleInjectKSampler.execute(frames[i], style, frames[i + 1])[0] for i in (0, 2)]
     start, end = invert(5, styled[0]), invert(6, styled[1])
     steps = len(start.schedule)
-    windows = {"composed_steps": composed(steps), "free_steps": steps - composed(steps)}
+    windows: Figures = {"composed_steps": composed(steps), "free_steps": steps - composed(steps)}
     both = QueryOverlay.execute(start, end, start_mask=masks[0], end_mask=masks[1], **windows)[0]
     kept = {"features_gib_for_70_steps": round(feature_store().nbytes / GIB * 70 / steps, 3)}
     return [styled[0]["samples"], both["samples"]], kept
@@ -79,7 +79,9 @@ def compare(options: argparse.Namespace) -> Figures:
     model = random_model(family(SD1_UNET | family.unet_config), dtype=dtype, device=device)
     meter = runpy.run_path(str(PACK / "benchmarks" / "diffusion.py"))["UNetMeter"](model)
     torch.manual_seed(0)
-    prompt, empty = ([[torch.randn(1, 77, family.unet_config["context_dim"]), {}]] for _ in "ab")
+    texts = torch.randn(2, 1, 77, family.unet_config["context_dim"])
+    prompt: Any = [[texts[0], {}]]
+    empty: Any = [[texts[1], {}]]
     latents = list(5 * torch.randn(5, 1, 4, side, side))
     masks = torch.zeros(2, 8 * side, 8 * side)
     masks[0, side : 5 * side, : 4 * side] = masks[1, 3 * side :, 3 * side : 6 * side] = 1

@@ -3,7 +3,7 @@
 import asyncio
 import time
 import uuid
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -43,7 +43,7 @@ class GraphRunner:
 
     def __init__(self) -> None:
         self.client_id = self.last_node_id = None
-        self.seconds: Counter[str] = Counter()  # by node type, over all runs
+        self.seconds: dict[str, float] = defaultdict(float)  # by node type, over all runs
         self._running: tuple[str, float] | None = None
         self._prompt: dict[str, Any] = {}
         headroom = {"lru": 0, "ram": 2.0, "ram_inactive": total_ram / 1024}
