@@ -49,8 +49,8 @@ PRESETS = {
     "starter": (
         ModelConfig(256, 2, (32, 48, 64), ((48, 32), (48, 32), (32, 16)), (16, 32, 48), 16, 64),
         Recipe(
-            steps=12_000,
-            warm_up=8_500,
+            steps=5_000,
+            warm_up=3_600,
             frames=4,
             primer=1_000,
             crop=64,

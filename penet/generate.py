@@ -20,6 +20,7 @@ from .reference import reference_pair, shrink
 from .skeleton import draw_skeleton
 
 BACKGROUND = "#b0b4b8"
+_FIRMNESS = 2.5  # on the mask logits: where the network is unsure, an edge and not a haze
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +91,7 @@ def render(
         skeletons = [shrink(draw_skeleton(pose), size) for pose in poses[first : first + chunk]]
         style = identity.style.to(device).expand(len(skeletons), -1)
         layers = model.generator(as_tensor(skeletons, device), style)
-        cover = masks(layers.logits)
+        cover = masks(_FIRMNESS * layers.logits)
         images = compose(layers.colours * cover[:, 1:, None], cover, colour)
         images = (images * 255).round().byte().permute(0, 2, 3, 1).contiguous()
         yield from map(Rendered, images.cpu().numpy(), cover[:, 1:].cpu().numpy())
