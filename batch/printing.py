@@ -108,6 +108,7 @@ class _Book(FPDF):
         super().__init__(unit="mm", format=PAPERS[paper])
         self.set_auto_page_break(False)
         self.set_creator("SignSketch")
+        self.alias_nb_pages("")  # or a gloss holding {nb} would get the page count
         self.c_margin = 0
         self.doubts: list[str] = []
         self._families: dict[Path, str] = {}

@@ -36,12 +36,13 @@ def test_cells_lie_on_the_paper_and_apart(paper, count):
 
 def test_sheets_are_vectors_with_each_gloss_set_once(tmp_path):
     printed = print_signs(
-        drawn(tmp_path, ["Tāne", "(a)", "c"]), tmp_path, Printing(False, 2, "Letter")
+        drawn(tmp_path, ["Tāne", "{nb}", "c"]), tmp_path, Printing(False, 2, "Letter")
     )
     pdf = printed.path.read_bytes()
     assert (printed.pages, printed.doubts) == (2, ())
     assert re.search(rb"/MediaBox \[0 0 612\S* 792", pdf) and b"/Subtype /Image" not in pdf
     assert [page.count(b"90 90 l") for page in page_contents(pdf)] == [2, 1]
+    assert b"<007B>" in pdf  # the brace is text, not a page count
     assert b"<0101>" in pdf  # the macron can be searched for and copied
 
 
