@@ -8,7 +8,7 @@ from signsketch.signing.keyframe import Crop
 from signsketch.signing.landmarks import LEFT, RIGHT
 from signsketch.tools.evaluation import real, synthetic
 from signsketch.tools.evaluation.cases import Case, by_resolution, by_skin_tone, filmed
-from signsketch.tools.evaluation.overlap import as_mask, iou, mean_iou, true_hands, visible_hand
+from signsketch.tools.evaluation.overlap import drawn_hand, iou, mean_iou, true_hands
 from signsketch.tools.evaluation.synthetic import Score, hand_tracking, score
 from signsketch.tools.evaluation.tables import lagging, score_table
 from signsketch.tools.synth.clip import encode
@@ -24,9 +24,9 @@ def test_the_overall_mean_counts_every_hand_once():
 def test_a_drawn_hand_is_hidden_only_by_what_lies_in_front():
     boxes = {"body": (0, 0, 500, 500), "left hand": (10, 10, 30, 30), "right arm": (20, 0, 90, 90)}
     figure = Figure(0, tuple(Part(name, shapely.box(*box), ()) for name, box in boxes.items()))
-    left = as_mask(visible_hand(figure, LEFT))
+    left = drawn_hand(figure, LEFT)
     assert left.sum() == left[10:30, 10:20].sum() == 200
-    assert not as_mask(visible_hand(figure, RIGHT)).any()
+    assert not drawn_hand(figure, RIGHT).any()
 
 
 def test_the_true_mask_on_the_canvas_lies_where_the_hand_is_in_the_frame():

@@ -39,7 +39,6 @@ def _pipeline(args: argparse.Namespace) -> None:
     overlaps = {
         "Masks": [overlap for one in main for overlap in one.masks],
         "Drawn hands": [overlap for one in main for overlap in one.drawn],
-        "Drawn hands with their join to the arm": [o for one in main for o in one.welded],
     }
     sections = [
         overlap_table("Synthetic hand mIoU", overlaps),

@@ -42,7 +42,7 @@ def true_hands(clip: SyntheticClip, frame: int, crop: Crop) -> list[np.ndarray]:
     return [finer.cut((parts == label) * np.uint8(255)) > 127 for label in HAND_LABELS]
 
 
-def visible_hand(figure: Figure, side: int) -> shapely.Geometry:
+def drawn_hand(figure: Figure, side: int) -> np.ndarray:
     """The hand's silhouette, less whatever is drawn in front of it."""
     shown = shapely.Polygon()
     for part in figure.parts:
@@ -50,13 +50,9 @@ def visible_hand(figure: Figure, side: int) -> shapely.Geometry:
             shown = shown.union(part.silhouette)
         elif not shown.is_empty:
             shown = shown.difference(part.silhouette)
-    return shown
-
-
-def as_mask(shape: shapely.Geometry) -> np.ndarray:
     mask = np.zeros((CANVAS, CANVAS), bool)
-    if not shape.is_empty:
-        left, top, right, bottom = np.clip(shape.bounds, 0, CANVAS - 1).astype(int)
+    if not shown.is_empty:
+        left, top, right, bottom = np.clip(shown.bounds, 0, CANVAS - 1).astype(int)
         y, x = np.mgrid[top : bottom + 1, left : right + 1]
-        mask[y, x] = shapely.contains_xy(shape, x + 0.5, y + 0.5)
+        mask[y, x] = shapely.contains_xy(shown, x + 0.5, y + 0.5)
     return mask

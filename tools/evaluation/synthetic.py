@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 
 from ...benchmarks.accuracy import Label, judge, load_track
-from ...drawing.hand import draw_hand
 from ...drawing.illustrate import choose_sign
 from ...drawing.ink import draw_figures
 from ...signing.errors import SignSketchError
@@ -14,7 +13,7 @@ from ...signing.masks import part_masks
 from ...signing.track import Track
 from ...signing.video import FileClip
 from ..synth.clip import SyntheticClip
-from .overlap import Overlap, as_mask, iou, signing_sides, true_hands, visible_hand
+from .overlap import Overlap, drawn_hand, iou, signing_sides, true_hands
 
 NEAR = 0.2  # palm lengths, about 2 cm: a landmark this close to its joint is right
 
@@ -26,7 +25,6 @@ class Score:
     joints: float  # the share of their landmarks that are right
     masks: tuple[Overlap, ...]  # each signing hand in the chosen start and end frame
     drawn: tuple[Overlap, ...]
-    welded: tuple[Overlap, ...] = ()  # the same with the stretch of forearm that joins the hand
 
 
 def score(clip: SyntheticClip, video: Path, cache: Path | None = None) -> Score:
@@ -37,24 +35,21 @@ def score(clip: SyntheticClip, video: Path, cache: Path | None = None) -> Score:
         sign = choose_sign(FileClip(video), track)
     except SignSketchError:
         nothing = tuple((side, 0.0) for side in sides) * 2
-        return Score(False, 0, 0, nothing, nothing, nothing)
+        return Score(False, 0, 0, nothing, nothing)
     windows = truth["start_window"], truth["end_window"]
     label = Label(video.name, *windows, truth["hands"], truth["movement"], sure=True)
     wrong = judge(label, track, track.times)
     parts = [part_masks(key) for key in sign.keys]
     figures = draw_figures(sign, parts)
-    masks, drawn, welded = [], [], []
+    masks, drawn = [], []
     for pose in (0, -1):
         key = sign.keys[pose]
         true = true_hands(clip, key.index, sign.crop)
         for side in sides:
-            whole, hand = visible_hand(figures[pose], side), draw_hand(key, side)
-            proper = whole.intersection(hand.silhouette) if hand else whole
             masks.append((side, iou(parts[pose].hands[side], true[side])))
-            drawn.append((side, iou(as_mask(proper), true[side])))
-            welded.append((side, iou(as_mask(whole), true[side])))
+            drawn.append((side, iou(drawn_hand(figures[pose], side), true[side])))
     found, joints = hand_tracking(clip, track)
-    return Score("frames" not in wrong, found, joints, tuple(masks), tuple(drawn), tuple(welded))
+    return Score("frames" not in wrong, found, joints, tuple(masks), tuple(drawn))
 
 
 def hand_tracking(clip: SyntheticClip, track: Track) -> tuple[float, float]:
