@@ -37,6 +37,7 @@ def weld(forearm: Part, hand: Part, key: KeyFrame, side: int) -> tuple[Part, Par
         shapely.union_all([region.shape for region in forearm.regions if region.material == kind])
         for kind in ("skin", "cloth")
     )
+    sleeve = sleeve.difference(bare)  # the wrist comes out of its opening
     zone, joint = (shapely.Point(wrist).buffer(radius * unit) for radius in (_ZONE, _JOINT))
     if not joint.intersects(bare):
         return forearm, hand

@@ -119,12 +119,27 @@ def fit_hand(landmarks: np.ndarray, side: int, shoulder_width: float) -> HandFit
     rotation = (Rotation.from_rotvec(best[-7:-4]) * facing).as_matrix()
     joints -= np.exp(best[-1]) * _OFFSETS @ rotation.T
     joints[:, :2] += _FOLLOW * np.minimum(_TRUST, 1)[:, None] ** 2 * off
+    if not flat and rotation[2, 2] < -0.5:  # the palm faces the viewer
+        joints[2:5, 2] -= np.array([0.4, 1, 1]) * _thumb_lift(target, joints)
     return HandFit(
         parameters=best[:PARAMETERS],
         rotation=mirror[:, None] * rotation,
         unit=unit * float(np.exp(best[-1])),
         joints=origin + unit * joints * mirror,
     )
+
+
+def _thumb_lift(landmarks: np.ndarray, joints: np.ndarray) -> float:
+    """How much nearer the fitted thumb must come to lie over the fingers that it crosses.
+
+    A thumb over the fingers and a thumb under them are different handshapes, and so close in depth
+    that the fit can take either. The landmarks decide; in a near tie it lies outside the fist.
+    """
+    gaps = landmarks[None, 6:] - landmarks[3:5, None]
+    crosses = np.linalg.norm(gaps[..., :2], axis=-1) < 0.16
+    if not crosses.any() or gaps[..., 2][crosses].min() < -0.12:
+        return 0.0
+    return float(max((joints[3:5, None, 2] - joints[None, 6:, 2])[crosses].max() + 0.19, 0))
 
 
 def _bends(landmarks: np.ndarray) -> np.ndarray:

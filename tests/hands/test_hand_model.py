@@ -90,6 +90,16 @@ def test_each_raised_finger_stands_apart(curled):
     assert len(crossings) == 4 - len(curled)
 
 
+@pytest.mark.parametrize(("depth", "shows"), [(-0.03, True), (0.3, False)], ids=["over", "under"])
+def test_a_thumb_lies_over_or_under_the_fingers_as_the_landmarks_say(depth, shows):
+    hand = posed(range(4))
+    hand[3], hand[4] = hand[(7, 11),] + np.array([0, 0, depth * PALM])
+    hand[2] = (hand[1] + hand[3]) / 2 + (0.15 * PALM, 0, 0)
+    view = view_hand(fit_hand(hand, RIGHT, UNIT).surface())
+    x, y = view.from_picture(hand[4]).astype(int)
+    assert (np.linalg.norm(view.place[y, x] - hand_model().joints[4]) < 0.2) == shows
+
+
 def test_a_missing_hand_is_not_drawn():
     assert draw_hand(key_frame(), RIGHT) is None
 
