@@ -32,17 +32,17 @@ def compose(
     # Shrunk a little, so that a line along a nearer part's edge does not flicker in and out.
     areas = [_within(placed.part.silhouette, placed.window) for placed in stack]
     covers = shapely.buffer(areas, -0.6, quad_segs=2)
-    gaps = shapely.buffer(
-        [a if p.is_limb else None for a, p in zip(areas, stack, strict=True)],
-        1.5 * pen,
-        quad_segs=3,
-    )
+    # Grown and shrunk again, so that no scrap of a line shows between two fingers.
+    limbs = [a if p.is_limb else None for a, p in zip(areas, stack, strict=True)]
+    gaps = shapely.buffer(shapely.buffer(limbs, 3 * pen, quad_segs=3), -1.5 * pen, quad_segs=3)
     for index, placed in enumerate(stack):
         same = (placed.part.name, placed.light)
         upper_arm = any((later.part.name, later.light) == same for later in stack[index + 1 :])
         nearer = [
             gaps[other] if _stands_clear(stack[other], placed, upper_arm) else covers[other]
             for other in range(index + 1, len(stack))
+            # A start arm is see-through, or the figure would seem to have lost lines.
+            if placed.light or stack[other].is_hand or not stack[other].light
         ]
         layer = _layer_of(placed)
         view = window if placed.window is None else _within(placed.window, window)
@@ -100,7 +100,12 @@ def _visible(
     for cover in nearer:
         visible[visible] = outside(points[visible], cover)
     of_lines = np.split(visible, np.cumsum([len(curve) for curve in curves[:-1]], dtype=int))
-    shortest = pen * (1.2 if placed.is_hand else 5 if placed.light else 2.5)
+    if placed.is_hand:
+        shortest = pen * (3 if placed.light else 1.2)
+    else:
+        shortest = pen * (
+            9 if placed.light else 6 if _layer_of(placed) in ("Body", "Arms") else 2.5
+        )
     return [
         (run, line.weight)
         for line, curve, seen in zip(lines, curves, of_lines, strict=True)

@@ -8,7 +8,7 @@ import numpy as np
 from .errors import SignSketchError
 from .landmarks import SIDE_NAMES, SIDES
 from .movement_contact import contact_samples
-from .movement_hand import NEW_HANDSHAPE, HandCourse
+from .movement_hand import NEW_HANDSHAPE, HandCourse, handshape_difference
 from .movement_parts import compound_parts, forced_parts
 from .movement_path import bulge, circling_in_depth, extent, turning
 from .stroke import MOVEMENT_KINDS, Movement, MovementKind, Stroke
@@ -20,6 +20,7 @@ _IN_PLACE = 0.15  # a palm that travels less stays where it is
 _FLOURISH = 0.13  # fingertips that go farther about the wrist are doing something
 _NEARER = 0.14  # the log of the growth of a hand that comes toward the viewer
 _RESHAPED = 0.8 * NEW_HANDSHAPE  # showing both handshapes needlessly does no harm
+_UNLIKE = 0.8 * NEW_HANDSHAPE
 _TWIST = 45  # degrees
 
 
@@ -39,6 +40,7 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
     moving = [hand for hand in hands if _effort(hand) >= 0.42 * _effort(lead)]
     parts = max((compound_parts(hand, hands) for hand in moving), key=len)
     found = "compound" if parts else _classify(lead)
+    moving = [hand for hand in moving if parts or not _supports(hand, lead)]
     kind = kind or found
     if kind == "hold":
         return Movement(kind, ())
@@ -69,6 +71,15 @@ def _frames(parts: list[Span], frame: Callable[[int], int]) -> tuple[tuple[int, 
 def _effort(hand: HandCourse) -> float:
     """How much a hand does: a supporting hand may shift once, but it does not swing."""
     return (hand.travel + 0.4 * hand.flourish) * np.sqrt(np.clip(len(hand.turns), 1, 3))
+
+
+def _supports(hand: HandCourse, lead: HandCourse) -> bool:
+    """Two hands that both move share a handshape, so a lesser hand with another only gives way."""
+    if min(len(one.reach) / len(one.path) for one in (hand, lead)) < 0.9:
+        return False  # a hand that was lost on the way may have done more than it seems
+    shapes = (np.median(one.reach, axis=0) for one in (hand, lead))
+    lesser = hand.travel < 2 * _IN_PLACE and _effort(hand) < 0.75 * _effort(lead)
+    return bool(lesser and handshape_difference(*shapes) > _UNLIKE)
 
 
 def _classify(hand: HandCourse) -> MovementKind:
