@@ -165,7 +165,10 @@ def open_editor(server, vue=False, theme="dark", size=(1400, 1000)):
             executable_path=chromium, args=FLAGS, timeout=PATIENCE * 1000
         )
         try:
-            page = browser.new_page(viewport={"width": size[0], "height": size[1]})
+            page = browser.new_page(
+                viewport={"width": size[0], "height": size[1]},
+                reduced_motion="reduce",  # so Review Sign waits for its Play button
+            )
             page.set_default_timeout(PATIENCE * 1000 / 3)
             page.add_init_script(PAGE_SETUP)
             editor = Editor(server, page)

@@ -6,7 +6,6 @@ A name is a workflow's, or "docs"; the default is all. Only the synthetic sample
 """
 
 import io
-import json
 import sys
 import tempfile
 from pathlib import Path
@@ -16,7 +15,6 @@ import av
 from PIL import Image, ImageOps
 
 from .host import PACK
-from .workflows.illusign import CHECKPOINT
 
 SIDE = 512
 # Where a workflow's saved picture would not tell it from its neighbours.
@@ -28,7 +26,7 @@ EDITORS = {
     "arrows": "SplineArrows",
     "review": "SignReview",
 }
-# Zoom to a node or to the whole graph, hide the editor's menus, and return the part of the page.
+# Zoom to a node or to the whole graph, and return the part of the page that it takes.
 FRAME = """(type) => {
   const bounds = (type ? [findNode(type)] : app.graph.groups).map((item) => item.boundingRect);
   const edge = (pick, axis, far) => pick(...bounds.map((b) => b[axis] + far * b[axis + 2]));
@@ -74,18 +72,12 @@ def thumbnail(editor: Any, path: Path) -> Image.Image:
 
 
 def take_thumbnails(server: Any, paths: list[Path]) -> None:
-    """A workflow that needs a checkpoint is shown as its graph, with an empty stand-in file."""
-    (server.base / "models" / "checkpoints" / CHECKPOINT["name"]).touch()
+    """Workflows that need a checkpoint get theirs from tools/style_pictures.py."""
     with server.editor() as editor:
         for path in paths:
-            types = {node["type"] for node in json.loads(path.read_text("utf-8"))["nodes"]}
-            if "CheckpointLoaderSimple" not in types:
-                picture = thumbnail(editor, path)
-            else:
-                editor.open(path)
-                picture = ImageOps.pad(photograph(editor), (SIDE, SIDE), color="#181818")
-            picture.save(path.with_suffix(".jpg"), quality=88)
-            print(path.with_suffix(".jpg").relative_to(PACK))
+            if "CheckpointLoaderSimple" not in path.read_text("utf-8"):
+                thumbnail(editor, path).save(path.with_suffix(".jpg"), quality=88)
+                print(path.with_suffix(".jpg").relative_to(PACK))
 
 
 def take_screenshots(server: Any) -> None:
@@ -97,14 +89,10 @@ def take_screenshots(server: Any) -> None:
         ("light", True, ("mask", "arrows", "review")),
     ):
         with server.editor(vue=vue, theme=theme, size=(1700, 1700)) as editor:
-            editor.page.emulate_media(reduced_motion="reduce")  # the review rests on its start
+            editor.open(PACK / "workflows" / ("ink_masks.json" if vue else "ink.json"))
+            editor.queue()
             if not vue:
-                editor.open(PACK / "workflows" / "ink.json")
-                editor.queue()
                 pictures["ink-workflow"] = photograph(editor)
-            else:
-                editor.open(PACK / "workflows" / "ink_masks.json")
-                editor.queue()
             pictures |= {name: photograph(editor, EDITORS[name]) for name in names}
     for name, picture in pictures.items():
         picture.save(folder / f"{name}.webp", quality=90)

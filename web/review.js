@@ -92,7 +92,9 @@ export class Review {
     const { film, start, end } = this.view;
     const lead = this.span.value === "sign" ? Math.round(LEAD_SECONDS * film.rate) : Infinity;
     const [first, last] = [Math.max(start - lead, film.first), Math.min(end + lead, film.last)];
-    if (this.clip.element.offsetParent && !document.hidden) {
+    const { top, bottom, left, right } = this.clip.element.getBoundingClientRect();
+    const inView = bottom > 0 && right > 0 && top < innerHeight && left < innerWidth;
+    if (inView && !document.hidden) {
       this.frame = this.frame >= first && this.frame < last ? this.frame + 1 : first;
       this.draw();
     }

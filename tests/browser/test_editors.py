@@ -216,6 +216,7 @@ def test_arrow_editor(editor):
 def test_review_loops_and_a_correction_stays_with_its_clip(editor, server):
     review = editor.panel("SignReview")
     clip = review.get_by_label("The clip")
+    press(review, "Play")
     for edge in ("end", "start"):
         frame = editor.automatic.record[f"{edge}_frame"]
         editor.page.wait_for_function(
