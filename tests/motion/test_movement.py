@@ -92,7 +92,7 @@ def test_a_supporting_hand_does_not_move():
 
 @pytest.mark.parametrize("curl, moving", [(0, (LEFT, RIGHT)), (1, (RIGHT,))])
 def test_a_hand_that_gives_a_little_moves_only_if_it_shares_the_handshape(curl, moving):
-    base = Script().wait(0.4).move((-0.25, 0.7), curl=curl).wait(0.2).move((-0.25, 0.95))
+    base = raised((-0.25, 0.7), curl=curl).move((-0.25, 0.95))
     assert described(raised(CHEST).move((-0.25, 0.72)), base).moving == moving
 
 
