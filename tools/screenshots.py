@@ -62,7 +62,8 @@ def thumbnail(editor: Any, path: Path) -> Image.Image:
     shown = [run.of(SHOWN_NODE[path.stem])] if path.stem in SHOWN_NODE else run.outputs.values()
     pictures = [image for output in shown for image in output.get("images", ())]
     result = middle_frame(run.path(min(pictures, key=lambda image: image["type"] != "output")))
-    page = ImageOps.pad(result, (SIDE, SIDE), color=result.getpixel((0, 0)))  # type: ignore[arg-type]
+    paper: Any = result.getpixel((0, 0))
+    page = ImageOps.pad(result, (SIDE, SIDE), color=paper, centering=(0, 1))
     for node in run.prompt.values():
         if node["class_type"] == "LoadVideo":
             clip = middle_frame(run.base / "input" / node["inputs"]["file"])
