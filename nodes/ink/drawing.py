@@ -139,6 +139,12 @@ class SignPictures(io.ComfyNode):
                     tooltip="Both poses in one picture. Without it they stand side by side.",
                 ),
                 _style_input(),
+                io.Boolean.Input(
+                    "overlay_skipped",
+                    optional=True,
+                    force_input=True,
+                    tooltip="From Query Overlay. If true, the overlay picture is not used.",
+                ),
             ],
             outputs=[DrawingSocket.Output("drawing", tooltip="For Spline Arrows or Sign Layout.")],
         )
@@ -151,7 +157,8 @@ class SignPictures(io.ComfyNode):
         end: torch.Tensor | None = None,
         overlay: torch.Tensor | None = None,
         style: Style | None = None,
+        overlay_skipped: bool = False,
     ) -> io.NodeOutput:
-        given = {"start": start, "end": end, "overlay": overlay}
+        given = {"start": start, "end": end, "overlay": None if overlay_skipped else overlay}
         pictures = {name: one_picture(im, name) for name, im in given.items() if im is not None}
         return io.NodeOutput(picture_drawing(sign, **pictures, style=style))

@@ -72,6 +72,14 @@ def test_a_sign_workflow_runs_to_its_saved_picture(editor, clip, name):
     assert {inputs["replay_unguided"] for inputs in inversions} == {"public" in name}
 
 
+def test_a_skipped_overlay_still_shows_the_end_pose(editor, stocked):
+    in_place = shutil.copyfile(PACK / "samples" / "local.mp4", stocked.base / "input" / "own.mp4")
+    widgets = QUICK_SIGN | {"LoadVideo.file": in_place.name, "QueryOverlay.force": False}
+    run, picture = queue(editor, "illusign", widgets)
+    assert "skipped" in run.of("QueryOverlay")["signsketch"][0]["summary"]
+    assert picture.shape[1] > 1.5 * picture.shape[0], "two poses stand side by side"
+
+
 def test_the_style_transfer_workflow_runs_and_a_slider_repeats_no_inversion(editor):
     _, picture = queue(editor, "illusign_style_transfer", QUICK)
     assert picture.shape == (64, 64, 3) and picture.std() > 1

@@ -130,8 +130,8 @@ def sign_workflow(name: str, public_code: bool = False, ink_edges: bool = False)
     flow.row()
     flow.group(
         "6. Overlay",
-        "Both poses in one picture. When the **moving hands overlap**, the paper keeps the start "
-        "pose alone, and the end pose is not drawn at all; **force** overlays them anyway.",
+        "Both poses in one picture. When the **moving hands overlap**, the overlay is skipped, as "
+        "in the paper, and the poses stand side by side; **force** overlays them anyway.",
     )
     wires = {
         f"{pose}_{socket}": flow.add("SignPickMask", masks=masks, pose=pose, part=part)
@@ -143,11 +143,14 @@ def sign_workflow(name: str, public_code: bool = False, ink_edges: bool = False)
     flow.column()
     overlay = flow.add("QueryOverlay", start_latent=illustrations["start"], **wires)
     flow.column()
-    picture = diffusion.decode(overlay)
+    pictures = {pose: diffusion.decode(illustrations[pose]) for pose in POSES}
+    pictures["overlay"] = diffusion.decode(overlay)
+    drawing = flow.add("SignPictures", sign=sign, overlay_skipped=overlay["skipped"], **pictures)
+    flow.column()
     flow.add("MaskPreview", "Dissimilarity", mask=overlay["dissimilarity"])
 
     flow.group("7. Movement", "**Click a mark** to edit it. No diffusion is repeated.")
-    arrows = flow.add("SplineArrows", image=picture, sign=sign, plain_spline=not ink_edges)
+    arrows = flow.add("SplineArrows", drawing=drawing, plain_spline=not ink_edges)
     flow.group(
         "8. Save",
         "Saves in `output/signsketch`. **Compare the hands with the clip before you print:** "
