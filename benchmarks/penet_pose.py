@@ -77,7 +77,10 @@ def show(title: str, scores: Scores) -> None:
     for name, listed in scores.items():
         values = np.array(listed)
         if values.ndim == 2:
-            slope, correlation = np.polyfit(*values.T, 1)[0], np.corrcoef(values.T)[0, 1]
+            slope, correlation = (
+                np.polyfit(values[:, 0], values[:, 1], 1)[0],
+                np.corrcoef(values.T)[0, 1],
+            )
             print(f"  {name:22} correlation {correlation:.2f}, slope {slope:.2f}")
         elif name == "handshape":
             print(f"  {name:22} found and matching in {np.mean(values <= TOLERANCE):.1%}")

@@ -102,7 +102,9 @@ def _opening(left: np.ndarray, low: np.ndarray, right: np.ndarray, shape: float)
 def _skin_within(study: Study) -> np.ndarray:
     seen, trunk = study.seen, study.trunk
     xs, ys = np.linspace(-0.45, 0.45, 61), np.linspace(-0.15, 0.6, 51)
-    grid = trunk.nape + np.stack(np.meshgrid(xs, ys), axis=-1) @ ((seen.unit, 0), trunk.down)
+    grid = trunk.nape + np.stack(np.meshgrid(xs, ys), axis=-1) @ np.array(
+        [(seen.unit, 0), trunk.down]
+    )
     shown = within(trunk.shape, grid) & ~within(
         area(study.face.to_canvas(study.face.outline)), grid
     )

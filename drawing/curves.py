@@ -101,7 +101,7 @@ def split_at_corners(points: np.ndarray) -> list[np.ndarray]:
     chords = unit(points[2:] - points[:-2])
     straightness = (chords[:-2] * chords[2:]).sum(axis=1)
     cuts = [0]
-    for index in np.flatnonzero(straightness < _CORNER):
+    for index in np.flatnonzero(straightness < _CORNER).tolist():
         sharpest = straightness[index] <= straightness[max(index - 2, 0) : index + 3].min()
         if sharpest and index >= cuts[-1]:
             cuts.append(index + 2)

@@ -48,7 +48,8 @@ def find_beard(studies: Sequence[Study]) -> Beard:
 
 
 def _grid(face: Face, side: int, zone: _Zone) -> np.ndarray:
-    start, end = (np.linspace(*face.marks(side, *pair), 8) for pair in zone[:2])
+    ends = (face.marks(side, *pair) for pair in zone[:2])
+    start, end = (np.linspace(first, last, 8) for first, last in ends)
     return (start + np.linspace(*zone[2:], 6)[:, None, None] * (end - start)).reshape(-1, 2)
 
 

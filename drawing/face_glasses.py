@@ -35,7 +35,7 @@ def find_glasses(studies: Sequence[Study]) -> Glasses | None:
     if on_bridge.max() < _FAINT:
         return None
     lower = np.radians(np.linspace(5, 165, 12))
-    halves = [np.array([_lens(side, *size, lower) for size in _SIZES]) for side in (-1, 1)]
+    halves = [np.array([_lens(side, w, h, s, lower) for w, h, s in _SIZES]) for side in (-1, 1)]
     on_rims = np.max(
         [
             _contrast(study, *(half + np.array([shift, 0, 0]) for half in halves))

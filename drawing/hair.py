@@ -118,7 +118,7 @@ def draw_scarf(study: Study, hair: Hair) -> tuple[BaseGeometry, list[Line]]:
     hem = sling(right, left, middle + np.array([0, 8.5]))
     jaws = hair.at(np.array([SIDE - 16, SIDE + FAN + 15]), 0.6)
     folds = [
-        spread(sling(*jaws, chin + np.array([0, 2.2])), 30, 0.05, 0.8),
+        spread(sling(jaws[0], jaws[1], chin + np.array([0, 2.2])), 30, 0.05, 0.8),
         spread(
             sling(left + np.array([2, -1]), right - (2, 1), middle + np.array([0, 5])),
             30,

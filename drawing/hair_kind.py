@@ -34,7 +34,7 @@ def _best_run(votes: np.ndarray) -> int:
 
 def hair_falls(study: Study, rays: Rays, odds: np.ndarray, cover: np.ndarray) -> dict[int, Fall]:
     """Hair is seldom long on one side only, so each side's evidence counts for the other too."""
-    shades = rays.lab[cover][::4, None] * np.float32([[0.7] * 3, [1] * 3, [1.25] * 3])
+    shades = rays.lab[cover][::4, None] * np.array([[0.7] * 3, [1] * 3, [1.25] * 3], np.float32)
     hair = density(colour_bins(shades).ravel())
     unlike_cloth = np.log((hair + 1e-4) / (study.seen.cloth_density + 3e-4))[colour_bins(rays.lab)]
     # Fair hair has the colours of skin. Then only its place tells it from an ear or the neck.
@@ -77,7 +77,7 @@ def hair_falls(study: Study, rays: Rays, odds: np.ndarray, cover: np.ndarray) ->
     if length < min(shoulders.values()) - 2:
         return {side: Fall((length + lengths[side]) // 2, shown[side]) for side in _SIDES}
     below = max(shoulders.values())
-    extra = _best_run(sum(in_front[side_rays(side)[below:]] for side in _SIDES))
+    extra = _best_run(np.sum([in_front[side_rays(side)[below:]] for side in _SIDES], axis=0))
     lock = (below + extra) * PITCH if extra * PITCH > 2 else 0.0
     return {side: Fall(min(shoulders[side] + 10, SIDE), shown[side], lock) for side in _SIDES}
 

@@ -71,5 +71,5 @@ class Rays:
 
     def distance(self, shades: np.ndarray) -> np.ndarray:
         """From each sample to the nearest of some colours. Shading changes lightness most."""
-        gaps = (self.lab - shades[:, None, None]) * np.float32([0.6, 1, 1])
+        gaps = (self.lab - shades[:, None, None]) * np.array([0.6, 1, 1], np.float32)
         return np.sqrt(np.einsum("snrc,snrc->snr", gaps, gaps).min(axis=0))

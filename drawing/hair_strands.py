@@ -115,7 +115,7 @@ def _stubble(hair: Hair) -> Iterator[np.ndarray]:
         if thick > 1.2:
             share = (0.2, 0.55)[count % 2] if thick > 2 else 0.22
             ends = hair.at(ray + np.array([0, 0.9 * lean]), np.array([share, share + 0.8 / thick]))
-            yield np.linspace(*ends, 6)
+            yield np.linspace(ends[0], ends[1], 6)
 
 
 def _curls(hair: Hair) -> Iterator[np.ndarray]:

@@ -33,7 +33,8 @@ def chain_segments(segments: np.ndarray, shortest: float) -> list[tuple[np.ndarr
     strokes, done = [], set()
     loose = [end for ends in meeting.values() for end in ends if end not in partner]
     for first in (*loose, *partner):
-        run, here = [], first
+        run: list[np.ndarray] = []
+        here = first
         while here[0] not in done:
             done.add(here[0])
             run.append(pieces[here[0]][:: 1 if here[1] == 0 else -1][bool(run) :])

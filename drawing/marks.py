@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
+from typing import Any, cast
 
 from ..signing.errors import SignSketchError
 from ..signing.keyframe import CANVAS
@@ -61,7 +61,7 @@ class Mark:
 def _coordinate(value: Any) -> float:
     if isinstance(value, bool) or not isinstance(value, Real):
         raise TypeError
-    if not abs(value - CANVAS // 2) <= 1.5 * CANVAS:
+    if not -CANVAS <= cast(float, value) <= 2 * CANVAS:
         raise SignSketchError(
             f"A mark's coordinates must lie from {-CANVAS} to {2 * CANVAS}; got {value}."
         )

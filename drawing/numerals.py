@@ -1,5 +1,7 @@
 """Panel numbers as pen strokes, so that they need no font."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from .curves import through
@@ -11,7 +13,7 @@ HEIGHT = 46.0
 # Each digit's strokes, as points to pass through in a box 6 wide and 10 high.
 _SIX = [(5.1, 0.6), (3.2, 0), (0.9, 1.6), (0.1, 5.6), (0.9, 9), (3.1, 10), (5.3, 9), (5.9, 6.9)]
 _SIX += [(5.2, 4.8), (3.1, 3.9), (1.2, 4.7), (0.15, 6.4)]
-_DIGITS = (
+_DIGITS: tuple[Sequence[Sequence[tuple[float, float]]], ...] = (
     [[(3, 0), (0.8, 1.4), (0, 5), (0.8, 8.6), (3, 10), (5.2, 8.6), (6, 5), (5.2, 1.4), (3, 0)]],
     [[(1.1, 2), (3.7, 0)], [(3.7, 0), (3.7, 10)]],
     [[(0.4, 1.7), (1.4, 0.4), (3, 0), (4.9, 0.7), (5.5, 2.7), (4.3, 5.4), (0.2, 10)],

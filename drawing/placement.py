@@ -1,6 +1,7 @@
 """Moving a mark off its path just far enough to be clear of fingers and face."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import cv2
 import numpy as np
@@ -70,7 +71,7 @@ class Space:
         options = []
         for first, last in self._trims(gestures[0][1]):
             curves = [spread(gesture.curve, 25, first, last) for _, gesture in gestures]
-            cost = sum(
+            cost: Any = sum(
                 self._cost(gesture.kind, side, curve, moves)
                 for (side, gesture), curve, moves in zip(gestures, curves, own, strict=False)
             ) / len(gestures) + 0.75 * (1 - last + first)
@@ -98,10 +99,12 @@ class Space:
         return [(a, b) for a, b in _TRIMS if b - a == 1 or b - a > least]
 
     def _cost(self, kind: str, side: int, curve: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-        radii = np.full(len(curve), 0.7 if kind in ("arrow", *RINGS) else 1.2)
+        radii: np.ndarray = np.full(len(curve), 0.7 if kind in ("arrow", *RINGS) else 1.2)
         from_tip = np.linspace(length(curve), 0, len(curve)) / (SHAFT * self.scale)
         radii[(from_tip > 1) & (from_tip < (7 if "double" in kind else 4))] = 1.7
-        radii = ((1.6 if kind == "contact" else radii) * SHAFT + HALO + 3) * self.scale
+        if kind == "contact":
+            radii[:] = 1.6
+        radii = (radii * SHAFT + HALO + 3) * self.scale
         points = curve.astype(np.float32) + offsets[:, None].astype(np.float32)
         cells = np.clip(points / _CELL, 0, _GRID - 1).astype(np.intp)
         cells = cells[..., 1] * _GRID + cells[..., 0]

@@ -73,7 +73,7 @@ def moved(
             paths = tuple(path * factors + shift for path in item.paths)
             return replace(item, paths=paths, width=item.width * scale)
         if isinstance(item, Text):
-            x, y = (item.x, item.y) * factors + shift
+            x, y = np.array([item.x, item.y]) * factors + shift
             return Text(item.text, x, y, item.size * scale)
         corners = np.sort(np.reshape(item.box, (2, 2)) * factors + shift, axis=0)
         return Picture(item.pixels[:, ::-1] if mirror else item.pixels, tuple(corners.ravel()))

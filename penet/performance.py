@@ -36,9 +36,10 @@ class Performance:
             last = len(self.poses) - 1
             raise SignSketchError(f"{self.track.name}: has no frame {start}; its last is {last}.")
         frames = slice(start, start + count)
-        arrays = {k: v for k, v in vars(self.track).items() if isinstance(v, np.ndarray)}
+        fields = vars(self.track).items()
+        cut: dict[str, Any] = {k: v[frames] for k, v in fields if isinstance(v, np.ndarray)}
         return Performance(
-            replace(self.track, **{name: array[frames] for name, array in arrays.items()}),
+            replace(self.track, **cut),
             self.poses[frames],
             self.signing[frames],
             {text: at[frames] for text, at in self.faults.items()},
@@ -95,7 +96,9 @@ def perform(track: Track) -> Performance:
     for side in SIDES:
         hand, lifted = f"The {SIDE_NAMES[side]} hand", raised[:, side]
         faults[hand + " is missing in {}: a loose hand is drawn."] = lifted & ~known[:, side]
-        faults[hand + " leaves the picture in {}."] = lifted & known[:, side] & ~inside[:, side]
+        faults[hand + " leaves the picture in {}."] = (
+            lifted & known[:, side] & ~np.asarray(inside)[:, side]
+        )
     squared = replace(track, size=(FRAME, FRAME), pose=body, hands=hands, face=face)
     return Performance(squared, poses, raised & known & inside, faults)
 

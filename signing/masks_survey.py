@@ -114,11 +114,12 @@ def _hue_gap(first: np.ndarray, second: np.ndarray) -> float:
 def _skin_density(samples: list[np.ndarray]) -> np.ndarray:
     """The sampled skin, also as it would look in more or less light, paler, ruddier or tinted."""
     few = np.concatenate([sample[:: len(sample) // 250 + 1] for sample in samples])
-    shifted = few + np.float32([16, 0, 0])
+    shifted = few + np.array([16, 0, 0], np.float32)
     variants = [
-        shifted * light * np.float32([1, colour, colour]) - np.float32([16, 0, 0])
+        shifted * light * np.array([1, colour, colour], np.float32)
+        - np.array([16, 0, 0], np.float32)
         for light in (0.72, 0.86, 1.0, 1.0, 1.12)
         for colour in (0.75, 1.0, 1.2)
     ]
-    tints = np.float32([(0, 0, 0), (0, 4, -3), (0, -4, 3), (0, 0, -5)])[:, None]
+    tints = np.array([(0, 0, 0), (0, 4, -3), (0, -4, 3), (0, 0, -5)], np.float32)[:, None]
     return density(colour_bins(np.concatenate(variants) + tints).ravel())

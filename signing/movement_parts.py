@@ -93,7 +93,7 @@ def _unlike(one: HandCourse, other: HandCourse) -> bool:
     if min(len(one.turns), len(other.turns)) >= 3:
         return False  # alternating hands may stop at any point of their cycle
     near, far = sorted(length(hand.path[-1] - hand.path[0]) for hand in (one, other))
-    return min(one.travel, other.travel) > 0.4 and far > 0.6 and near < 0.35 * far
+    return bool(min(one.travel, other.travel) > 0.4 and far > 0.6 and near < 0.35 * far)
 
 
 def _without_transition(lead: HandCourse, moves: list[Span], stop: int) -> list[Span]:

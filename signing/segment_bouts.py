@@ -15,7 +15,7 @@ def find_bouts(motion: Motion) -> list[Span]:
     """The first and last sample of each bout that may hold a sign."""
     # The pose only guesses at a hand below the picture, so an unseen hand must be clearly up.
     in_space = motion.level < np.where(motion.known, _SIGNING_SPACE, 0.85)
-    up = ((motion.lift > _LEAVES_REST) & in_space).any(axis=1)
+    up = np.any((motion.lift > _LEAVES_REST) & in_space, axis=1)
     for first, last in runs(~up):
         if first > 0 and last < len(motion) - 1 and not _rests(motion, (first, last)):
             up[first : last + 1] = True

@@ -100,7 +100,7 @@ def _sharpest(track: Track, motion: Motion, sides: Sides, pose: Span, sample: in
     """Of the frames that show a pose, a sharp one near `sample` in which the hands were seen."""
     first, last = pose
     frames = np.arange(motion.frame(first), motion.frame(last) + 1)
-    at = [motion.sample(frame) for frame in frames]
+    at = [motion.sample(frame) for frame in frames.tolist()]
     sharpness = np.nan_to_num(track.sharpness[frames][:, sides])
     sharpness = (sharpness / np.maximum(sharpness.max(axis=0), 1e-9)).mean(axis=1)
     seen = motion.trusted[frames][:, sides].mean(axis=1)

@@ -219,7 +219,8 @@ class ArrayClip:
             raise SignSketchError(f"{self.name}: the frame rate must be above 0, not {self.rate}")
         if len(self.images) < 2:
             raise _too_few(self.name, len(self.images))
-        check_size(*self.images[0].shape[1::-1], self.name)
+        height, width = self.images[0].shape[:2]
+        check_size(width, height, self.name)
         for index, image in enumerate(self.images):
             yield Frame(index, index / self.rate, image)
 

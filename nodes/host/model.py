@@ -115,6 +115,8 @@ def decoder_of(model: Any) -> Decoder:
 class _Guider(comfy.samplers.CFGGuider):
     """The stock guider, able to denoise latents of several sizes while the model is loaded."""
 
+    conds: Options
+
     def inner_sample(self, *args: Any, **kwargs: Any) -> Tensor:
         self._unsized = _copy_conds(self.conds)
         return super().inner_sample(*args, **kwargs)
@@ -202,7 +204,7 @@ def _replacement(
         plain = earlier or _fused_attention
         height, width = extra["activations_shape"][2:]
         return injection.attend(
-            q, k, v, extra["n_heads"], (height, width), lambda *qkv: plain(*qkv, extra)
+            q, k, v, extra["n_heads"], (height, width), lambda q, k, v: plain(q, k, v, extra)
         )
 
     return attend

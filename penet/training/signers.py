@@ -33,7 +33,8 @@ def read_entries(
             raise SignSketchError(
                 f"{table.name}: needs one column {name!r}; its columns are {', '.join(header)}."
             )
-    entries, spelling = [], {}
+    entries = []
+    spelling: dict[tuple[str, str], str] = {}
     for number, row in enumerate(rows, 2):
         if not any(row):
             continue

@@ -111,7 +111,7 @@ class HandModel:
         palm = self.rest + self._palm_pull @ moved
         axis = np.cross(self.forearm, forearm)
         angle = np.arctan2(np.linalg.norm(axis), self.forearm @ forearm)
-        arm = self.rest @ turn(_unit(axis + 1e-12), min(angle, 1.0)).T + joints[0]
+        arm = self.rest @ turn(_unit(axis + 1e-12), np.minimum(angle, 1.0)).T + joints[0]
         return (
             on_bones + girth * blended + self._weights[:, :1] * arm + self._weights[:, 1:2] * palm
         )
