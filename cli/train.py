@@ -88,7 +88,7 @@ def run(arguments: argparse.Namespace) -> int:
             arguments.output,
             arguments.frames_per_clip,
             runtime,
-            say,
+            lambda text: tqdm.write(text, sys.stderr),  # each process has its own clips
             lambda done, _: bar.update(done - bar.n),
         )
     job = Run(entries, arguments.output, settings, runtime, say)
