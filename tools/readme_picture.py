@@ -53,7 +53,7 @@ def _stack(rows: Sequence[Image.Image]) -> Image.Image:
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("-o", "--output", type=Path, default=ROOT / "docs" / "images")
-    parser.add_argument("--sample", choices=MOVEMENT_KINDS, default="line", help="for sample.png")
+    parser.add_argument("--sample", choices=MOVEMENT_KINDS, default="circle", help="for sample.png")
     args = parser.parse_args(arguments)
     output = args.output
     output.mkdir(parents=True, exist_ok=True)
