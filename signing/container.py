@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import av
 from av.container import InputContainer
@@ -21,6 +21,10 @@ FORMATS = (
     "mov,matroska,avi,asf,flv,mpeg,mpegts,mpegvideo,mxf,ogg,dv,rm,ivf,nut,yuv4mpegpipe,h264,hevc,"
     "m4v,mjpeg,gif,gif_pipe,apng,png_pipe,jpeg_pipe,webp_pipe,mp3,wav,flac,aac"
 )
+# Before version 19, which has no such option, PyAV refuses a file whose tags are not UTF-8.
+_LENIENT_TAGS: dict[str, Any] = (
+    {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
+)
 _OPTIONS = {"format_whitelist": FORMATS, "protocol_whitelist": "none"}
 
 
@@ -33,7 +37,7 @@ def open_video(
         _check_whole(file, name)
         file.seek(0)
         try:
-            container = av.open(file, "r", container_options=_OPTIONS, metadata_errors="replace")
+            container = av.open(file, "r", container_options=_OPTIONS, **_LENIENT_TAGS)
         except (av.FFmpegError, OSError) as error:
             raise SignSketchError(
                 f"{name}: is not a video file in a known format, or is damaged or cut off"
