@@ -68,7 +68,8 @@ def _picture_stream(container: InputContainer, name: str) -> av.VideoStream:
         raise SignSketchError(f"{name}: holds {holds}")
     if streams[0].codec_context is None:
         raise SignSketchError(f"{name}: its video codec is unknown; save it again as H.264")
-    check_size(streams[0].width, streams[0].height, name)
+    codec = streams[0].codec_context
+    check_size(codec.width, codec.height, name)
     return streams[0]
 
 

@@ -245,3 +245,10 @@ def test_playlists_and_addresses_open_nothing_else(tmp_path):
             next(FileClip(address).frames())
         site.shutdown()
     assert asked == []
+
+
+def test_tags_that_are_not_utf_8_do_no_harm(sample_clip):
+    content = sample_clip.read_bytes()
+    tagged = content.replace(b"VideoHandler", "VidéoHändler".encode("latin-1"))
+    assert tagged != content
+    assert len(FileClip(tagged).times()) == len(FileClip(content).times())
