@@ -42,6 +42,7 @@ class Recipe:
     edge: float = 0.01
     attribute: float = 0.001
     kl: float = 0.001
+    prior: float = 1.0
     seed: int = 0
 
 

@@ -56,7 +56,9 @@ def choose_identity(
     attribute = model.attribute(indices)
     if reference is None:  # NumPy's numbers are the same on every device
         noise = np.random.default_rng([seed, 1]).standard_normal((1, model.config.latent))
-        latent = torch.from_numpy(noise).float().to(device)
+        latent = model.prior.sample(
+            model.chosen(indices), torch.from_numpy(noise).float().to(device)
+        )
     else:
         latent, _ = model.posterior(*as_tensor([reference], device).chunk(2, dim=1), attribute)
     return Identity(model.style(latent, attribute), chosen)

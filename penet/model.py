@@ -4,7 +4,7 @@ from itertools import accumulate, pairwise
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional as F
+from torch.distributions import MultivariateNormal
 
 from .attributes import UNSET, Attributes
 from .config import ModelConfig
@@ -75,6 +75,30 @@ class Posterior(nn.Module):
         return mean, (log_variance - 3).clamp(-12, 4)
 
 
+class Prior(nn.Module):
+    """p(z | a): a Gaussian fitted to where the posterior puts signers with given attributes.
+
+    The KL term is too weak to keep z free of the attributes. Drawn from N(0, I), z would bring the
+    hair of any signer, whatever presentation was asked for.
+    """
+
+    def __init__(self, values: int, latent: int) -> None:
+        super().__init__()
+        self.shifts = nn.Parameter(torch.zeros(values, latent))  # one for each attribute value
+        self.centre = nn.Parameter(torch.zeros(latent))
+        self.factor = nn.Parameter(torch.zeros(latent, latent))  # its diagonal holds logarithms
+
+    def forward(self, chosen: Tensor) -> MultivariateNormal:
+        """For (N, values) flags of the chosen values."""
+        mean = self.centre + (chosen[..., None] * self.shifts).sum(dim=1)
+        scale = self.factor.tril(-1) + self.factor.diagonal().exp().diag()
+        return MultivariateNormal(mean, scale_tril=scale, validate_args=False)
+
+    def sample(self, chosen: Tensor, noise: Tensor) -> Tensor:
+        gaussian = self(chosen)
+        return gaussian.mean + (gaussian.scale_tril * noise[:, None]).sum(dim=-1)
+
+
 class PENet(nn.Module):
     def __init__(self, config: ModelConfig, attributes: Attributes) -> None:
         super().__init__()
@@ -83,6 +107,7 @@ class PENet(nn.Module):
         self._first_rows = list(accumulate(counts, initial=0))[:-1]
         self.table = nn.Parameter(torch.randn(sum(counts), ATTRIBUTE_SIZE))
         self.posterior = Posterior(config)
+        self.prior = Prior(sum(counts), config.latent)
         self.latent_token = nn.Linear(config.latent, config.width)
         self.attribute_token = nn.Linear(ATTRIBUTE_SIZE, config.width)
         self.join = Attention(config.width)
@@ -92,11 +117,15 @@ class PENet(nn.Module):
         self.generator = Generator(config)
         self.to(memory_format=torch.channels_last)
 
+    def chosen(self, indices: Tensor) -> Tensor:
+        """(N, attributes) value indices as (N, values) flags; an UNSET attribute raises none."""
+        rows = (indices + indices.new_tensor(self._first_rows)).where(indices != UNSET, -1)
+        every = torch.arange(len(self.table), device=rows.device)
+        return (rows[..., None] == every).any(dim=1).to(self.table.dtype)
+
     def attribute(self, indices: Tensor) -> Tensor:
-        """`a` for (N, attributes) value indices; an UNSET attribute adds nothing."""
-        rows = (indices + indices.new_tensor(self._first_rows)).clamp(min=0)
-        chosen = F.embedding(rows, self.table) * (indices != UNSET)[..., None]
-        return chosen.sum(dim=1) / max(1, indices.shape[1])
+        """`a`: the mean of the chosen values' rows, with 0 for an UNSET attribute."""
+        return (self.chosen(indices)[..., None] * self.table).sum(dim=1) / max(1, indices.shape[1])
 
     def style(self, latent: Tensor, attribute: Tensor) -> Tensor:
         """z_a = MHA(z, a)."""

@@ -46,7 +46,11 @@ class Objective:
         style = model.style(torch.where(looks.stranger[:, None], looks.noise, posterior), attribute)
         with torch.autocast(style.device.type, enabled=False):
             portrait = F.l1_loss(0.4 + 0.25 * model.portrait(style), looks.portrait.flatten(1))
-        return style, {"portrait": portrait, "kl": losses.kl(mean, log_variance)}
+            # Where an attribute was hidden, z holds more than a sample of the prior should.
+            whole = (looks.given == looks.labels).all(dim=1)
+            fit = model.prior(model.chosen(looks.labels)).log_prob(posterior.detach())
+        prior = -(fit * whole).mean() / posterior.shape[1]
+        return style, {"portrait": portrait, "kl": losses.kl(mean, log_variance), "prior": prior}
 
     def __call__(
         self, looks: Looks, batch: Views, warm: bool
@@ -85,9 +89,8 @@ class Objective:
             # Without prior samples under shuffled labels, z could carry the attributes.
             labels = looks.labels[own]
             shuffled = torch.stack([c.roll(n + 1) for n, c in enumerate(looks.labels.T)], 1)[own]
-            prior = model.generator(
-                skeleton, model.style(looks.noise[own], model.attribute(shuffled))
-            )
+            latent = model.prior.sample(model.chosen(shuffled), looks.noise[own]).detach()
+            prior = model.generator(skeleton, model.style(latent, model.attribute(shuffled)))
             other = compose(prior.parts(), masks(prior.logits), background)
             terms["attribute"] = losses.attribute_entropy(
                 self._classify(torch.cat([made, other])), torch.cat([labels, shuffled])

@@ -126,8 +126,9 @@ class Run:
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(settings.seed or 0)
             model = PENet(config, attributes)
-        if earlier:  # other attributes need a new table
-            model.load_state_dict({**earlier.model.state_dict(), "table": model.table})
+        if earlier:  # other attributes need new rows
+            rows_of_values = {"table": model.table, "prior.shifts": model.prior.shifts}
+            model.load_state_dict(earlier.model.state_dict() | rows_of_values)
         wanted, prompts = settings.table if attributes.values else "learned", attributes.prompts
         rows = self._attempt(wanted, "clip", "a learned table", lambda: clip_table(prompts))
         if rows is not None:

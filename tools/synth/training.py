@@ -35,7 +35,10 @@ def write_training_set(folder: Path, signers: int, poses: int, seed: int = 0) ->
         for number in tqdm(range(signers), unit="signer", disable=None):
             own = 1_000_000 * (seed + 1) + number
             rng = np.random.default_rng(own)
-            signer = random_signer(own, pattern="plain", hand_size=rng.uniform(-0.6, 0.3))
+            # Neither an attribute nor the reference's bust could tell a sleeve's length.
+            signer = random_signer(
+                own, pattern="plain", sleeves="long", hand_size=rng.uniform(-0.6, 0.3)
+            )
             name = f"signer{number:04}"
             frames = _frames(Avatar(signer), poses, rng)
             np.savez_compressed(folder / f"{name}.npz", allow_pickle=False, version=1, **frames)
