@@ -36,7 +36,7 @@ def draw_hand(key: KeyFrame, side: int) -> Part | None:
     """None for a hand that was not tracked. The outline is left open at the wrist."""
     if not np.isfinite(key.hands[side]).all():
         return None
-    fit = fit_hand(key.hands[side], side, float(body_size(key.pose)))
+    fit = fit_hand(key.drawn_hand(side), side, float(body_size(key.pose)))
     surface = fit.surface(key.pose[ELBOW[side], :2])
     view = view_hand(surface)
     shape = _silhouette(view)

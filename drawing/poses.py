@@ -62,7 +62,7 @@ def hand_area(key: KeyFrame, side: int) -> BaseGeometry:
     """Roughly what the hand covers; empty if it was not found."""
     if not has_hand(key, side):
         return shapely.Polygon()
-    return _area_of(tuple(map(tuple, key.hands[side].tolist())))
+    return _area_of(tuple(map(tuple, key.drawn_hand(side).tolist())))
 
 
 @lru_cache(maxsize=32)
@@ -117,10 +117,10 @@ def change_of_look(start: KeyFrame, end: KeyFrame, side: int) -> float:
     """How unlike the hand's two pictures are, in shape or turn, wherever they lie; in palms."""
     if not (has_hand(start, side) and has_hand(end, side)):
         return 0.0
-    before, after = (key.hands[side, :, :2] @ (1, 1j) for key in (start, end))
+    before, after = (key.drawn_hand(side)[:, :2] @ (1, 1j) for key in (start, end))
     before, after = before - before.mean(), after - after.mean()
-    before = before / palm_size(start.hands[side])
-    after = after / palm_size(end.hands[side])
+    before = before / palm_size(start.drawn_hand(side))
+    after = after / palm_size(end.drawn_hand(side))
     slight_turn = np.clip(np.angle(np.vdot(before, after)), -0.45, 0.45)
     return float(np.sort(np.abs(after - before * np.exp(1j * slight_turn)))[-6:].mean())
 

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from .errors import SignSketchError
-from .hand.measure import measure_hands
+from .hand.measure import Measured, measure_hands
 from .keyframe import CANVAS, Crop, KeyFrame
 from .landmarkers import landmarkers
 from .landmarks import EAR, ELBOW, NOSE, SHOULDER, SIDE_NAMES, SIDES, WRIST
@@ -32,11 +32,14 @@ def frame_sign(clip: Clip, track: Track, stroke: Stroke, movement: Movement) -> 
     reach = min(2, int(_NEIGHBOURS * track.rate))
     near = {i: range(max(i - reach, 0), min(i + reach + 1, len(track))) for i in indices}
     images = clip.read({i for frames in near.values() for i in frames})
-    keys = tuple(
-        _key_frame(track, crop, index, {i: images[i] for i in near[index]}, active)
-        for index in indices
-    )
-    return Sign(clip, track, stroke, movement, crop, keys)
+    keys = []
+    for index in indices:
+        parts = (part for part in movement.parts if index in part)
+        first, last = next(parts, (stroke.start, stroke.end))
+        around = {i: images[i] for i in near[index]}
+        measured = measure_hands(track, range(first, last + 1), index, around, active)
+        keys.append(_key_frame(track, crop, index, images[index], measured))
+    return Sign(clip, track, stroke, movement, crop, tuple(keys))
 
 
 def sign_crop(track: Track, stroke: Stroke, active: tuple[int, ...]) -> Crop:
@@ -61,11 +64,10 @@ def sign_crop(track: Track, stroke: Stroke, active: tuple[int, ...]) -> Crop:
 
 
 def _key_frame(
-    track: Track, crop: Crop, index: int, images: dict[int, np.ndarray], active: tuple[int, ...]
+    track: Track, crop: Crop, index: int, frame: np.ndarray, measured: Measured
 ) -> KeyFrame:
-    hands, doubts = measure_hands(track, index, images, active)
     left, top, right, bottom = crop.to_canvas(np.array([(0, 0), track.size])).ravel().tolist()
-    image = crop.cut(images[index])
+    image = crop.cut(frame)
     return KeyFrame(
         index=index,
         image=image,
@@ -74,9 +76,10 @@ def _key_frame(
         detail=CANVAS / crop.side,
         pose=crop.to_canvas(track.pose[index]),
         visibility=track.visibility[index],
-        hands=crop.to_canvas(hands),
+        hands=crop.to_canvas(measured.hands),
         face=crop.to_canvas(track.face[index]),
-        doubts=doubts,
+        doubts=measured.doubts,
+        restored={side: crop.to_canvas(hand) for side, hand in measured.restored.items()},
     )
 
 

@@ -1,6 +1,7 @@
 """The square crop that a sign is drawn in, and single frames seen through it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
@@ -71,6 +72,11 @@ class KeyFrame:
     hands: np.ndarray  # (2, 21, 3)
     face: np.ndarray  # (468, 3)
     doubts: tuple[str, ...] = ()
+    # By side, a readable stand-in for a hand that this frame shows badly. Masks do not use it.
+    restored: Mapping[int, np.ndarray] = field(default_factory=dict)
+
+    def drawn_hand(self, side: int) -> np.ndarray:
+        return self.restored.get(side, self.hands[side])
 
     @property
     def shoulder_width(self) -> float:

@@ -53,7 +53,8 @@ def correct_hands(sign: Sign, clip: str, correction: HandCorrection | None) -> S
         hands[hand.side] = sign.crop.to_canvas(hand.joints)
         name = f"{SIDE_NAMES[hand.side]} hand"
         doubts = tuple(doubt for doubt in key.doubts if name not in doubt.lower())
-        keys[hand.frame] = replace(key, hands=hands, doubts=doubts)
+        restored = {side: one for side, one in key.restored.items() if side != hand.side}
+        keys[hand.frame] = replace(key, hands=hands, restored=restored, doubts=doubts)
     return sign_with_doubts(replace(sign, keys=tuple(keys.values())), skipped)
 
 

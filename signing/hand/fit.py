@@ -4,10 +4,11 @@ Landmarks are good across the picture and poor in depth; joint limits, and knowi
 is, settle what they leave open.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import least_squares
+from scipy.optimize import OptimizeResult, least_squares
 from scipy.spatial.transform import Rotation
 
 from ..landmarks import LEFT, PALM
@@ -44,6 +45,9 @@ _LIMITS[SPREAD] = [
 _LIMITS[THUMB_ROLL] = (-0.8, 0.8, 0, 0.25)
 _LIMITS[THUMB_SPREAD] = (-0.4, 0.4, 0, 0.15)
 _LIMITS[PROPORTIONS] = [(-0.4, 0.5, usual, 0.06) for usual in (0, 0.18, 0.03, -0.08, 0.02)]
+# The deviation from a known handshape that costs 1. Thumb and spread show from most angles.
+_HELD = np.full(PARAMETERS, 0.02)
+_HELD[SPREAD], _HELD[[0, SPREAD.start]], _HELD[PROPORTIONS] = 0.03, 0.1, 0.003
 _TRUST = np.ones(21)
 _TRUST[[0, 1]], _TRUST[CHAINS[:, 3]] = (0.7, 0.3), 1.3  # the thumb's base is placed by convention
 # MediaPipe puts the wrist a little up the hand from its joint, and the palm's outer edge a
@@ -58,6 +62,12 @@ class HandFit:
     rotation: np.ndarray  # (3, 3), model to picture; a reflection for a left hand
     unit: float
     joints: np.ndarray  # (21, 3) in picture coordinates
+    miss: float  # the landmarks' mean distance from the model across the picture, in palms
+
+    @property
+    def landmarks(self) -> np.ndarray:
+        """The joints as the tracker would report them."""
+        return self.joints + self.unit * _OFFSETS @ self.rotation.T
 
     def surface(self, elbow: np.ndarray | None = None, girth: float = 1.06) -> Surface:
         """The skin. The wrist bends toward `elbow`, a point in the picture."""
@@ -78,55 +88,90 @@ class HandFit:
 
 
 def fit_hand(landmarks: np.ndarray, side: int, shoulder_width: float) -> HandFit:
-    model = hand_model()
-    mirror = np.array([-1.0 if side == LEFT else 1.0, 1, 1])
-    origin = landmarks[0].astype(float)
-    local = (landmarks - origin) * mirror
-    palm = np.linalg.norm(local[PALM[1:],], axis=1).mean()
+    palm = np.linalg.norm(landmarks[PALM[1:],] - landmarks[0], axis=1).mean()
     unit = float(np.sqrt(max(palm, 0.1 * shoulder_width) * PALM_LENGTH * shoulder_width))
-    target = local / unit
-    flat = not np.ptp(target[:, 2])  # some sources give no depth
-    sigma = np.array([_ACROSS, _ACROSS, 1e3 if flat else _DEEP]) / _TRUST[:, None]
-    rest = model.joints[PALM,]
-    facing = Rotation.align_vectors(
-        target[PALM,] - target[PALM,].mean(axis=0) + 1e-6 * rest, rest - rest.mean(axis=0)
-    )[0]
-
-    def place(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """x holds the model's parameters, then a turn, a shift and the logarithm of a scale."""
-        turns = (Rotation.from_rotvec(x[:, -7:-4]) * facing).as_matrix()
-        joints = model.skeleton(x[:, :PARAMETERS])[0]
-        return joints, np.exp(x[:, -1:, None]) * (joints + _OFFSETS) @ turns.swapaxes(1, 2) + x[
-            :, None, -4:-1
-        ]
-
-    def residuals(x: np.ndarray) -> np.ndarray:
-        joints, placed = place(x)
-        errors = ((placed - target) / sigma).reshape(len(x), -1)
-        return np.hstack([errors, _strain(x[:, :PARAMETERS], joints), x[:, -1:] / 0.15])
-
-    def jacobian(x: np.ndarray) -> np.ndarray:
-        rows = residuals(x + 1e-5 * np.eye(len(x) + 1, len(x), -1))
-        return (rows[1:] - rows[0]).T / 1e-5
-
-    start = np.r_[_LIMITS[:, 2], np.zeros(7)]
-    start[3:15] = _bends(target).ravel()
-    best = least_squares(
-        lambda x: residuals(x[None])[0], start, jacobian, method="lm", ftol=2e-3, max_nfev=25
-    ).x
-    joints = place(best[None])[1][0]
-    off = (target - joints)[:, :2]
-    rotation = (Rotation.from_rotvec(best[-7:-4]) * facing).as_matrix()
-    joints -= np.exp(best[-1]) * _OFFSETS @ rotation.T
-    joints[:, :2] += _FOLLOW * np.minimum(_TRUST, 1)[:, None] ** 2 * off
-    if not flat and rotation[2, 2] < -0.5:  # the palm faces the viewer
-        joints[2:5, 2] -= np.array([0.4, 1, 1]) * _thumb_lift(target, joints)
-    return HandFit(
-        parameters=best[:PARAMETERS],
-        rotation=mirror[:, None] * rotation,
-        unit=unit * float(np.exp(best[-1])),
-        joints=origin + unit * joints * mirror,
+    problem = _Problem(landmarks, side, unit)
+    start = _LIMITS[:, 2].copy()
+    start[3:15] = _bends(problem.target).ravel()
+    best = problem.solve(
+        np.r_[start, np.zeros(7)],
+        lambda x, joints: np.hstack([_strain(x[:, :PARAMETERS], joints), x[:, -1:] / 0.15]),
     )
+    return problem.fit(best.x, _FOLLOW)
+
+
+def fit_shape(landmarks: np.ndarray, side: int, parameters: np.ndarray, unit: float) -> HandFit:
+    """A hand of known handshape and size, placed and turned to suit the landmarks."""
+    problem = _Problem(landmarks, side, unit)
+
+    def held(x: np.ndarray, _: np.ndarray) -> np.ndarray:
+        return np.hstack([(x[:, :PARAMETERS] - parameters) / _HELD, x[:, -1:] / 0.03])
+
+    # A palm seen end-on says little of which way it tips.
+    across = problem.facing.apply([1, 0, 0])
+    starts = (np.r_[parameters, tip * across, np.zeros(4)] for tip in (0, -0.9, 0.9))
+    return problem.fit(min((problem.solve(x, held) for x in starts), key=lambda r: r.cost).x, 0)
+
+
+def flat_shape(shoulder_width: float) -> tuple[np.ndarray, float]:
+    """The parameters and size of an ordinary flat hand."""
+    parameters = _LIMITS[:, 2].copy()
+    parameters[1:15] = 0.08
+    return parameters, 0.9 * PALM_LENGTH * shoulder_width
+
+
+class _Problem:
+    """Unknowns are the model's parameters, then a turn, a shift and the logarithm of a scale."""
+
+    def __init__(self, landmarks: np.ndarray, side: int, unit: float) -> None:
+        self.mirror = np.array([-1.0 if side == LEFT else 1.0, 1, 1])
+        self.origin, self.unit = landmarks[0].astype(float), unit
+        self.target = (landmarks - self.origin) * self.mirror / unit
+        self.has_depth = bool(np.ptp(self.target[:, 2]))  # some sources give none
+        palm, rest = self.target[PALM,], hand_model().joints[PALM,]
+        self.facing = Rotation.align_vectors(
+            palm - palm.mean(axis=0) + 1e-6 * rest, rest - rest.mean(axis=0)
+        )[0]
+
+    def _place(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        turns = (Rotation.from_rotvec(x[:, -7:-4]) * self.facing).as_matrix()
+        joints = hand_model().skeleton(x[:, :PARAMETERS])[0]
+        scaled = np.exp(x[:, -1:, None]) * (joints + _OFFSETS)
+        return joints, scaled @ turns.swapaxes(1, 2) + x[:, None, -4:-1]
+
+    def solve(
+        self, start: np.ndarray, prior: Callable[[np.ndarray, np.ndarray], np.ndarray]
+    ) -> OptimizeResult:
+        sigma = np.array([_ACROSS, _ACROSS, _DEEP if self.has_depth else 1e3]) / _TRUST[:, None]
+
+        def residuals(x: np.ndarray) -> np.ndarray:
+            joints, placed = self._place(x)
+            errors = ((placed - self.target) / sigma).reshape(len(x), -1)
+            return np.hstack([errors, prior(x, joints)])
+
+        def jacobian(x: np.ndarray) -> np.ndarray:
+            rows = residuals(x + 1e-5 * np.eye(len(x) + 1, len(x), -1))
+            return (rows[1:] - rows[0]).T / 1e-5
+
+        return least_squares(
+            lambda x: residuals(x[None])[0], start, jacobian, method="lm", ftol=2e-3, max_nfev=25
+        )
+
+    def fit(self, x: np.ndarray, follow: float) -> HandFit:
+        joints = self._place(x[None])[1][0]
+        off = (self.target - joints)[:, :2]
+        rotation = (Rotation.from_rotvec(x[-7:-4]) * self.facing).as_matrix()
+        joints -= np.exp(x[-1]) * _OFFSETS @ rotation.T
+        joints[:, :2] += follow * np.minimum(_TRUST, 1)[:, None] ** 2 * off
+        if follow and self.has_depth and rotation[2, 2] < -0.5:  # the palm faces the viewer
+            joints[2:5, 2] -= np.array([0.4, 1, 1]) * _thumb_lift(self.target, joints)
+        return HandFit(
+            parameters=x[:PARAMETERS],
+            rotation=self.mirror[:, None] * rotation,
+            unit=self.unit * float(np.exp(x[-1])),
+            joints=self.origin + self.unit * joints * self.mirror,
+            miss=float(np.linalg.norm(off, axis=1).mean()),
+        )
 
 
 def _thumb_lift(landmarks: np.ndarray, joints: np.ndarray) -> float:

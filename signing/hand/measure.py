@@ -6,6 +6,7 @@ not, and what stays uncertain becomes a doubt.
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from .evidence import Evidence, gather
 from .follower import HANGING
 from .model import CHAINS
 from .reading import Reading, Region
+from .restore import END_ON, restore_hand, seen_length
 from .snap import missed_thumb, snap_fingers
 
 # Zoom, turn in degrees, and whether mirrored.
@@ -33,25 +35,39 @@ _SAME_SHAPE = 0.085  # shoulder widths: no fingertip of two like readings lies f
 _AGREED = 0.55  # the share of readings below which the handshape is in doubt
 _SHARPER = 1.1
 _BLURRED = 0.5  # of the hand's usual sharpness in the clip
+_DISPUTED = "can be read in several ways, so check its handshape"
+_END_ON = "points at the camera, which hides its handshape; check it"
+
+
+@dataclass(frozen=True, eq=False)
+class Measured:
+    hands: np.ndarray  # (2, 21, 3) in frame pixels
+    restored: dict[int, np.ndarray]  # by side, what to draw in place of a hand that shows badly
+    doubts: tuple[str, ...]
 
 
 def measure_hands(
-    track: Track, index: int, images: dict[int, np.ndarray], active: tuple[int, ...]
-) -> tuple[np.ndarray, tuple[str, ...]]:
-    """Both hands in frame `index`, and doubts about the `active` ones.
+    track: Track, stroke: range, index: int, images: dict[int, np.ndarray], active: tuple[int, ...]
+) -> Measured:
+    """Both hands in frame `index` of the `stroke`, and doubts about the `active` ones.
 
     `images` holds that frame and its neighbours. Landmarks from another tool are kept as they are.
     """
-    hands, doubts = track.hands[index].astype(float), []
+    hands, restored, doubts = track.hands[index].astype(float), {}, []
     for side in SIDES:
         trouble = None
         if side not in active and _hangs(track.pose[index], side):
             hands[side] = np.nan  # it lies below the drawing
         elif not track.imported and (side in active or _shows_untracked(track, index, side)):
             hands[side], trouble = _measure(track, index, images, hands, side)
+        better = None
+        if side in active and trouble in (_DISPUTED, _END_ON):
+            better = restore_hand(track, stroke, index, side, hands[side])
+        if better:
+            restored[side], trouble = better.landmarks, None if better.borne_out else trouble
         if side in active and (trouble := _plain_trouble(track, index, hands, side) or trouble):
             doubts.append(f"In frame {index} the {SIDE_NAMES[side]} hand {trouble}.")
-    return hands, tuple(doubts)
+    return Measured(hands, restored, tuple(doubts))
 
 
 def _hangs(pose: np.ndarray, side: int) -> bool:
@@ -88,13 +104,12 @@ def _measure(
     if (raised := missed_thumb(hand, evidence, unit)) is not None:
         return raised, "seems to raise a thumb that tracking missed; check that it does"
     hand = snap_fingers(hand, evidence, unit)
+    if seen_length(hand) < END_ON * unit:
+        return hand, _END_ON
     if (alike[best] > np.exp(-1)).sum() < _AGREED * asked:
-        return hand, "can be read in several ways, so check its handshape"
+        return hand, _DISPUTED
     if _fingers_off(hand, evidence) >= 2:
         return hand, "has fingers tracked where the picture shows none, so check its handshape"
-    reach = hand[FINGERTIPS[1:],] - hand[0]
-    if np.linalg.norm(reach[:, :2], axis=1).max() < min(0.24 * unit, -reach[:, 2].min()):
-        return hand, "points at the camera, which hides its handshape; check it"
     return hand, None
 
 
