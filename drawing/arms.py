@@ -4,18 +4,20 @@ from collections.abc import Callable
 
 import numpy as np
 import shapely
+from scipy.ndimage import label
 from shapely.geometry.base import BaseGeometry
 
 from ..signing.keyframe import CANVAS, KeyFrame
-from ..signing.landmarks import SIDE_NAMES
+from ..signing.landmarks import SIDE_NAMES, SIDES
 from ..signing.masks import PartMasks
 from ..signing.masks_limbs import with_sleeve
-from ..signing.masks_shapes import has_hand
-from .arms_shapes import GAP, SLEEVELESS, Piece, forearm, upper_arm
+from ..signing.masks_shapes import hand_shapes, has_hand, hull
+from .arms_rest import hangs
+from .arms_shapes import GAP, SLEEVELESS, Piece, arm_pieces, sleeve_length
 from .body import armhole
 from .body_looks import Looks, own_looks
 from .body_neckline import draw_neckline
-from .body_pen import apart, kept, rim, within
+from .body_pen import kept, rim, within
 from .body_study import Study, study_of
 from .curves import unit as direction
 from .figure import Line, Part, Region
@@ -27,31 +29,39 @@ def draw_arm(
     """The forearm's outline is left open at the wrist, and the upper arm's toward the chest."""
     study, looks = study_of(key, masks), looks or own_looks(key, masks)
     limb, unit = with_sleeve(study.limbs[side], looks.sleeves[side], study.seen), study.seen.unit
-    upper, fore = upper_arm(limb, unit), forearm(limb, unit)
+    upper, fore = arm_pieces(limb, unit)
     shoulder, elbow, wrist = limb.joints
     ahead, chest = direction(wrist - elbow), study.trunk.shape.buffer(0.4)
     root, joint = upper[0].shape.buffer(-0.25), fore[0].shape.buffer(-0.25)
 
     # A hanging arm ends with the body, at the waist. One that holds up a hand is drawn whole.
-    highest = key.hands[side, :, 1].min() if has_hand(key, side) else wrist[1]
-    bottom = 2.0 * CANVAS if highest < study.trunk.bottom else study.trunk.bottom
+    bottom = study.trunk.bottom if hangs(key, side, limb, study.trunk) else 2.0 * CANVAS
 
     deep = study.trunk.shape.buffer(-0.4) - shapely.box(0, -CANVAS, CANVAS, shoulder[1])
-    reach = np.linalg.norm(elbow - shoulder) - 0.4 * unit  # nearer the elbow, the two converge
+    sleeve = upper[1].shape if len(upper) > 1 else shapely.Polygon()
+    armpit = 0.17 * unit if sleeve.is_empty else min(0.17 * unit, sleeve_length(limb) - 0.12 * unit)
+    in_front = _in_front(study)
 
     def upper_shown(points: np.ndarray) -> np.ndarray:
         along = (points - shoulder) @ direction(elbow - shoulder)
         # The edge that turns down round the shoulder runs on over the chest; the others end at it.
         deltoid = ((points - shoulder) @ limb.normal(0) > 0) & (limb.normal(0)[1] > -0.3)
-        joined = within(chest, points) & (along < 0.17 * unit) & ~(deltoid & within(deep, points))
+        joined = within(chest, points) & (along < armpit) & ~(deltoid & within(deep, points))
         at_elbow = np.linalg.norm(points - elbow, axis=1) < 1.3 * limb.radii[1]
-        doubled = ~apart(points, joint, GAP * unit) & (along < reach)
-        return ~(joined | doubled | at_elbow & within(joint, points)) & (points[:, 1] < bottom)
+        shown = ~(joined | at_elbow & within(joint, points)) & (points[:, 1] < bottom)
+        return shown & ~_stubs(points, shown & ~within(in_front, points), joined, 0.13 * unit)
 
     def fore_shown(points: np.ndarray) -> np.ndarray:
         # The outline runs a little way into the crook, and further if the forearm points at us.
         fold = min(0.75 * limb.radii[1], 0.5 * np.linalg.norm(wrist - elbow) - 0.1 * unit)
-        crook = within(root, points) & ((points - elbow) @ ahead < fold) & ~within(joint, points)
+        along, over_sleeve = (points - elbow) @ ahead, within(sleeve, points)
+        inside = within(root, points) & ~within(joint, points) & ~over_sleeve
+        # It stops short of the upper arm's outline rather than run into it at a narrow angle.
+        free = (within(root.buffer(-1.4 * GAP * unit), points) | over_sleeve) & (along >= fold)
+        crook = inside & (along < fold)
+        for edge in ((points - elbow) @ limb.normal(1) * way > 0 for way in (-1, 1)):
+            if (edge & free).any():
+                crook |= edge & inside & (along < along[edge & free].min())
         open_end = np.linalg.norm(points - wrist, axis=1) < limb.radii[2] + 0.5
         open_end &= (points - wrist) @ ahead > 0
         return ~crook & ~open_end & (points[:, 1] < bottom)
@@ -68,6 +78,25 @@ def draw_arm(
         _part(name, upper, upper_shown, page.difference(spared), study),
         _part(name, fore, fore_shown, page, study),
     )
+
+
+def _in_front(study: Study) -> BaseGeometry:
+    """Both forearms and hands, roughly."""
+    shapes = [limb.shapes(0.02 * study.seen.unit)[1] for limb in study.limbs]
+    for side in SIDES:
+        if has_hand(study.key, side):
+            shapes.append(hull(np.vstack(hand_shapes(study.key, side))))
+    return shapely.union_all([shapely.Polygon(shape) for shape in shapes])
+
+
+def _stubs(points: np.ndarray, seen: np.ndarray, free: np.ndarray, shortest: float) -> np.ndarray:
+    """The short stretches that are seen of a closed outline, and end in the open at `free`."""
+    runs, count = label(seen)
+    if seen[0] and seen[-1]:
+        runs[runs == count] = 1
+    lengths = np.bincount(runs) * np.linalg.norm(points[1] - points[0])
+    loose = np.isin(runs, runs[np.roll(free, 1) | np.roll(free, -1)])
+    return seen & loose & (lengths[runs] < shortest)
 
 
 def _part(

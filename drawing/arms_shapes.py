@@ -1,6 +1,6 @@
 """The shapes of an arm and its sleeve, built around the fitted joints."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -28,6 +28,36 @@ class Piece:
     marks: tuple[Line, ...] = ()  # folds and cuffs
 
 
+def arm_pieces(limb: Limb, unit: float) -> tuple[list[Piece], list[Piece]]:
+    """Upper arm and forearm. What would show as a mere sliver beside the forearm is tucked in."""
+    upper, fore = upper_arm(limb, unit), forearm(limb, unit)
+    if np.linalg.norm(_bend(limb)) < 0.6:
+        return upper, fore
+    front = shapely.union_all([piece.shape for piece in fore])
+    crest = shapely.Point(limb.joints[0]).buffer(limb.radii[0] - 1)
+    inside, below_armpit = _inner_side(limb, -0.3), _inner_side(limb, 0.9)
+    lowered = direction(limb.joints[1] - limb.joints[0])[1] > 0.55  # else the armpit must show
+    for index in reversed(range(len(upper))):
+        shape = upper[index].shape
+        inner = shape.intersection(below_armpit).difference(front)
+        if lowered and not inner.is_empty and inner.buffer(-1.5 * GAP * unit).is_empty:
+            shape = shape.difference(inside.difference(front.buffer(-2)))
+        for shown in shapely.get_parts(shape.difference(front)):
+            if shown.buffer(-0.8 * GAP * unit).is_empty and not shown.intersects(crest):
+                shape = shape.difference(shown.buffer(2))
+        if not shape.is_empty:
+            upper[index] = replace(upper[index], shape=shape)
+        front = front.union(shape)
+    return upper, fore
+
+
+def _inner_side(limb: Limb, first: float) -> BaseGeometry:
+    """What lies toward the chest from the upper arm's bone, from so many shoulder radii down."""
+    shoulder, elbow, _ = limb.joints
+    start, inward = shoulder + first * limb.radii[0] * direction(elbow - shoulder), -limb.normal(0)
+    return wrapped(*(np.array([start, elbow]) + out * limb.radii[0] * inward for out in (0.3, 3)))
+
+
 def upper_arm(limb: Limb, unit: float) -> list[Piece]:
     """From far to near; the first piece reaches the elbow."""
     shoulder, elbow, _ = limb.joints
@@ -38,14 +68,31 @@ def upper_arm(limb: Limb, unit: float) -> list[Piece]:
     if limb.sleeve < SLEEVELESS:
         return [Piece(_with_crook(limb, unit, _swollen(limb, limb.radii[0], 0.01 * unit)), False)]
     skin = _with_crook(limb, unit, _swollen(limb, 0.74 * limb.radii[0], 0.01 * unit))
-    reach = np.clip(limb.sleeve, 0.35, 0.8) * np.linalg.norm(elbow - shoulder)
-    centre = shoulder + max(reach, 1.1 * limb.radii[0]) * along
+    centre = shoulder + sleeve_length(limb) * along
     across = limb.normal(0)
-    outer, inner = centre + limb.hem[0] * across, centre - limb.hem[1] * across
+    top, inner = shoulder + limb.radii[0] * across, centre - limb.hem[1] * across
+    outer = _past_forearm(limb, top, centre + limb.hem[0] * across, unit)
     hem = bowed(outer, centre + 0.045 * unit * along, inner)
-    top = shoulder + limb.radii[0] * across
     swell = bowed(top, (top + outer) / 2 + 0.032 * unit * across, outer)
     return [Piece(skin, False), Piece(wrapped(ball, hem, swell), True)]
+
+
+def sleeve_length(limb: Limb) -> float:
+    """Of a short sleeve. Its hem keeps clear of the elbow, where other lines meet."""
+    bone = float(np.linalg.norm(limb.joints[1] - limb.joints[0]))
+    longest = bone - (1.2 + 0.6 * np.linalg.norm(_bend(limb))) * limb.radii[1]
+    return float(max(min(max(limb.sleeve, 0.35) * bone, longest), 1.1 * limb.radii[0]))
+
+
+def _past_forearm(limb: Limb, top: np.ndarray, corner: np.ndarray, unit: float) -> np.ndarray:
+    """A sleeve that just peeps out from behind the forearm has its hem moved out, to show well."""
+    places = np.linspace(0, 1, 21)
+    girths = [_girth(limb, place, False) for place in places]
+    tries = np.vstack([top, corner + np.linspace(0, 0.08 * unit, 17)[:, None] * limb.normal(0)])
+    shown = (np.linalg.norm(tries[:, None] - limb.at(1 + places), axis=2) - girths).min(axis=1)
+    if shown[1] < (-0.025 if shown[0] > 0 else 0.012) * unit or shown[-1] < 0.04 * unit:
+        return corner
+    return tries[1 + np.minimum(shown[1:], 0.06 * unit).argmax()]
 
 
 def forearm(limb: Limb, unit: float) -> list[Piece]:
@@ -83,6 +130,8 @@ def _tube(sections: list[np.ndarray]) -> BaseGeometry:
 
 def _girth(limb: Limb, place: float, cloth: bool) -> float:
     spare = np.interp(place, _PLACES, _CLOTHED if cloth else _BARE)
+    if place < _PLACES[2]:  # a straight arm has no waist at the elbow
+        spare += (1 - spare) * np.clip(1 - np.hypot(*_bend(limb)) / 0.4, 0, 0.85)
     return float(limb.radii[2] + spare * (limb.radii[1] - limb.radii[2]))
 
 

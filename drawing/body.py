@@ -7,7 +7,7 @@ from shapely.geometry.base import BaseGeometry
 from ..signing.keyframe import CANVAS, KeyFrame
 from ..signing.masks import PartMasks
 from ..signing.masks_limbs import with_sleeve
-from .arms_shapes import GAP, SLEEVELESS, forearm, upper_arm
+from .arms_shapes import GAP, SLEEVELESS, arm_pieces
 from .body_looks import Looks, own_looks
 from .body_neckline import draw_neckline
 from .body_pen import apart, area, bowed, kept, within
@@ -33,8 +33,8 @@ def draw_body(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
             bare.append(shoulder)
             shape = shape.union(area(np.vstack([hole, trunk.nape + 0.5 * trunk.down, trunk.nape])))
             flank = flank[flank[:, 1] >= hole[-1, 1]]
-        dressed = with_sleeve(limb, sleeve, study.seen)
-        pieces = upper_arm(dressed, unit) + forearm(dressed, unit)
+        upper, fore = arm_pieces(with_sleeve(limb, sleeve, study.seen), unit)
+        pieces = upper + fore
         arm, flank = shapely.union_all([p.shape for p in pieces]), flank[flank[:, 1] < trunk.bottom]
         lines += kept(flank, apart(flank, arm, 1.7 * GAP * unit), 0.05 * unit)
     regions = [Region(shape, "cloth", study.seen.cloth_colour)]

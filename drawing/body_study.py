@@ -10,6 +10,7 @@ from ..signing.masks import PartMasks
 from ..signing.masks_colour import to_lab
 from ..signing.masks_limbs import Limb, fit_limbs, sleeve_scores, without_forearms
 from ..signing.masks_survey import Survey, probe, survey
+from .arms_rest import at_rest, hangs, is_resting, nipped
 from .body_trunk import Trunk, fit_trunk
 from .face_mesh import Face, fit_face
 
@@ -47,5 +48,10 @@ def study_of(key: KeyFrame, masks: PartMasks) -> Study:
         seen = without_forearms(whole, limbs)
         face = fit_face(key, seen)
         trunk = fit_trunk(key, seen, limbs, face)
-        _STUDIES[masks] = Study(key, seen, limbs, sleeve_scores(limbs, whole), face, trunk)
+        scores, posed = sleeve_scores(limbs, whole), list(limbs)
+        for side, limb in enumerate(limbs):
+            if hangs(key, side, limb, trunk) and is_resting(limb, trunk, seen.unit):
+                trunk = nipped(trunk, limb.outward, seen.unit)
+                posed[side] = at_rest(limb, trunk, seen.unit)
+        _STUDIES[masks] = Study(key, seen, (posed[0], posed[1]), scores, face, trunk)
     return _STUDIES[masks]

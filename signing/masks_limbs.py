@@ -96,14 +96,12 @@ def sleeve_scores(limbs: Sequence[Limb], seen: Survey) -> np.ndarray:
 
 
 def best_sleeves(scores: np.ndarray) -> tuple[float, float]:
-    """Where the sleeves end. The two differ only on good evidence."""
-    unlike = np.minimum((_PLACES[:, None] - _PLACES) ** 2 * 40, 25)
+    """Where the sleeves end: alike, as those of one garment do."""
+    unlike = (_PLACES[:, None] - _PLACES) ** 2 * 40
     left, right = np.unravel_index(np.argmax(scores[0][:, None] + scores[1] - unlike), unlike.shape)
-    ends = _PLACES[[left, right]]
-    if np.ptp(ends) < 0.45:
-        ends[:] = ends.mean()
-    ends[(ends > 0.9) & (ends < 1.15)] = 0.9  # a hem on the joint itself cannot be drawn clearly
-    return float(ends[0]), float(ends[1])
+    end = float(_PLACES[[left, right]].mean())
+    end = 0.9 if 0.9 < end < 1.15 else end  # a hem on the joint itself cannot be drawn clearly
+    return end, end
 
 
 def _edge(seen: Survey, points: np.ndarray, normals: np.ndarray, bare: bool) -> np.ndarray:
