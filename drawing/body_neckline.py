@@ -1,19 +1,21 @@
 """The garment's opening at the neck: crew, scoop, V, collar or roll neck."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
+from ..signing.masks_colour import colour_bins, to_lab
 from ..signing.masks_shapes import ring
 from ..signing.masks_survey import probe
-from .body_pen import area, bowed, within
+from .body_pen import area, bowed, kept, within
 from .body_study import Study
-from .curves import points_at
+from .curves import points_at, resample
 from .figure import Line
 
+_ACROSS, _DOWN = np.linspace(-0.45, 0.45, 61), np.linspace(-0.15, 0.6, 51)
 _STARTS = np.array([-0.07, -0.035, 0.0, 0.03, 0.07, 0.12, 0.18])
 _TRIES = np.array(
     list(product(_STARTS, np.arange(0.03, 0.5, 0.025), (1.1, 1.5, 2.2), (-0.025, 0, 0.025)))
@@ -28,6 +30,7 @@ class Opening:
     depth: float  # below the neck's base
     shape: float  # from about 1, a V, to about 2, a U
     shift: float  # of its lowest point, to the picture's right
+    layered: bool = False  # whether a light shirt shows inside a darker top
 
     @property
     def has_collar(self) -> bool:
@@ -49,11 +52,16 @@ def find_opening(studies: Sequence[Study]) -> Opening:
     start, depth, shape, shift = _TRIES.T
     unusual = np.square([(start - 0.02) / 0.045, (depth - 0.15) / 0.06, shift / 0.012]).sum(axis=0)
     score = np.mean([_skin_within(study) for study in studies], axis=0) - unusual - 4 * (shape < 2)
-    return Opening(*_TRIES[score.argmax()].tolist())
+    opening = Opening(*_TRIES[score.argmax()].tolist())
+    if opening.depth > 0.25 and np.mean([_shirt_around(s, opening) for s in studies]) > 0.3:
+        return replace(opening, layered=True)
+    return opening
 
 
 def draw_neckline(study: Study, opening: Opening) -> Neckline:
     unit, trunk = study.seen.unit, study.trunk
+    if opening.layered:
+        return _shirt_under_top(study, opening)
     start, depth, shape = opening.start, opening.depth, opening.shape
     if opening.has_collar:
         start, depth, shape = -0.05, min(depth + 0.01, 0.26), 1.4
@@ -81,6 +89,32 @@ def draw_neckline(study: Study, opening: Opening) -> Neckline:
     return Neckline(skin, tuple(lines))
 
 
+def _shirt_under_top(study: Study, opening: Opening) -> Neckline:
+    shirt = draw_neckline(study, Opening(-0.035, 0.26, 1.4, opening.shift))
+    left, right = (_along(study, side, 0.14) for side in (-1, 1))
+    low = study.trunk.nape + np.clip(opening.depth + 0.04, 0.46, 0.5) * study.trunk.down
+    edge = resample(_opening(left, low, right, 2.2), 2)
+    top = kept(edge, ~within(shirt.collar, edge), 0.05 * study.seen.unit, 0.85)
+    return replace(shirt, lines=(*shirt.lines, *top))
+
+
+def _shirt_around(study: Study, opening: Opening) -> float:
+    """The share of the opening's border that is whiter than skin and unlike the clothes."""
+    seen, skin = study.seen, draw_neckline(study, opening).skin
+    grid = _chest_grid(study)[10:]
+    border = within(skin.buffer(0.08 * seen.unit), grid) & ~within(skin, grid)
+    border &= (probe(seen.clear, grid) > 0.9) & (probe(seen.depth, grid) > 0.02)
+    lab, tone = probe(seen.lab, grid), to_lab(np.array([[seen.skin_colour]], np.uint8))[0, 0]
+    white = (lab[..., 0] > max(tone[0], 55)) & (0.6 * np.hypot(*tone[1:]) > np.hypot(*lab.T[1:]).T)
+    white &= seen.cloth_density[colour_bins(lab)] < 2e-3
+    return float((white & border).sum() / max(border.sum(), 40))
+
+
+def _chest_grid(study: Study) -> np.ndarray:
+    axes = np.array([(study.seen.unit, 0), study.trunk.down])
+    return study.trunk.nape + np.stack(np.meshgrid(_ACROSS, _DOWN), axis=-1) @ axes
+
+
 def _along(study: Study, side: int, place: float) -> np.ndarray:
     """A point so many shoulder widths out along the shoulder, or up the neck if negative."""
     half = study.trunk.halves[side]
@@ -101,10 +135,7 @@ def _opening(left: np.ndarray, low: np.ndarray, right: np.ndarray, shape: float)
 
 def _skin_within(study: Study) -> np.ndarray:
     seen, trunk = study.seen, study.trunk
-    xs, ys = np.linspace(-0.45, 0.45, 61), np.linspace(-0.15, 0.6, 51)
-    grid = trunk.nape + np.stack(np.meshgrid(xs, ys), axis=-1) @ np.array(
-        [(seen.unit, 0), trunk.down]
-    )
+    xs, ys, grid = _ACROSS, _DOWN, _chest_grid(study)
     shown = within(trunk.shape, grid) & ~within(
         area(study.face.to_canvas(study.face.outline)), grid
     )

@@ -7,23 +7,27 @@ from shapely.geometry.base import BaseGeometry
 from .body_pen import area, bowed
 from .body_study import Study
 from .curves import perpendicular, spread, through, unit
+from .face_glasses import nose_crease
 from .face_mesh import Face
 from .figure import Line, Region
 
 Marks = list[Line | Region]
 _SIDES = (-1, 1)
 _IRIS = 0.63
+_WRINKLED = 0.12  # the contrast of a crease across the nose that only a wince makes
 _SHUT = 0.15  # an eye whose height is below this share of its width is closed
 
 
 def draw_features(study: Study, glasses: bool) -> Marks:
     face = study.face
+    wince = not glasses and face.measured and nose_crease(study) > _WRINKLED
+    frown = wince or _is_furrowed(study)
     return [
-        *_brows(study, glasses),
-        *_eyes(study),
+        *_brows(study, glasses, frown),
+        *_eyes(study, wince),
         *_nose(face),
         *_mouth(study),
-        *_frown(study),
+        *(_furrows(face, wince) if frown else []),
         *_smile(face),
     ]
 
@@ -40,7 +44,7 @@ def _swelling(spine: np.ndarray, widths: tuple[float, ...]) -> BaseGeometry:
     return area(np.vstack([spine + offset, (spine - offset)[::-1]])).buffer(0.04, quad_segs=3)
 
 
-def _brows(study: Study, glasses: bool) -> Marks:
+def _brows(study: Study, glasses: bool, frown: bool) -> Marks:
     """The mesh understates how far brows move, so they are slid onto the darkest band nearby."""
     face = study.face
     spines = []
@@ -61,26 +65,33 @@ def _brows(study: Study, glasses: bool) -> Marks:
         trust = np.clip(dip[row, column] / 0.08, 0, 1)
         shift = trust * ((0, lifts[5 + row]) + tilts[column] * inwards)
         weight = float(np.interp(dip[row, column], (0.03, 0.35), (0.68, 1.15)))
+    shift = shift + 0.22 * frown * inwards
     widths = tuple(weight * width for width in (0.2, 0.38, 0.4, 0.34, 0.2, 0.0))
     return [_ink(_swelling(spine + shift - (0, 0.12), widths)) for spine in spines]
 
 
-def _frown(study: Study) -> Marks:
+def _is_furrowed(study: Study) -> bool:
     """Knitted brows show as upright furrows, of which the mesh knows nothing."""
     face = study.face
     across, down = np.meshgrid(np.linspace(-1.2, 1.2, 17), np.linspace(-2.4, -1.2, 5))
     points = face.across(107).mean(axis=0) + np.dstack([across, down + 2.6])
     if not face.measured or not study.clear(points).all():
-        return []
+        return False
     light = study.colours(points)[..., 0] + 16
     furrows = (np.minimum(light[:, :-4], light[:, 4:]) - light[:, 2:-2]) / light.mean()
-    if np.median(furrows, axis=0).max() < 0.035:
-        return []
-    top = points[0, 8] - (0, 0.3)
-    return [
-        Line(top + bowed(*np.array([(0.6, 0), (0.3, 0.6), (0.42, 1.4)]) * (s, 1)), 0.38)
-        for s in _SIDES
-    ]
+    return bool(np.median(furrows, axis=0).max() >= 0.035)
+
+
+def _furrows(face: Face, wince: bool) -> Marks:
+    """Between the brows; in a wince also across the nose and under the eyes."""
+    top = face.across(107).mean(axis=0) - (0, 0.1)
+    curves = [top + bowed(*np.array([(0.6, 0), (0.3, 0.6), (0.42, 1.4)]) * (s, 1)) for s in _SIDES]
+    if wince:
+        curves.append(face.marks(1, 6) + bowed(*np.array([(-0.6, 0), (0, -0.3), (0.6, 0)])))
+        for side in _SIDES:
+            bag = face.marks(side, 154, 145, 33) + np.outer((0.4, 0.6, 0.8), (0, 1))
+            curves.append(bowed(*bag))
+    return [Line(curve, 0.38) for curve in curves]
 
 
 def _smile(face: Face) -> Marks:
@@ -96,7 +107,7 @@ def _smile(face: Face) -> Marks:
     return marks
 
 
-def _lids(face: Face) -> list[tuple[np.ndarray, np.ndarray]]:
+def _lids(face: Face, wince: bool) -> list[tuple[np.ndarray, np.ndarray]]:
     """Each eye's upper and lower lid from the inner corner, a little enlarged as artists do."""
     heights = np.array([np.ptp(face.marks(side, 159, 145)[:, 1]) for side in _SIDES])
     lids = []
@@ -105,7 +116,7 @@ def _lids(face: Face) -> list[tuple[np.ndarray, np.ndarray]]:
         lower = through(face.marks(side, 133, 154, 145, 163, 33), samples=8)
         centre = (upper.mean(axis=0) + lower.mean(axis=0)) / 2
         even = (0.35 * height + 0.65 * heights.mean()) / max(height, 0.05)
-        size = np.array([1.1, 1.16 * min(even, 2)])
+        size = np.array([1.1, (0.75 if wince else 1.16) * min(even, 2)])
         lids.append((centre + (upper - centre) * size, centre + (lower - centre) * size))
     return lids
 
@@ -128,8 +139,8 @@ def _gaze(study: Study, centres: list[np.ndarray]) -> np.ndarray:
     return np.array([to_camera + aside * (abs(aside) > 0.28), -0.06])
 
 
-def _eyes(study: Study) -> Marks:
-    face, lids = study.face, _lids(study.face)
+def _eyes(study: Study, wince: bool) -> Marks:
+    face, lids = study.face, _lids(study.face, wince)
     openings = [area(np.vstack([upper, lower[::-1]])) for upper, lower in lids]
     centres = [(upper[16] + lower[16] + upper[0] + upper[-1]) / 4 for upper, lower in lids]
     gaze = _gaze(study, centres)
@@ -200,10 +211,16 @@ def _mouth(study: Study) -> Marks:
         for lip in ((80, 82, 13), (88, 87, 14))
     )
     top, bottom = through(face.across(61, 40, 37, 0)), through(face.across(61, 91, 84, 17))
+    # The mesh understates pursed lips too.
+    pursed = float(np.interp(np.ptp(face.shape[[61, 291], 0]), (4.2, 4.7), (1, 0)))
+    middle, size = corners.mean(axis=0), (1 - 0.22 * pursed, 1 + 0.12 * pursed)
+    upper, lower, top, bottom = (
+        middle + (lip - middle) * size for lip in (upper, lower, top, bottom)
+    )
     gap = float((lower - upper)[len(upper) // 2, 1])
     marks: Marks = [
         Line(spread(top, 40, 0.08, 0.92), 0.36, detail=1),
-        Line(spread(bottom, 24, 0.22, 0.78), 0.5),
+        Line(spread(bottom, 24, 0.22 - 0.14 * pursed, 0.78 + 0.14 * pursed), 0.5),
     ]
     if gap < 0.32:
         return [*marks, _ink(_swelling((upper + lower) / 2, (0.12, 0.14, 0.2, 0.2, 0.14, 0.12)))]

@@ -35,16 +35,18 @@ class Beard:
 def find_beard(studies: Sequence[Study]) -> Beard:
     """A shadow darkens the skin too, so the thresholds leave stubble undrawn."""
     studies = [study for study in studies if study.face.measured]
-    lip, chin, jaw = (_bareness(studies, zone) for zone in (_LIP, _CHIN, _JAW))
-    moustache = lip < 0.68
-    full = jaw < 0.62 and (chin < 0.68 or moustache)
-    if not (moustache or chin < 0.68):
+    lip, chin, jaw = (_against_cheek(studies, zone) for zone in (_LIP, _CHIN, _JAW))
+    # The chin is often in shade, which takes light and colour alike. Hair takes more colour.
+    bearded = _bareness(chin, -0.4, 1) < 0.7
+    moustache = _bareness(lip, 0.7, 0.6) < (0.72 if bearded else 0.62)
+    if not (moustache or bearded):
         return Beard()
     face = studies[-1].face
     zone = face.to_canvas(_grid(face, 1, _LIP if moustache else _CHIN))
     red, green, blue = np.percentile(probe(studies[-1].key.image, zone), 30, axis=0).astype(int)
+    full = bearded and _bareness(jaw, 0.7, 0.6) < 0.62
     dark = bool(red + green + blue < 0.85 * sum(studies[-1].seen.skin_colour))
-    return Beard(moustache, full or chin < 0.68, full, (int(red), int(green), int(blue)), dark)
+    return Beard(moustache, bearded, full, (int(red), int(green), int(blue)), dark)
 
 
 def _grid(face: Face, side: int, zone: _Zone) -> np.ndarray:
@@ -53,8 +55,14 @@ def _grid(face: Face, side: int, zone: _Zone) -> np.ndarray:
     return (start + np.linspace(*zone[2:], 6)[:, None, None] * (end - start)).reshape(-1, 2)
 
 
-def _bareness(studies: Sequence[Study], zone: _Zone) -> float:
+def _bareness(found: list[np.ndarray], of_light: float, of_colour: float) -> float:
     """1 for a zone like the cheek, less for a darker or greyer one. The barer side counts."""
+    barest = [np.prod(sides ** (of_light, of_colour), axis=1).max() for sides in found]
+    return float(np.mean(barest)) if found else 1.0
+
+
+def _against_cheek(studies: Sequence[Study], zone: _Zone) -> list[np.ndarray]:
+    """For each key frame and visible side, the share of the cheek's light and colour in a zone."""
     found = []
     for study in studies:
         sides = []
@@ -65,10 +73,10 @@ def _bareness(studies: Sequence[Study], zone: _Zone) -> float:
                 here, cheek = (np.median(study.colours(points), axis=0) for points in shown)
                 light = (here[0] + 16) / (cheek[0] + 16)
                 colour = (np.hypot(*here[1:]) + 4) / (np.hypot(*cheek[1:]) + 4)
-                sides.append(min(light, 1) * min(colour, 1) ** 0.6)
+                sides.append((min(light, 1), min(colour, light, 1)))
         if sides:
-            found.append(max(sides))
-    return float(np.mean(found)) if found else 1.0
+            found.append(np.array(sides))
+    return found
 
 
 def draw_beard(face: Face, beard: Beard, skin: BaseGeometry) -> list[Line | Region]:

@@ -18,6 +18,7 @@ _FAINT, _PLAIN = 0.05, 0.3
 _OFFSETS = np.linspace(-0.75, 0.75, 11)  # across a curve; a rim may lie on the middle five
 _NEARNESS = np.array([0.7, 0.9, 1, 0.9, 0.7])
 _LEVELS = np.linspace(-1.3, 0.7, 11)
+_BRIDGES = np.stack(np.broadcast_arrays(np.linspace(-0.6, 0.6, 7), _LEVELS[:, None], -6.0), -1)
 _SIZES = np.array(list(product((2.2, 2.5, 2.8), np.arange(1.6, 3.5, 0.2), (2.1, 2.6, 3.3))))
 
 
@@ -30,9 +31,8 @@ class Glasses:
 
 def find_glasses(studies: Sequence[Study]) -> Glasses | None:
     studies = [study for study in studies if study.face.measured]
-    bridges = np.stack(np.broadcast_arrays(np.linspace(-0.6, 0.6, 7), _LEVELS[:, None], -6.0), -1)
-    on_bridge = np.max([np.zeros(len(_LEVELS))] + [_contrast(s, bridges) for s in studies], axis=0)
-    if on_bridge.max() < _FAINT:
+    on_bridge = np.max([np.zeros(len(_LEVELS))] + [_contrast(s, _BRIDGES) for s in studies], axis=0)
+    if on_bridge.max() < 1.6 * _FAINT:
         return None
     lower = np.radians(np.linspace(5, 165, 12))
     halves = [np.array([_lens(side, w, h, s, lower) for w, h, s in _SIZES]) for side in (-1, 1)]
@@ -50,6 +50,11 @@ def find_glasses(studies: Sequence[Study]) -> Glasses | None:
     level = float(np.clip(_LEVELS[on_bridge.argmax()], -0.6, 0.1))
     weight = float(np.interp(on_bridge.max(), (0.1, 0.5), (0.55, 0.85)))
     return Glasses((wide, low, square), level, weight)
+
+
+def nose_crease(study: Study) -> float:
+    """How strongly a line crosses the root of the nose: a bridge, or else a wrinkle."""
+    return float(_contrast(study, _BRIDGES).max())
 
 
 def draw_glasses(face: Face, glasses: Glasses) -> list[Line]:

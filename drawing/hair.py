@@ -11,7 +11,7 @@ from .figure import Line
 from .hair_fit import Hair
 from .hair_kind import HAIRLESS
 from .hair_rays import CROWN, DIRECTIONS, FAN, SIDE, STEP, side_rays
-from .hair_strands import hairline, lock_edges, strands
+from .hair_strands import hairline, is_cut_short, lock_edges, strands, teeth
 
 _COILS = ((2.4, 0, 75), (2.2, 105, 180), (0.9, 0, 60), (0.7, 125, 180))
 
@@ -40,7 +40,8 @@ def face_opening(study: Study, hair: Hair) -> BaseGeometry:
 
 def _eased_sides(skin: BaseGeometry, level: float) -> BaseGeometry:
     """Smooth where hairline and cheek meet, and leave the tufts above as they are."""
-    lower = shapely.box(-30, level - 5.5, 30, 30)
+    left, _, right, _ = skin.bounds
+    lower = shapely.box(-30, level - 5.5, 30, 30) - shapely.box(left + 2.2, -30, right - 2.2, level)
     return rounded(skin, 2.5, 2.5).intersection(lower).union(skin.difference(lower.buffer(-0.1)))
 
 
@@ -51,7 +52,9 @@ def draw_hair(study: Study, hair: Hair) -> tuple[BaseGeometry, list[Line]]:
     top = hair.at(np.arange(SIDE + 1, SIDE + FAN - 1), 1.0)
     outline = eased(resample(np.vstack([ends[-1][::-1], top, ends[1]]), STEP), 4)
     if hair.kind == "curls":
-        outline = _curled(outline)
+        outline = _waved(outline) if hair.falls[1].rays else _curled(outline)
+    elif is_cut_short(hair):
+        outline = _bristled(outline, 0.16 if hair.kind == "cropped" else 0.38)
     locks = shapely.union_all([_lock(hair, s) for s, fall in hair.falls.items() if fall.lock])
     shape = area(outline).difference(body).union(locks)
     behind = body.buffer(0.03).difference(locks.buffer(0.05))
@@ -151,6 +154,21 @@ def _curled(outline: np.ndarray) -> np.ndarray:
     along = np.arange(len(outline)) * STEP
     bumps = np.abs(np.sin(along * 0.95 + 0.7 * np.sin(along * 0.6))) - 0.6
     return outline - perpendicular(unit(np.gradient(outline, axis=0))) * 0.55 * bumps[:, None]
+
+
+def _waved(outline: np.ndarray) -> np.ndarray:
+    along = np.arange(len(outline)) * STEP
+    depth = np.interp(np.abs(np.linspace(-1, 1, len(outline))), (0, 0.5), (0.15, 0.42))
+    waves = depth * np.sin(along * 1.55 + 0.9 * np.sin(along * 0.55))
+    return outline - perpendicular(unit(np.gradient(outline, axis=0))) * waves[:, None]
+
+
+def _bristled(outline: np.ndarray, depth: float) -> np.ndarray:
+    """Tufts that point away from the crown, and die out toward the ears."""
+    along = (np.arange(len(outline)) - 0.46 * len(outline)) * STEP
+    ends = np.clip((1 - np.abs(np.linspace(-1, 1, len(outline))) - 0.25) / 0.25, 0, 1)
+    tufts = depth * ends * (teeth(np.abs(along) / (0.7 + 4 * depth)) - 0.8)
+    return outline - perpendicular(unit(np.gradient(outline, axis=0))) * tufts[:, None]
 
 
 def _lock(hair: Hair, side: int) -> BaseGeometry:

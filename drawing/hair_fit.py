@@ -25,8 +25,10 @@ from .hair_rays import (
     span,
 )
 
-Lie = Literal["swept", "parted", "fringe"]
+Lie = Literal["swept", "tufted", "parted", "fringe"]
 _SIDES = (-1, 1)
+_HIGH_BROW = 7.0  # a hairline above this is one of hair that is combed back
+_GABLE = 7.0  # the width of a parted hairline, a centimetre below its peak, is less than this
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +53,7 @@ class Hair:
 
 
 def fit_hair(study: Study, like: Hair | None = None) -> Hair:
-    """`like`, the same hair seen in another frame, settles its kind and length."""
+    """`like`, the same hair seen in another frame, settles its kind, and what is hidden here."""
     rays = Rays(study)
     outer, bun = _without_bun(rays, _outline(rays))
     cap = span(np.maximum(rays.face + 0.5, outer - 2.2), outer - 0.4)
@@ -72,13 +74,25 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
     parting, lie = _lie(rays, inner, outer, long=falls[1].rays > 0)
     if like:
         lie, bun = like.lie, like.bun
-    inner[TOP] = _tidied(inner, parting, lie)
+    inner[TOP] = _tidied(rays, inner, parting, "swept" if kind == "curls" else lie)
+    if not falls[1].rays and kind == "hair":  # in outline, short hair looks taller than it is
+        outer -= 0.35 * np.maximum(outer - rays.skull - 1.5, 0)
     if kind not in HAIRLESS:
         outer[TOP] = np.maximum(outer, inner + 0.7 + 0.7 * np.cos(ANGLES))[TOP]
+    if like:
+        unseen = _unseen(rays, outer)
+        inner, outer = inner + unseen * (like.inner - inner), outer + unseen * (like.outer - outer)
     outer = gaussian_filter1d(outer, 2.4 if kind in ("hair", "curls") else 4)
     colour = median_colour(probe(study.key.image, rays.canvas), cover)
     inner = np.minimum(inner, outer - 0.3)
     return Hair(rays.origins, inner, outer, falls, kind, lie, parting, bun, colour)
+
+
+def _unseen(rays: Rays, outer: np.ndarray) -> np.ndarray:
+    """From 0 to 1 for each ray. Hands over much of the hair spoil its colours everywhere."""
+    band = span(rays.brows, outer)
+    hidden = (band & ~rays.clear).sum(axis=1) / np.maximum(band.sum(axis=1), 1)
+    return np.minimum(2 * gaussian_filter1d(hidden, 4) + 3 * hidden[TOP].mean(), 1)
 
 
 def _lie(rays: Rays, inner: np.ndarray, outer: np.ndarray, long: bool) -> tuple[int, Lie]:
@@ -88,17 +102,24 @@ def _lie(rays: Rays, inner: np.ndarray, outer: np.ndarray, long: bool) -> tuple[
     parting = int(front[np.argmax(inner[front] - 0.005 * (front - CROWN) ** 2)])
     if np.percentile((inner - rays.brows)[front], 35) < 1.6:
         return (parting + 2 * CROWN) // 3, "fringe"
-    peak = height[parting] - height[[parting - 12, parting + 12]].max()
+    # Hair that is drawn aside bares a gable of forehead. Cut hair leaves a broad, level line.
+    highest = height[TOP] > height[front].max() - 1
+    level = np.ptp((inner * np.sin(ANGLES))[TOP][highest]) > _GABLE
+    level &= height[front].max() < _HIGH_BROW
     sleek = np.mean((outer - rays.skull)[TOP]) < 2.15
-    if long or peak > (0 if sleek else 1.9):
+    if long or (sleek and not level):
         return parting, "parted"
-    return max((CROWN - 12, CROWN + 12), key=lambda ray: height[ray]), "swept"
+    if level:
+        return max((CROWN - 12, CROWN + 12), key=lambda ray: height[ray]), "tufted"
+    return parting, "swept"
 
 
-def _tidied(inner: np.ndarray, parting: int, lie: Lie) -> np.ndarray:
+def _tidied(rays: Rays, inner: np.ndarray, parting: int, lie: Lie) -> np.ndarray:
     """The hairline as an artist would simplify it: one curve, or two that meet at the parting."""
+    if lie == "fringe":
+        return gaussian_filter1d(_cut_across(rays, inner)[TOP], 2.0, mode="nearest")
     if lie != "parted":
-        return gaussian_filter1d(inner[TOP], 1.8 if lie == "swept" else 2.6, mode="nearest")
+        return gaussian_filter1d(inner[TOP], 2.0, mode="nearest")
     fan = np.arange(SIDE, SIDE + FAN)
     away = (fan - parting) / FAN
     terms = [np.ones(FAN)] + [np.maximum(s * away, 0) ** n for s in _SIDES for n in (1, 2, 3)]
@@ -106,11 +127,21 @@ def _tidied(inner: np.ndarray, parting: int, lie: Lie) -> np.ndarray:
     return np.array(terms).T @ np.linalg.lstsq(np.array(terms).T, peaked, rcond=None)[0]
 
 
+def _cut_across(rays: Rays, inner: np.ndarray) -> np.ndarray:
+    """A fringe's edge as one slanting line above the brows, between the two temples."""
+    across, up = np.sin(ANGLES), np.cos(ANGLES)
+    front = (np.abs(inner * across) < 5) & (up > 0.2)
+    slant, height = np.polyfit((inner * across)[front], (inner * up)[front], 1)
+    nearness = np.maximum(up - np.clip(slant, -0.2, 0.2) * across, 0.05)
+    height = max(height, (rays.brows * nearness)[TOP].max() + 0.4)
+    return np.minimum(height / nearness, np.maximum(rays.face - 0.6, rays.brows))
+
+
 def _outline(rays: Rays) -> np.ndarray:
     """A stretch that a hand or the picture's edge hides is taken from the other side."""
     radius, plain = rays.edge
     known, spare = plain | plain[::-1], radius - rays.skull
-    if known[TOP].sum() < 8:
+    if known[TOP].sum() < 8 or rays.in_profile:
         return np.maximum(rays.skull, rays.face) + 0.9 + 1.2 * np.cos(ANGLES)
     spare, index = np.where(plain, spare, spare[::-1]), np.arange(len(radius))
     spare = median_filter(np.interp(index, index[known], spare[known]), 9, mode="nearest")

@@ -73,6 +73,8 @@ def hair_falls(study: Study, rays: Rays, odds: np.ndarray, cover: np.ndarray) ->
     length = int(np.mean(list(lengths.values())))
     if length * PITCH < _EAR_LOBE + 1:
         return {side: Fall(tail=tails[side]) for side in _SIDES}
+    if rays.in_profile:  # nape and shoulder are not where the rays expect them
+        return dict.fromkeys(_SIDES, Fall(min(length, int(10 / PITCH)), ear=False))
     shown = {side: bool(not fair and ears[side] < -0.4 and ears[-side] < 0.3) for side in _SIDES}
     if length < min(shoulders.values()) - 2:
         return {side: Fall((length + lengths[side]) // 2, shown[side]) for side in _SIDES}
@@ -109,12 +111,13 @@ def hair_kind(
         return "scarf"
     radius, plain = rays.edge
     bumps = np.abs(gaussian_filter1d(radius, 0.8) - gaussian_filter1d(radius, 3))
-    sound = (gaussian_filter1d((~plain).astype(float), 3) < 0.02) & (DROPS < 1)
-    rough = float(np.median(bumps[sound])) if sound.sum() > FEW else 0.0
+    above = max(falls[1].rays * PITCH - 2, 1)  # the ends of the hair are ragged in any style
+    sound = (gaussian_filter1d((~plain).astype(float), 3) < 0.02) & (above > DROPS)
+    rough = float(np.mean(np.minimum(bumps[sound], 0.5))) if sound.sum() > FEW else 0.0
     sides = (outer - rays.skull)[np.abs(np.abs(ANGLES) - 1.15) < 0.2].reshape(2, -1).mean(axis=1)
     full = study.face.measured and not falls[1].rays and sides.min() > 2.8 and bulk > 3.1
     sharp = study.face.centimetre / study.key.detail > 4.5  # blur makes any hair look full
-    if sharp and (full or (rough > 0.13 and bulk > 2)):
+    if sharp and (full or (rough > 0.16 and bulk > 2)):
         return "curls"
     return "cropped" if bulk < 1.7 and not falls[1].rays else "hair"
 

@@ -37,6 +37,7 @@ class Rays:
 
     def __init__(self, study: Study) -> None:
         face, self.yaw = study.face, study.face.yaw
+        self.in_profile = not face.measured and abs(face.yaw) > 0.55  # drawn less turned than seen
         centre = face.place((0, -1.5, 1.6))[0]
         centre[1] = (centre[1] + face.marks(-1, 6)[0, 1] - 1.5) / 2
         nape = face.from_canvas(study.trunk.nape)
@@ -60,8 +61,9 @@ class Rays:
         """The radius at which each ray leaves the person, and whether that was plainly seen."""
         outside = ~self.person & span(np.maximum(self.face, 4), np.inf)
         radius = np.where(outside.any(axis=1), RADII[outside.argmax(axis=1)], RADII[-1])
-        path = span(np.minimum(radius, self.skull) - 1, radius + 0.4)
-        return radius, ~(path & (~self.clear | self.on_body)).any(axis=1) & (radius < 17)
+        path = span(np.minimum(radius, self.skull) - 1, radius + 1.2)
+        hidden = ~self.clear | self.on_body & span(-1, radius + 0.4)
+        return radius, ~(path & hidden).any(axis=1) & (radius < 17)
 
     def shades(self, where: np.ndarray) -> np.ndarray:
         """(3, 3): the typical dark, middling and light colour of some samples."""

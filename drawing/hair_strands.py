@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from .body_pen import bowed, eased, ellipse
-from .curves import resample, spread, through
+from .curves import distances, perpendicular, resample, spread, through, unit
 from .figure import Line
 from .hair_fit import Hair
 from .hair_rays import CROWN, FAN, PITCH, SIDE, side_rays
@@ -16,10 +16,10 @@ _JAW = int(7 / PITCH)  # the ray down the side at which a lock leaves the head
 def strands(hair: Hair) -> list[Line]:
     part, fringe = float(hair.parting), hair.lie == "fringe"
     if hair.kind == "curls":
-        curves = list(_curls(hair))
-    elif hair.kind == "cropped" and hair.lie == "swept" and not hair.bun:
-        curves = list(_stubble(hair))
-    elif hair.lie == "swept":
+        curves = list(_waves(hair) if hair.falls[1].rays else _curls(hair))
+    elif is_cut_short(hair):
+        curves = list(_stubble(hair) if hair.kind == "cropped" else _tufts(hair))
+    elif hair.lie in ("swept", "tufted"):
         curves = list(_swept(hair, part))
     else:
         parting = hair.at(np.full(8, part), np.linspace(0, 0.75, 8))
@@ -28,16 +28,34 @@ def strands(hair: Hair) -> list[Line]:
     return [Line(curve, 0.45, detail=1) for curve in curves]
 
 
+def is_cut_short(hair: Hair) -> bool:
+    return hair.lie == "tufted" and hair.kind in ("hair", "cropped") and not hair.bun
+
+
 def hairline(hair: Hair) -> np.ndarray:
-    """From temple to temple. A fringe ends in small tufts."""
+    """From temple to temple. Cut hair ends in small tufts."""
     rays = np.linspace(SIDE + 2, SIDE + FAN - 3, 240)
     line = hair.at(rays, 0.0)
-    if hair.kind == "scarf" or hair.lie != "fringe":
-        return line
-    away = np.abs(rays - hair.parting)
-    phase = (away / 6.5 + 0.12 * np.sin(away / 2.3)) % 1
-    tuft = np.interp(phase, (0, 0.45, 0.82, 1), (0, 0.3, 1, 0))
-    return line + np.outer(tuft * np.clip((20 - np.abs(rays - CROWN)) / 5, 0, 1), (0, 0.55))
+    middle = np.clip((21 - np.abs(rays - CROWN)) / 5, 0, 1)
+    if hair.kind == "curls" and not hair.falls[1].rays:
+        return line - np.outer(middle * (0.3 - 0.5 * np.abs(np.sin(rays / 2.1))), (0, 1))
+    if hair.lie == "fringe" and hair.kind != "scarf":
+        tuft = teeth(np.abs(rays - hair.parting) / 9.5 + 0.1)
+        return line + np.outer(middle * (tuft - 0.8), (0, 0.55))
+    if is_cut_short(hair) and hair.kind == "hair":
+        tuft = middle * teeth(rays / 5.2 * _lean(hair))
+        return line + np.outer(tuft - 0.5 * middle, (0.25 * _lean(hair), 0.55))
+    return line
+
+
+def teeth(phase: np.ndarray) -> np.ndarray:
+    """An uneven saw from 0 to 1, with about one tooth for each whole number."""
+    return np.interp((phase + 0.16 * np.sin(2.4 * phase)) % 1, (0, 0.4, 0.78, 1), (0, 0.35, 1, 0))
+
+
+def _lean(hair: Hair) -> int:
+    """The side of the picture toward which short hair is brushed."""
+    return 1 if hair.parting < CROWN else -1
 
 
 def lock_edges(hair: Hair, side: int) -> tuple[np.ndarray, np.ndarray]:
@@ -61,16 +79,17 @@ def _thickness(hair: Hair, ray: float) -> float:
 
 def _fringe(hair: Hair, part: float) -> list[np.ndarray]:
     crown, curves = hair.at(np.array(part), 0.92), []
-    for count, end in enumerate(spread(hair.at(np.arange(CROWN - 21, CROWN + 22), 0.03), 8)):
-        pull = crown + (end - crown) * (0.95, 0.25)
-        curves.append(spread(bowed(crown, pull, end), 20, (0.3, 0.5)[count % 2]))
+    ends = spread(hair.at(np.arange(CROWN - 23, CROWN + 24), 0.12), 9)
+    for count, end in enumerate(ends):
+        pull = crown + (end - crown) * (1.0, 0.2)
+        curves.append(spread(bowed(crown, pull, end), 20, *((0.15, 0.8), (0.4, 1))[count % 2]))
     return curves
 
 
 def _combed(hair: Hair, part: float, side: int, fringe: bool) -> Iterator[np.ndarray]:
     """Long strands that leave the parting and follow the head down one side."""
     fall, down = hair.falls[side], side_rays(side)
-    start = CROWN + 20 * side if fringe else part
+    start = CROWN + (20 if fall.rays else 14) * side if fringe else part
     rays = np.linspace(start, down[_JAW if fall.lock else max(fall.rays - 1, 0)], 80)
     thick = np.median([_thickness(hair, ray) for ray in rays[::8]])
     # Each: how far from hairline to outline it runs, and the stretch of its length that is drawn.
@@ -85,7 +104,8 @@ def _combed(hair: Hair, part: float, side: int, fringe: bool) -> Iterator[np.nda
         runs = [(0.36, 0.02, 0.45), (0.68, 0.05, 0.3), (0.55, 0.5, 0.94)]
     for share, first, last in runs:
         if fringe and not fall.rays:
-            first, last = (0, 0.9) if share == runs[1][0] else (0, 0)
+            first, last = (0.1, 0.95) if share == runs[1][0] else (0, 0)
+            share = 0.7
         strand = eased(hair.at(rays, share * (1 - 0.35 * np.exp(-np.abs(rays - part) / 4))), 4)
         if fall.lock:
             inside, outside = lock_edges(hair, side)
@@ -109,19 +129,48 @@ def _swept(hair: Hair, part: float) -> Iterator[np.ndarray]:
         yield spread(stroke, 24, *((0, 0.85), (0.25, 1), (0, 1))[count % 3])
 
 
+def _rows(hair: Hair, apart: float, margin: float) -> Iterator[tuple[float, float, float]]:
+    """Places about `apart` centimetres from each other all over the hair: ray, share and chance."""
+    for column, ray in enumerate(np.arange(SIDE + 3, SIDE + FAN - 3, apart / 0.47)):
+        room = _thickness(hair, ray) - 2 * margin
+        count = int(np.ceil(room / (1.25 * apart)))
+        for row in range(count):
+            if row == 0 and count > 2 and column % 2:  # rays crowd toward the hairline
+                continue
+            chance = (0.618 * column + 0.41 * row) % 1
+            depth = margin + room * (row + 0.25 + 0.5 * (column % 2)) / count
+            yield ray + chance - 0.5, depth / (room + 2 * margin), chance
+
+
+def _tufts(hair: Hair) -> Iterator[np.ndarray]:
+    """Short strokes that fall from a whorl at one side of the crown."""
+    whorl = hair.at(np.array(CROWN - 5.0 * _lean(hair)), 1.0)
+    for ray, share, chance in _rows(hair, 1.75, 0.7):
+        centre = hair.at(np.array(ray), share)
+        away = centre - whorl
+        if np.linalg.norm(away) > 1.5:
+            size = min(0.8 + 0.5 * chance, 0.3 * _thickness(hair, ray))
+            aside = np.tanh(away[0] / 2 + 0.3 * _lean(hair)) * np.exp(-max(away[1], 0) / 5)
+            start, end = unit(np.array([(2.2 * aside, 0.6), (0.7 * aside, 0.8)])) * size
+            yield bowed(centre - start, centre, centre + end, 10)
+
+
+def _waves(hair: Hair) -> Iterator[np.ndarray]:
+    """Long curly hair hangs in waves."""
+    for side in (-1, 1):
+        for count, strand in enumerate(_combed(hair, hair.parting, side, fringe=False)):
+            sway = 0.3 * np.sin(1.7 * distances(strand) + 2.1 * count + side)
+            yield strand + perpendicular(unit(np.gradient(strand, axis=0))) * sway[:, None]
+
+
 def _stubble(hair: Hair) -> Iterator[np.ndarray]:
-    for count, ray in enumerate(np.linspace(SIDE + 7, SIDE + FAN - 8, 19)):
-        thick, lean = _thickness(hair, ray), np.tanh((ray - CROWN) / 9)
-        if thick > 1.2:
-            share = (0.2, 0.55)[count % 2] if thick > 2 else 0.22
-            ends = hair.at(ray + np.array([0, 0.9 * lean]), np.array([share, share + 0.8 / thick]))
-            yield np.linspace(ends[0], ends[1], 6)
+    for ray, share, chance in _rows(hair, 1.25, 0.45):
+        turn = 150 + 110 * chance
+        centre = hair.at(np.array(ray), share)
+        yield ellipse(centre, np.array([0.27, 0]), np.array([0, 0.27]), turn, turn + 120)
 
 
 def _curls(hair: Hair) -> Iterator[np.ndarray]:
-    first, last = SIDE - hair.falls[-1].rays, SIDE + FAN + hair.falls[1].rays
-    for count, ray in enumerate(np.arange(first + 3, last - 2, 3.2)):
-        if _thickness(hair, ray) > 1.8:
-            centre = hair.at(np.array(ray), (0.35, 0.66)[count % 2])
-            turn = 137.5 * count
-            yield ellipse(centre, np.array([0.62, 0]), np.array([0, 0.62]), turn, turn + 190)
+    for ray, share, chance in _rows(hair, 1.9, 0.7):
+        centre, size, turn = hair.at(np.array(ray), share), 0.55 + 0.25 * chance, 720 * chance
+        yield ellipse(centre, np.array([size, 0]), np.array([0, size]), turn, turn + 190)
