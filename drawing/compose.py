@@ -34,15 +34,13 @@ def compose(
     covers = shapely.buffer(areas, -0.6, quad_segs=2)
     # Grown and shrunk again, so that no scrap of a line shows between two fingers.
     limbs = [a if p.is_limb else None for a, p in zip(areas, stack, strict=True)]
-    gaps = shapely.buffer(shapely.buffer(limbs, 3 * pen, quad_segs=3), -1.5 * pen, quad_segs=3)
+    gaps = shapely.buffer(shapely.buffer(limbs, 4.5 * pen, quad_segs=3), -3.2 * pen, quad_segs=3)
     for index, placed in enumerate(stack):
         same = (placed.part.name, placed.light)
         upper_arm = any((later.part.name, later.light) == same for later in stack[index + 1 :])
         nearer = [
             gaps[other] if _stands_clear(stack[other], placed, upper_arm) else covers[other]
             for other in range(index + 1, len(stack))
-            # A start arm is see-through, or the figure would seem to have lost lines.
-            if placed.light or stack[other].is_hand or not stack[other].light
         ]
         layer = _layer_of(placed)
         view = window if placed.window is None else _within(placed.window, window)
@@ -104,7 +102,7 @@ def _visible(
         shortest = pen * (3 if placed.light else 1.2)
     else:
         shortest = pen * (
-            9 if placed.light else 6 if _layer_of(placed) in ("Body", "Arms") else 2.5
+            9 if placed.light else 5 if _layer_of(placed) in ("Body", "Arms") else 2.5
         )
     return [
         (run, line.weight)

@@ -14,7 +14,7 @@ from .figure import Figure
 from .ink import draw_figures
 from .marks import Mark
 from .overlay import overlaid, single
-from .poses import Step, pen_scale, steps
+from .poses import Step, pen_scale, steps, whole_step
 from .raster import picture_layer
 from .readability import keys_of, start_shift, start_sides
 from .scene import Layer, Scene
@@ -50,8 +50,7 @@ class Drawing:
 
     @property
     def whole(self) -> Step:
-        """The sign as one step, even if it is a compound."""
-        return Step(self.sign.stroke.start, self.sign.stroke.end, 0, len(self.sign.keys) - 1)
+        return whole_step(self.sign)
 
     def with_marks(self, marks: Iterable[Mark], arrow: ArrowStyle | None = None) -> "Drawing":
         style = replace(self.style, arrow=arrow or self.style.arrow)

@@ -24,12 +24,17 @@ def outside(points: np.ndarray, cover: BaseGeometry) -> np.ndarray:
 
 
 def visible_runs(points: np.ndarray, visible: np.ndarray, shortest: float) -> list[np.ndarray]:
-    """The visible stretches of a line. Crumbs that a cut leaves behind are dropped."""
+    """The visible stretches of a line. Crumbs that a cut leaves behind are dropped, and more
+    readily if cut at both ends, since then they join nothing."""
     if visible.all():
         return [points] if len(points) and length(points) > 0.5 else []
     if np.allclose(points[0], points[-1]):  # a closed line's seam is no cut
         seam = -int(visible.argmin())
         points, visible = np.roll(points[:-1], seam, axis=0), np.roll(visible[:-1], seam)
     edges = np.flatnonzero(np.diff(visible, prepend=False, append=False)).reshape(-1, 2)
-    runs = (points[first:last] for first, last in edges if last - first > 1)
-    return [run for run in runs if length(run) >= shortest]
+    return [
+        points[first:last]
+        for first, last in edges
+        if last - first > 1
+        and length(points[first:last]) >= shortest * (1.6 if first and last < len(points) else 1)
+    ]

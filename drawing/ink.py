@@ -11,7 +11,7 @@ from .body import draw_body
 from .body_looks import Looks, read_looks
 from .figure import Figure, Part
 from .hand import draw_hand, unknown_hand
-from .hand_order import far_to_near
+from .hand_order import far_to_near, stacked
 from .hand_wrist import reaches_wrist, weld
 from .head import draw_head
 
@@ -37,7 +37,7 @@ def draw_figure(
         *body,
         *(uppers[side] for side in order),
         *draw_head(key, masks, looks),
-        *(part for side in order for part in limbs[side]),
+        *stacked(key, limbs, order),
     )
     return Figure(key.index, parts)
 

@@ -1,6 +1,6 @@
 """Arranging a drawing's poses, insets and caption on a page."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -104,7 +104,7 @@ def _panels(drawing: Drawing, arrangement: str) -> list[list[Layer]]:
     if arrangement == "overlay":
         return [[*drawing.overlay_layers(whole), drawing.marks_layer()]]
     if arrangement == "side by side":
-        return _two_poses(drawing, whole, None)
+        return _two_poses(drawing, replace(whole, start=0, end=len(drawing.sign.keys) - 1), None)
     panels: list[list[Layer]] = []
     for part, step in enumerate(parts):
         if not crowded(drawing.sign, step):
@@ -147,14 +147,16 @@ def _inset_keys(drawing: Drawing, arrangement: str, asked: str) -> dict[int, tup
     sign, whole = drawing.sign, drawing.whole
     sides = signing_sides(sign)
     if asked != "auto":
-        keys = {"start": (0,), "end": (whole.end,), "both": (0, whole.end)}.get(asked, ())
+        last = len(sign.keys) - 1
+        keys = {"start": (0,), "end": (last,), "both": (0, last)}.get(asked, ())
         return dict.fromkeys(keys, sides)
     if drawing.pictures:
         return {}  # enlarged pixels show nothing new
+    end = sign.keys[whole.end]
     small = tuple(
         side
         for side in sides
-        if has_hand(sign.end, side) and palm_size(sign.end.hands[side]) < _SMALL_PALM
+        if has_hand(end, side) and palm_size(end.drawn_hand(side)) < _SMALL_PALM
     )
     hidden = unreadable_sides(sign, whole) if arrangement == "overlay" else ()
     wanted = tuple(dict.fromkeys((*small, *hidden))) if arrangement != "panels" else ()

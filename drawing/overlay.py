@@ -120,9 +120,9 @@ def _area(stack: Iterable[Placed]) -> BaseGeometry:
 
 def _stub(bone: BaseGeometry, nearer: BaseGeometry, span: float) -> BaseGeometry:
     wrist = shapely.get_point(bone, 0)
-    reach = np.clip(0.6 * bone.length, 0.15 * span, 0.42 * span)
+    reach = np.clip(0.5 * bone.length, 0.15 * span, 0.27 * span)
     stub = wrist.buffer(reach).intersection(bone.buffer(0.2 * span))
-    if hidden_share(stub.intersection(bone.buffer(0.1 * span)), nearer) > 0.35:
+    if hidden_share(stub.intersection(bone.buffer(0.1 * span)), nearer) > 0.25:
         return shapely.Polygon()  # one edge of an arm would read as a stray line
     pieces = shapely.get_parts(stub.difference(nearer))
     return shapely.union_all(pieces[shapely.distance(pieces, wrist) < 0.06 * span])

@@ -37,9 +37,25 @@ class Step:
     end: int
 
 
+def whole_step(sign: Sign) -> Step:
+    """The sign as one step, even if it is a compound.
+
+    Any moment shows a hold or a cycle, so of its two poses one that is in doubt is left out. The
+    doubt stays, since that pose may have had a handshape of its own. A tap needs its end pose.
+    """
+    movement, sure = sign.movement, [i for i, key in enumerate(sign.keys) if not key.doubts]
+    flutters = movement.kind == "local" and movement.local == "wiggle"
+    cyclic = movement.kind in ("hold", "repeat", "circle") or flutters
+    taps = movement.kind == "repeat" and bool(movement.contacts)
+    shown = 0, len(sign.keys) - 1
+    if cyclic and len(sign.keys) == 2 and len(sure) == 1 and not (taps and sure == [0]):
+        shown = sure[0], sure[0]
+    return Step(sign.stroke.start, sign.stroke.end, *shown)
+
+
 def steps(sign: Sign) -> tuple[Step, ...]:
     if len(sign.movement.parts) < 2:
-        return (Step(sign.stroke.start, sign.stroke.end, 0, len(sign.keys) - 1),)
+        return (whole_step(sign),)
     frames = np.array([key.index for key in sign.keys])
     found = []
     for first, last in sign.movement.parts:

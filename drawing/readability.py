@@ -26,7 +26,8 @@ from .poses import (
 
 _DIFFERENT = 0.42  # a change of look, in palms, that the end hand alone cannot convey
 _READABLE = 0.12  # the share of a hand that may be hidden when nothing else shows its shape
-_RECOGNISABLE = 0.65  # and when the end hand repeats its shape
+_RECOGNISABLE = 0.33  # and when the end hand repeats its shape
+_IN_PLACE = 0.6  # a hand that covers more of its own start, unchanged, has hardly moved
 _FACE_LOST = 0.35  # the share of the face that start hands may hide
 
 
@@ -56,17 +57,13 @@ def start_sides(sign: Sign, step: Step) -> tuple[int, ...]:
             return False
         if movement.kind == "circle" and not changes:
             return False  # any point of a circle shows it
-        if movement.kind == "repeat" and not changes:  # its mark tells the rest
-            arms = shapely.union_all([forearm_area(end, other) for other in SIDES])
-            on_arms = hidden_share(hand_area(start, side), arms)
-            return on_arms + _hidden(sign, step, side) < _READABLE
         if looks_different(sign, step, side):
             return True
-        return travel(start, end, side) > 0.4 and _hidden(sign, step, side) < _RECOGNISABLE
+        if movement.kind == "repeat":  # its mark tells the rest
+            return _meet(sign, step)
+        return travel(start, end, side) > 0.4 and _hidden(sign, step, side) < _IN_PLACE
 
-    sides = tuple(filter(needed, signing_sides(sign)))
-    half_a_pair = len(sides) == 1 and len(movement.moving) == 2 and not movement.handshape_changes
-    return () if half_a_pair and movement.kind == "repeat" else sides
+    return tuple(filter(needed, signing_sides(sign)))
 
 
 def unreadable_sides(sign: Sign, step: Step) -> tuple[int, ...]:
@@ -82,7 +79,20 @@ def crowded(sign: Sign, step: Step) -> bool:
     """Whether the two poses read better apart than in an overlay."""
     if not start_sides(sign, step):
         return False
-    return bool(unreadable_sides(sign, step)) or not _one_body_serves(sign, step)
+    hidden = max(_hidden(sign, step, side) for side in start_sides(sign, step))
+    if hidden > _RECOGNISABLE or unreadable_sides(sign, step):
+        return True
+    # Either pose of a repeat may come first, so neither should look like the other's past.
+    return sign.movement.kind == "repeat" or not _one_body_serves(sign, step)
+
+
+def _meet(sign: Sign, step: Step) -> bool:
+    """Whether the hands hide more of each other at the end than at the start."""
+    before, after = (
+        max(hidden_share(hand_area(key, side), hand_area(key, 1 - side)) for side in SIDES)
+        for key in keys_of(sign, step)
+    )
+    return after > before + _READABLE
 
 
 def _one_body_serves(sign: Sign, step: Step) -> bool:
@@ -98,7 +108,7 @@ def _one_body_serves(sign: Sign, step: Step) -> bool:
         for area in (hand_area, forearm_area)
     )
     limbs = hands.union(forearms)
-    eyes = shapely.multipoints(end.pose[EYE, :2])
+    eyes = shapely.multipoints(end.pose[EYE, :2]).buffer(0.04 * wide)
     if hidden_share(face_area(end), limbs) > _FACE_LOST or limbs.intersects(eyes):
         return False
     bones = shapely.multilinestrings([end.pose[[WRIST[s], ELBOW[s]], :2] for s in SIDES])

@@ -32,12 +32,12 @@ def frame_sign(clip: Clip, track: Track, stroke: Stroke, movement: Movement) -> 
     reach = min(2, int(_NEIGHBOURS * track.rate))
     near = {i: range(max(i - reach, 0), min(i + reach + 1, len(track))) for i in indices}
     images = clip.read({i for frames in near.values() for i in frames})
-    keys = []
+    keys, alike = [], len(movement.moving) == 2 and not movement.parts
     for index in indices:
         parts = (part for part in movement.parts if index in part)
         first, last = next(parts, (stroke.start, stroke.end))
         around = {i: images[i] for i in near[index]}
-        measured = measure_hands(track, range(first, last + 1), index, around, active)
+        measured = measure_hands(track, range(first, last + 1), index, around, active, alike)
         keys.append(_key_frame(track, crop, index, images[index], measured))
     return Sign(clip, track, stroke, movement, crop, tuple(keys))
 

@@ -20,6 +20,7 @@ from .model import CHAINS
 from .reading import Reading, Region
 from .restore import END_ON, restore_hand, seen_length
 from .snap import missed_thumb, snap_fingers
+from .symmetry import unlike
 
 # Zoom, turn in degrees, and whether mirrored.
 _VIEWS = (
@@ -47,11 +48,17 @@ class Measured:
 
 
 def measure_hands(
-    track: Track, stroke: range, index: int, images: dict[int, np.ndarray], active: tuple[int, ...]
+    track: Track,
+    stroke: range,
+    index: int,
+    images: dict[int, np.ndarray],
+    active: tuple[int, ...],
+    alike: bool = False,
 ) -> Measured:
     """Both hands in frame `index` of the `stroke`, and doubts about the `active` ones.
 
-    `images` holds that frame and its neighbours. Landmarks from another tool are kept as they are.
+    `images` holds that frame and its neighbours. `alike` says that both hands move, and so should
+    have one handshape. Landmarks from another tool are kept as they are.
     """
     hands, restored, doubts = track.hands[index].astype(float), {}, []
     for side in SIDES:
@@ -67,6 +74,13 @@ def measure_hands(
             restored[side], trouble = better.landmarks, None if better.borne_out else trouble
         if side in active and (trouble := _plain_trouble(track, index, hands, side) or trouble):
             doubts.append(f"In frame {index} the {SIDE_NAMES[side]} hand {trouble}.")
+    if alike and not doubts and not track.imported:
+        drawn = np.array([restored.get(side, hands[side]) for side in SIDES])
+        if unlike(drawn, track.shoulder_width):
+            doubts.append(
+                f"In frame {index} the left hand and the right hand both move but differ in shape, "
+                "which is rare in a sign; check them."
+            )
     return Measured(hands, restored, tuple(doubts))
 
 

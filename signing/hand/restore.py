@@ -20,22 +20,27 @@ END_ON, _CLEAR = 0.33, 0.4
 _FEWEST = 2  # clear frames
 _ALIKE = 0.45  # palms by which a fingertip's reach may differ within one handshape
 _STEADY = 0.75  # the share of the clear frames that must show a handshape for it to be the sign's
-# Palms by which a borrowed handshape may miss the key frame's landmarks: any, and a steady one.
-_CLOSE, _NEAR = 0.11, 0.16
-_LEAST_SLANT = np.radians(38)  # between outstretched fingers and the line of sight
+_CLOSE = 0.11  # palms by which a borrowed handshape may miss the key frame's landmarks
+_LEAST_SLANT = np.radians(45)  # between outstretched fingers and the line of sight
 _BONES = np.c_[np.zeros(4, int), CHAINS[1:]]
 
 
 @dataclass(frozen=True, eq=False)
 class Restored:
     landmarks: np.ndarray  # (21, 3) in frame pixels
-    borne_out: bool  # the stroke keeps this handshape, and the key frame agrees with it closely
+    borne_out: bool  # the stroke keeps this handshape
 
 
 def seen_length(hands: np.ndarray) -> np.ndarray:
     """For (..., 21, 3), the fingers' mean length in the picture, counted from the wrist."""
     bones = np.diff(hands[..., _BONES, :2], axis=-2)
     return np.linalg.norm(bones, axis=-1).sum(axis=-1).mean(axis=-1)
+
+
+def finger_reach(hands: np.ndarray) -> np.ndarray:
+    """For (N, 21, 3), each fingertip's distance from the wrist, in palms."""
+    away = np.linalg.norm(hands - hands[:, :1], axis=-1)
+    return away[:, FINGERTIPS] / away[:, PALM[1:]].mean(axis=1, keepdims=True)
 
 
 def restore_hand(
@@ -47,12 +52,13 @@ def restore_hand(
         source, steady = clearest
         shape = fit_hand(track.hands[source, side], side, unit)
         fit = fit_shape(hand, side, shape.parameters, shape.unit)
-        if fit.miss < (_NEAR if steady else _CLOSE):
-            return Restored(_slanted(fit, hand[0]), steady and fit.miss < _CLOSE)
-    if seen_length(hand) < END_ON * unit:  # a curled finger would show its length
-        fit = fit_shape(hand, side, *flat_shape(unit))
         if fit.miss < _CLOSE:
-            return Restored(_slanted(fit, hand[0]), False)
+            return Restored(_slanted(fit, hand[0], shape.unit), steady)
+    if seen_length(hand) < END_ON * unit:  # a curled finger would show its length
+        parameters, size = flat_shape(unit)
+        fit = fit_shape(hand, side, parameters, size)
+        if fit.miss < _CLOSE:
+            return Restored(_slanted(fit, hand[0], size), False)
     return None
 
 
@@ -64,27 +70,26 @@ def _clearest(track: Track, frames: range, index: int, side: int) -> tuple[int, 
     found = np.array(frames)[clear]
     if len(found) < _FEWEST:
         return None
-    hands = track.hands[found, side]
-    palms = np.linalg.norm(hands[:, PALM[1:]] - hands[:, :1], axis=-1).mean(axis=1)
-    reach = np.linalg.norm(hands[:, FINGERTIPS] - hands[:, :1], axis=-1) / palms[:, None]
+    reach = finger_reach(track.hands[found, side])
     near = np.argsort(np.abs(found - index))[: np.clip(len(frames) // 2, _FEWEST, 60)]
     apart = np.abs(reach[near, None] - reach).max(axis=-1)
     best = np.argmin(apart[:, near].mean(axis=1) - 3 * lengths[clear][near])
     return int(found[near[best]]), bool(np.mean(apart[best] < _ALIKE) >= _STEADY)
 
 
-def _slanted(fit: HandFit, wrist: np.ndarray) -> np.ndarray:
+def _slanted(fit: HandFit, wrist: np.ndarray, size: float) -> np.ndarray:
     """Turned about the wrist, toward palm or back, until the fingers show some of their length."""
-    points = fit.landmarks - fit.landmarks[0]
+    # The tracker's flattened depth shrinks a hand that is fitted end-on.
+    points = (fit.landmarks - fit.landmarks[0]) * max(size / fit.unit, 1)
     fingers = points[CHAINS[1:, 3]] - points[CHAINS[1:, 0]]
-    heading = fingers[np.linalg.norm(fingers, axis=1).argmax()]
-    heading = heading / np.linalg.norm(heading)
+    longest = np.linalg.norm(fingers, axis=1).argmax()
+    finger, whole = (v[longest] / np.linalg.norm(v[longest]) for v in (fingers, points[8::4]))
     across = points[5] - points[17]
-    across -= (across @ heading) * heading
+    across -= (across @ finger) * finger
     angles = np.radians(np.arange(-75, 76, 3))
     turns = Rotation.from_rotvec(np.outer(angles, across / np.linalg.norm(across)))
-    headings = turns.apply(heading)
-    short = np.maximum(_LEAST_SLANT - np.arccos(np.abs(headings[:, 2])), 0)
+    headings = np.array([turns.apply(finger), turns.apply(whole)])
+    short = np.maximum(_LEAST_SLANT - np.arccos(np.abs(headings[..., 2]).clip(0, 1)), 0)
     # In a near tie from above, as a level hand is usually drawn.
-    best = np.argmin(5 * short + np.abs(angles) - 0.35 * headings[:, 1])
+    best = np.argmin(3 * short.sum(axis=0) + np.abs(angles) - 0.35 * headings[0, :, 1])
     return wrist + turns[int(best)].apply(points)

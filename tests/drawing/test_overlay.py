@@ -7,6 +7,7 @@ from acted_signs import acted_sign, stick_drawing
 from acted_tracks import BROW, CHEST, CHIN, SIDE, Script
 from shapely.affinity import translate
 from signsketch.drawing.drawing import ink_drawing
+from signsketch.drawing.layout import Layout, lay_out
 from signsketch.drawing.poses import hand_area, hidden_share
 from signsketch.drawing.readability import crowded, start_shift, start_sides
 from signsketch.drawing.style import Style
@@ -105,3 +106,30 @@ def test_detail_chooses_the_lines(sweep):
     assert counts == [counts[0], 2 * counts[0], 3 * counts[0]] and counts[0]
     with pytest.raises(SignSketchError, match="2 key frames"):
         ink_drawing(sweep, None, figures[:1])
+
+
+def doubted(sign, key):
+    keys = list(sign.keys)
+    keys[key] = replace(keys[key], doubts=("The right hand is blurred.",))
+    return stick_drawing(replace(sign, keys=tuple(keys)))
+
+
+@pytest.mark.parametrize("key", [0, 1])
+def test_a_cycle_shows_the_pose_that_is_not_in_doubt_and_keeps_the_doubt(key):
+    sign = acted_sign("repeat", Script(CHEST).move(SIDE).move(CHEST).move(SIDE))
+    drawing = doubted(sign, key)
+    bold = nodes(layers_of(drawing)["Hands"])
+    assert shapely.distance(bold, hand_area(sign.keys[1 - key], RIGHT)).min() < 3
+    assert shapely.distance(bold, hand_area(sign.keys[key], RIGHT)).min() > 20
+    assert drawing.doubts == ("The right hand is blurred.",)
+    assert lay_out(drawing, Layout("side by side")).record["layout"]["panels"] == 2
+
+
+def test_a_line_keeps_both_poses_when_one_is_in_doubt(sweep):
+    assert layers_of(doubted(sweep, 1))["Start pose"]
+
+
+def test_a_repeat_that_changes_handshape_is_drawn_apart():
+    script = Script(CHEST, curl=1).move(SIDE, curl=0).move(CHEST, curl=1).move(SIDE, curl=0)
+    sign = acted_sign("repeat", script, handshape_changes=(RIGHT,))
+    assert lay_out(stick_drawing(sign)).record["layout"]["arrangement"] == "side by side"

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 import shapely
 from scipy.spatial.transform import Rotation
+from signsketch.drawing.figure import Part
 from signsketch.drawing.hand import draw_hand
-from signsketch.drawing.hand_order import far_to_near
+from signsketch.drawing.hand_order import far_to_near, stacked
 from signsketch.signing.hand.evidence import gather
 from signsketch.signing.hand.fit import fit_hand
 from signsketch.signing.hand.model import FLEX, PARAMETERS, SPREAD, hand_model
@@ -110,6 +111,20 @@ def test_the_hand_whose_edges_show_is_in_front(near):
     image = paint(backdrop(), hands[1 - near], 1 - near, (170, 120, 100))
     key = key_frame(*hands, paint(image, hands[near], near, (210, 160, 130)))
     assert far_to_near(key, [[draw_hand(key, side)] for side in (LEFT, RIGHT)])[1] == near
+
+
+@pytest.mark.parametrize("order", [(LEFT, RIGHT), (RIGHT, LEFT)])
+def test_folded_arms_leave_each_hand_in_front_of_the_other_elbow(order):
+    key = key_frame()
+    key.pose[ELBOW, :2], key.pose[WRIST, :2] = [(900, 600), (500, 640)], [(620, 600), (780, 640)]
+    limbs = [
+        [Part("arm", shapely.box(*arm), ()), Part("hand", shapely.box(*hand), ())]
+        for arm, hand in (
+            ((620, 560, 940, 640), (480, 570, 620, 630)),
+            ((460, 600, 780, 680), (780, 610, 920, 670)),
+        )
+    ]
+    assert [part.name for part in stacked(key, limbs, order)] == ["arm", "arm", "hand", "hand"]
 
 
 @pytest.mark.parametrize("skin", [(240, 200, 180), (70, 45, 35), (220, 30, 140)])

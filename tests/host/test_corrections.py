@@ -163,7 +163,8 @@ def test_frames_apply_to_their_own_clip_and_sign_only(sample_track):
 
 def test_a_placed_hand_replaces_that_hand_and_the_doubts_about_it(sample_sign):
     doubts = ("The right hand is blurred.", "The left hand is blurred.")
-    sign = replace(sample_sign, keys=(sample_sign.start, replace(sample_sign.end, doubts=doubts)))
+    end = replace(sample_sign.end, doubts=doubts, restored={1: sample_sign.start.hands[1]})
+    sign = replace(sample_sign, keys=(sample_sign.start, end))
     before = sign.end.hands.copy()
 
     def placed(frame, clip=CLIP):
@@ -171,7 +172,7 @@ def test_a_placed_hand_replaces_that_hand_and_the_doubts_about_it(sample_sign):
         return correct_hands(sign, clip, read_hands(text(hands=hands)))
 
     corrected = placed(sign.end.index)
-    assert np.allclose(sign.crop.from_canvas(corrected.end.hands[1]), JOINTS, atol=0.01)
+    assert np.allclose(sign.crop.from_canvas(corrected.end.drawn_hand(1)), JOINTS, atol=0.01)
     assert corrected.end.doubts == doubts[1:] and corrected.start is sign.start
     assert np.array_equal(sign.end.hands, before, equal_nan=True)
     for skipped, named in [(placed(1), "frame 1,"), (placed(sign.end.index, "x"), "another clip")]:

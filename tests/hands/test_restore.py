@@ -1,0 +1,76 @@
+"""Hands that a key frame shows badly, in tracks posed by the hand model."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from acted_tracks import CHEST, Script, act
+from scipy.spatial.transform import Rotation
+from signsketch.signing.hand.fit import fit_hand
+from signsketch.signing.hand.model import FLEX, PARAMETERS, hand_model
+from signsketch.signing.hand.restore import END_ON, restore_hand, seen_length
+from signsketch.signing.hand.symmetry import unlike
+from signsketch.signing.landmarks import LEFT, RIGHT
+
+BODY = act(Script(CHEST).wait(0.6))
+UNIT, LAST = BODY.shoulder_width, len(BODY) - 1
+FRAMES = range(len(BODY))
+
+
+def posed(curled, tip=0, side=RIGHT):
+    """Palm to the viewer and fingers up, then tipped toward the viewer by `tip` degrees."""
+    parameters = np.zeros(PARAMETERS)
+    parameters[3:15] = np.ravel([(1.3, 1.6, 0.9) if f in curled else (0.05,) * 3 for f in range(4)])
+    parameters[23] = 0.18
+    joints = hand_model().skeleton(parameters[None])[0][0]
+    joints = Rotation.from_euler("x", tip, degrees=True).apply(joints) * (1, -1, -1)
+    return joints * 0.28 * UNIT * (-1 if side == LEFT else 1, 1, 1) + (300, 300, 0)
+
+
+def as_tracked(hand, seed):
+    """The tracker flattens depth."""
+    return hand * (1, 1, 0.35) + np.random.default_rng(seed).normal(0, 0.004 * UNIT, (21, 3))
+
+
+def tracked(hands):
+    both = BODY.hands.copy()
+    both[:, RIGHT] = [as_tracked(hand, seed) for seed, hand in enumerate(hands)]
+    return replace(BODY, hands=both)
+
+
+def restored(track):
+    return restore_hand(track, FRAMES, LAST, RIGHT, track.hands[LAST, RIGHT])
+
+
+def curled_in(hand):
+    bend = fit_hand(hand, RIGHT, UNIT).parameters[FLEX].reshape(5, 3)[1:].sum(axis=1)
+    return tuple(np.flatnonzero(bend > 2))
+
+
+@pytest.mark.parametrize("curled", [(), (2, 3), (1, 2, 3)])
+def test_an_end_on_hand_takes_its_handshape_from_the_frames_that_show_it(curled):
+    track = tracked(posed(curled, tip) for tip in np.linspace(0, 88, len(BODY)))
+    before, after = track.hands[LAST, RIGHT], restored(track)
+    assert seen_length(before) < END_ON * UNIT
+    assert after.borne_out and curled_in(after.landmarks) == curled
+    assert np.linalg.norm((after.landmarks[8] - after.landmarks[5])[:2]) > 0.14 * UNIT
+    assert after.landmarks[0] == pytest.approx(before[0])
+
+
+def test_a_flat_hand_that_is_never_seen_well_is_turned_but_stays_in_doubt():
+    after = restored(tracked([posed((), 88)] * len(BODY)))
+    assert not after.borne_out and curled_in(after.landmarks) == ()
+    assert seen_length(after.landmarks) > END_ON * UNIT
+
+
+def test_a_hand_that_closes_is_not_opened_again():
+    assert restored(tracked([posed(())] * LAST + [posed(range(4))])) is None
+
+
+@pytest.mark.parametrize("tip", [0, 40])
+def test_two_hands_are_unlike_by_their_shape_and_not_by_their_turn(tip):
+    def pair(left, right):
+        return np.array([posed(left, tip, LEFT), posed(right)])
+
+    assert not unlike(pair((2, 3), (2, 3)), UNIT)
+    assert unlike(pair((), range(4)), UNIT)
