@@ -99,5 +99,6 @@ def _action(mark: Mark, key: KeyFrame, side: int) -> str:
     outward = across * (key.pose[SHOULDER[side], 0] - key.pose[SHOULDER[1 - side], 0]) > 0
     ways = ["down" if down > 0 else "up"] if abs(down) > 0.45 * abs(across) else []
     ways += ["outward" if outward else "inward"] if abs(across) > 0.45 * abs(down) else []
-    manner = " repeatedly" if mark.kind == "double" else " in an arc" * (len(mark.points) > 2)
+    shape = " in a wavy line" if len(mark.points) > 12 else " in an arc" * (len(mark.points) > 2)
+    manner = " repeatedly" if mark.kind == "double" else shape
     return f"moves {' and '.join(ways)}".strip() + manner

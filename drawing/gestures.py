@@ -9,10 +9,11 @@ from itertools import pairwise
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from .curves import circle, least_squares_spline, length, perpendicular, spread, unit
+from .curves import circle, distances, least_squares_spline, length, perpendicular, spread, unit
 from .poses import palm_size
 
 SHORTEST = 0.29  # shoulder widths; a smaller movement is drawn this long, to carry a head
+WAVE = 32  # the control points of a wavy arrow
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +21,7 @@ class Gesture:
     kind: str  # a kind of mark
     curve: np.ndarray  # its centre line on the hand's own path; a ring's last point is its first
     nodes: int  # how many control points it needs
+    shared: bool = False  # by two hands that move as one
 
 
 def plain_spline(path: np.ndarray) -> Gesture | None:
@@ -41,6 +43,46 @@ def sweep(path: np.ndarray, span: float, kind: str = "arrow", bend: float = 0.1)
         nodes = 2 * controls - 2
     heads = {"double": 1.2, "both_ways": 1.35, "toward": 1.15, "away": 1.15}.get(kind, 1.0)
     return Gesture(kind, _at_least(curve, SHORTEST * heads * span), nodes)
+
+
+def wavy(course: Gesture, tip: np.ndarray, span: float, rate: float) -> Gesture | None:
+    """The arrow as a wave, if the fingertip swings steadily from side to side along it."""
+    line, steady = spread(course.curve, 64), gaussian_filter1d(tip, 0.16 * rate, 0, mode="nearest")
+    normals = perpendicular(unit(np.gradient(line, axis=0)))
+    gone = distances(steady) / max(length(steady), 1e-6)
+    aside = np.sum((tip - steady) * normals[(63 * gone).astype(int)], axis=1)
+    turns = turning_points(aside, 0.04 * span)
+    count, paces = len(turns) - 1, np.diff(turns)
+    if count < 5 or paces.std() > 0.5 * paces.mean() or np.diff(gone[turns]).max() > 0.3:
+        return None
+    if np.ptp(gone[turns]) < 0.6 or length(line) < 0.35 * span:
+        return None
+    height = np.clip(np.median(np.abs(np.diff(aside[turns]))) / 2, 0.045 * span, 0.15 * span)
+    count = min(count, 6)
+    line = _at_least(line, (0.11 * count + 0.15) * span)
+    straight = 0.15 * span / length(line)  # under the head
+    phase = np.minimum(np.linspace(0, 1 / (1 - straight), 64), 1) * count * np.pi
+    wave = np.sign(aside[turns[1]] - aside[turns[0]]) * height * np.sin(phase)
+    return Gesture("arrow", line + normals * gaussian_filter1d(wave, 1)[:, None], WAVE)
+
+
+def cycle(path: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """One swing that stands for all of a repeated movement, and the progress along it.
+
+    Its axis is that of the hand's steps, which a drift hardly tilts. Its bow is the one that the
+    way there and the way back share.
+    """
+    axis = np.linalg.svd(np.diff(path, axis=0), full_matrices=False)[2][0]
+    centre = path.mean(axis=0)
+    along, across = ((path - centre) @ way for way in (axis, perpendicular(axis)))
+    turns = turning_points(along, 0.3 * np.ptp(along)) or [0, len(path) - 1]
+    ends = max(pairwise(along[turns]), key=lambda pair: abs(pair[1] - pair[0]))
+    run = np.linspace(min(ends), max(ends), 24)
+    terms = np.column_stack([along**2, np.ones(len(path)), np.linspace(-1, 1, len(path))])
+    bow, offset, _ = np.linalg.lstsq(terms, across, rcond=None)[0]
+    bow = np.clip(bow, -1 / max(np.ptp(run), 1), 1 / max(np.ptp(run), 1))
+    swing = centre + np.outer(run, axis) + np.outer(bow * run**2 + offset, perpendicular(axis))
+    return swing, along
 
 
 def in_depth(path: np.ndarray, span: float, kind: str, outward: float) -> Gesture:
@@ -67,7 +109,7 @@ def ring(path: np.ndarray, span: float) -> Gesture:
     radii *= max(1, 0.165 * span / np.sqrt(radii[0] * np.mean(radii)))
     near_side = perpendicular(major) * np.sign(perpendicular(major) @ (0.1, 1))
     onward = perpendicular(near_side) * (1 if clockwise else -1)
-    double = abs(turns) > 1.55
+    double = abs(turns) > 1.35 or len(turning_points(local[:, 0], 0.8)) > 4
     lead = (0.16 if double else 0.09) * span / radii[0]  # so that the heads straddle that side
     phase = circle(np.zeros(2), 1) @ np.array(
         [(np.cos(lead), np.sin(lead)), (-np.sin(lead), np.cos(lead))]
@@ -83,14 +125,6 @@ def _ellipse(points: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, fl
     local = (points - points.mean(axis=0)) @ np.array([major, perpendicular(major)]).T / radii
     angles = np.unwrap(np.arctan2(local[:, 1], local[:, 0]))
     return major, radii, local, float(angles[-1] - angles[0]) / (2 * np.pi)
-
-
-def swings(path: np.ndarray) -> list[np.ndarray]:
-    """A repeated movement cut at its turning points."""
-    centred = path - path.mean(axis=0)
-    along = centred @ np.linalg.svd(centred, full_matrices=False)[2][0]
-    turns = turning_points(along, 0.3 * np.ptp(along))
-    return [path[a : b + 1] for a, b in pairwise(turns)] or [path]
 
 
 def turning_points(values: np.ndarray, least: float) -> list[int]:

@@ -1,9 +1,12 @@
 """A hand's landmarks through a step, on the canvas."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from ..signing.landmarks import FINGERS, FINGERTIPS, INDEX, PALM
+from ..signing.movement_path import likeness
 from ..signing.sign import Sign
 from .curves import length
 from .poses import Step
@@ -16,6 +19,7 @@ _POINTS = {
     "wrist": (0,),
 }
 LANDMARKS = ("auto", *_POINTS)
+WHOLE_HAND = "hand"  # the mean of all its points
 _SMOOTHING = 0.025  # seconds
 
 
@@ -31,21 +35,31 @@ def hand_path(sign: Sign, step: Step, side: int, landmark: str) -> np.ndarray | 
     if hands is None or np.isfinite(sign.track.hands[frames, side, 0, 0]).mean() < 0.5:
         coarse = _bridged(sign, sign.track.pose[frames, INDEX[side]])
         return None if coarse is None else coarse[:, :2]
-    if landmark == "auto":
-        landmark = _leading_landmark(sign, hands, side)
-    return hands[:, _POINTS[landmark], :2].mean(axis=1)
+    return hands[:, _POINTS.get(landmark, slice(None)), :2].mean(axis=1)
 
 
-def _leading_landmark(sign: Sign, hands: np.ndarray, side: int) -> str:
-    """The index tip, unless the finger is curled or its own bending would be taken for a path."""
+def leading_landmark(sign: Sign, step: Step, sides: Iterable[int]) -> str:
+    """The point that shows the movement best, the same on both hands.
+
+    That is the index tip, unless the finger is curled, or its own bending or the tracker's slips
+    would be taken for a path.
+    """
+    if any(side in sign.movement.handshape_changes for side in sides):
+        return "palm"
+    found = (hand_frames(sign, step, side) for side in sides)
+    return "index tip" if all(_tip_leads(h) for h in found if h is not None) else WHOLE_HAND
+
+
+def _tip_leads(hands: np.ndarray) -> bool:
     index = hands[:, FINGERS["index"]]
     bones = np.linalg.norm(np.diff(index, axis=1), axis=2).sum(axis=1)
     straightness = np.linalg.norm(index[:, -1] - index[:, 0], axis=1) / np.maximum(bones, 1e-6)
-    if sign.movement.kind == "repeat":
-        return "index tip" if np.median(straightness) > 0.8 else "knuckles"
-    steady = side not in sign.movement.handshape_changes and np.percentile(straightness, 15) > 0.8
-    tip, knuckle = (_detour(index[:, joint, :2]) for joint in (-1, 0))
-    return "index tip" if steady and tip < 1.25 * knuckle else "knuckles"
+    tip, whole = index[:, -1, :2], hands[..., :2].mean(axis=1)
+    return bool(
+        np.percentile(straightness, 15) > 0.8
+        and _detour(tip) < 1.25 * _detour(whole)
+        and likeness(tip, whole) > 0.93
+    )
 
 
 def _detour(path: np.ndarray) -> float:

@@ -3,23 +3,24 @@
 from dataclasses import replace
 
 import numpy as np
-import shapely
 
-from ..signing.keyframe import KeyFrame
-from ..signing.landmarks import ELBOW, FINGERTIPS, PALM, SHOULDER, SIDES, WRIST
+from ..signing.landmarks import ELBOW, PALM, SHOULDER, SIDES, WRIST
 from ..signing.movement import describe_movement
+from ..signing.movement_path import bulge
 from ..signing.sign import Sign
 from ..signing.stroke import MOVEMENT_KINDS, Movement, MovementKind
 from . import gestures
 from .curves import length, spread, unit
 from .gestures import Gesture
 from .marks import Mark
-from .pairs import as_pair
-from .paths import LANDMARKS, hand_frames, hand_path
+from .pairs import as_pair, cross, move_as_one
+from .paths import LANDMARKS, WHOLE_HAND, hand_frames, hand_path, leading_landmark
 from .placement import Space
-from .poses import Step, face_area, hand_area, has_hand, shoulder_width, steps
-from .readability import crowded
+from .poses import Step, face_centre, has_hand, shoulder_width, steps
 from .style import require_choice
+from .touches import touch_point, touches_hand
+
+_TINY = 0.13  # shoulder widths
 
 
 def reclassified(sign: Sign, kind: MovementKind | None) -> Sign:
@@ -66,64 +67,97 @@ def _step_marks(sign: Sign, step: Step, landmark: str, space: Space) -> list[Mar
     if movement.kind == "hold":
         return []
     marks = []
-    if movement.kind != "local":
+    if movement.kind != "local" or movement.local == "bend":
+        if landmark == "auto":
+            bends = movement.local == "bend"
+            landmark = "fingertips" if bends else leading_landmark(sign, step, movement.moving)
         found = {side: hand_path(sign, step, side, landmark) for side in movement.moving}
         paths = {side: p for side, p in found.items() if p is not None and length(p) > 1}
         marks += _path_marks(sign, step, paths, space)
     for side in sorted({m.side for m in marks if m.side is not None}) or movement.moving:
-        marks += _local_marks(sign, step, side, space)
+        if not any(mark.side == side and len(mark.points) == gestures.WAVE for mark in marks):
+            marks += _local_marks(sign, step, side, space)
     return marks if movement.kind == "local" else marks + _contact_marks(sign, step, space)
 
 
 def _path_marks(sign: Sign, step: Step, paths: dict[int, np.ndarray], space: Space) -> list[Mark]:
     drawn = {side: _gesture(sign, step, side, path) for side, path in paths.items()}
-    if len(drawn) == 2 and (pair := as_pair(sign, step, paths, drawn)):
-        return space.place(pair)
-    # Enlarged to carry a head, the slight give of a supporting hand would pass for a movement.
     sizes = {side: np.linalg.norm(np.ptp(path, axis=0)) for side, path in paths.items()}
+    # Enlarged to carry a head, the slight give of a supporting hand would pass for a movement.
     least = min(0.55 * max(sizes.values(), default=0), gestures.SHORTEST * space.span)
-    return [m for side in drawn if sizes[side] >= least for m in space.place([(side, drawn[side])])]
+    sides = [side for side in drawn if sizes[side] >= least]
+    if len(sides) == 2:
+        if move_as_one(sign, step, paths):
+            lead = max(sides, key=sizes.__getitem__)
+            shared = _gesture(sign, step, lead, (paths[0] + paths[1]) / 2)
+            return space.place([(lead, replace(shared, shared=True))])
+        if pair := as_pair(sign, step, paths, drawn):
+            return space.place(*pair, crossing=sign.movement.kind != "circle" and cross(sign, step))
+    marks = []
+    for side in sides:
+        touch = touch_point(sign.keys[step.end], side) if _touches(sign, step) else None
+        tiny = sign.movement.kind == "repeat" and sizes[side] < _TINY * space.span
+        if tiny and touch is not None:
+            marks.append(space.aim(side, _tap(sign, step, side, touch), touch))
+        else:
+            marks += space.place([(side, drawn[side])])
+    return marks
 
 
 def _gesture(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
     movement, span = sign.movement, shoulder_width(sign)
     if movement.kind == "circle":
         return gestures.ring(path, span)
-    if movement.kind == "repeat":
+    returns = np.linalg.norm(path[-1] - path[0]) < 0.4 * length(path)
+    if movement.kind == "repeat" or (movement.local == "bend" and returns):
         return _cycle(sign, step, side, path)
     across, down = np.abs(path[-1] - path[0]) / span
     if movement.depth and across < 0.3 and down < 0.6:  # a wider sweep speaks for itself
         middle = sign.keys[step.end].pose[SHOULDER, 0].mean()
         return gestures.in_depth(path, span, movement.depth, np.sign(path[-1, 0] - middle))
-    return gestures.sweep(path, span, bend=0.05 if movement.kind == "arc" else 0.14)
+    whole, tip = (hand_path(sign, step, side, point) for point in (WHOLE_HAND, "index tip"))
+    # One point of a hand that turns over describes a bow that the hand does not.
+    straight = movement.kind == "line" and whole is not None and bulge(whole) < 0.1
+    sweep = gestures.sweep(
+        path, span, bend=0.05 if movement.kind == "arc" else 0.14 + 0.1 * straight
+    )
+    return (tip is not None and gestures.wavy(sweep, tip, span, sign.track.rate)) or sweep
 
 
 def _cycle(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
     """One swing for all: doubled heads if it is a beat one way, else a head at each end."""
-    swings = gestures.swings(path)
-    longest = max(swings, key=lambda swing: np.linalg.norm(swing[-1] - swing[0]))
-    axis = unit(longest[-1] - longest[0])
-    contacts = [
-        frame - step.first
-        for _, frame in sign.movement.contacts
-        if step.first <= frame <= step.last
-    ]
-    key, span = sign.keys[step.end], shoulder_width(sign)
-    if contacts and length(longest) < 0.08 * span and has_hand(key, side):
-        # Taps this small run mostly in depth, and the picture shows only what they touch.
-        aim = unit(_touched(key, side)[0] - key.hands[side, PALM, :2].mean(axis=0))
-        return gestures.sweep(path.mean(axis=0) + np.array([-aim, aim]), span, "double")
-    along = (path - path.mean(axis=0)) @ axis
-    # A beat runs toward the touch; without one, it ends where it strikes.
-    beat = along[contacts].mean() if contacts else (swings[-1][-1] - swings[-1][0]) @ axis
-    swaying = abs(axis[0]) > 0.75 or len(swings) == 2  # sideways, or just there and back
-    to_and_fro = swaying and not (contacts or sign.movement.alternating)
-    swing = longest if beat >= 0 else longest[::-1]
-    return gestures.sweep(swing, span, "both_ways" if to_and_fro else "double")
+    swing, along = gestures.cycle(path)
+    turns = gestures.turning_points(along, 0.3 * np.ptp(along)) or [0, len(along) - 1]
+    last = along[turns[-1]] - along[turns[-2]]
+    contacts = _touches(sign, step)
+    # A beat runs toward the touch; without one, from where it starts to where it ends.
+    beat = along[contacts].mean() if contacts else last
+    one_way = len(turns) % 2 == 0
+    sideways = abs(unit(swing[-1] - swing[0])[0]) > 0.75
+    if contacts:  # a hand that starts and ends on the head may as well be flicking away from it
+        beats = one_way or touches_hand(sign.keys[step.end], side)
+    else:
+        beats = sign.movement.alternating or (one_way and not sideways)
+    swing = swing if beat >= 0 else swing[::-1]
+    return gestures.sweep(swing, shoulder_width(sign), "double" if beats else "both_ways")
+
+
+def _tap(sign: Sign, step: Step, side: int, touch: np.ndarray) -> Gesture:
+    """Taps this small run mostly in depth, and the picture shows only what they touch."""
+    key = sign.keys[step.end]
+    body = key.hands[1 - side, :, :2].mean(axis=0) if touches_hand(key, side) else face_centre(key)
+    way = unit(unit(touch - key.hands[side, PALM, :2].mean(axis=0)) + unit(body - touch))
+    return gestures.sweep(touch + np.array([-way, way]), shoulder_width(sign), "double")
+
+
+def _touches(sign: Sign, step: Step) -> list[int]:
+    """The frames of contact, counted from the step's first."""
+    frames = (frame for _, frame in sign.movement.contacts)
+    return [frame - step.first for frame in frames if step.first <= frame <= step.last]
 
 
 def _local_marks(sign: Sign, step: Step, side: int, space: Space) -> list[Mark]:
-    key = sign.keys[step.start if crowded(sign, step) else step.end]  # the one that it is drawn on
+    key = space.key
     hands = hand_frames(sign, step, side)
     if hands is None:
         return []
@@ -140,25 +174,9 @@ def _local_marks(sign: Sign, step: Step, side: int, space: Space) -> list[Mark]:
 
 
 def _contact_marks(sign: Sign, step: Step, space: Space) -> list[Mark]:
-    """A star beside each touch that the end pose shows; two hands that meet share one."""
-    key, marks = sign.keys[step.end], []
-    touching = {
-        side
-        for side, frame in sign.movement.contacts
-        if abs(frame - step.last) <= 0.15 * sign.track.rate and has_hand(key, side)
-    }
-    for side in sorted(touching):
-        target, is_hand = _touched(key, side)
-        tips = key.hands[side, FINGERTIPS, :2]
-        nearest = np.linalg.norm(tips - target, axis=1).argmin()
-        marks += space.place([(side, Gesture("contact", tips[[nearest, nearest]], 1))])
-        if is_hand:
-            break
-    return marks
-
-
-def _touched(key: KeyFrame, side: int) -> tuple[np.ndarray, bool]:
-    """The middle of the other hand or of the face, whichever is nearer; True for the hand."""
-    own, other, face = hand_area(key, side), hand_area(key, 1 - side), face_area(key)
-    is_hand = not other.is_empty and own.distance(other) <= own.distance(face)
-    return shapely.get_coordinates((other if is_hand else face).centroid)[0], is_hand
+    """A star at the touch that the end pose shows, if there is room for one close by."""
+    for side, frame in reversed(sign.movement.contacts):
+        touch = touch_point(sign.keys[step.end], side)
+        if touch is not None and abs(frame - step.last) <= 0.15 * sign.track.rate:
+            return space.star(side, touch)
+    return []

@@ -10,8 +10,8 @@ from .landmarks import SIDE_NAMES, SIDES
 from .movement_contact import contact_samples
 from .movement_hand import NEW_HANDSHAPE, HandCourse, handshape_difference
 from .movement_parts import compound_parts, forced_parts
-from .movement_path import bulge, circling_in_depth, extent, turning
-from .stroke import MOVEMENT_KINDS, Movement, MovementKind, Stroke
+from .movement_path import bulge, extent, laps, likeness
+from .stroke import MOVEMENT_KINDS, LocalKind, Movement, MovementKind, Stroke
 from .stroke_motion import Span, length, motion_of
 from .track import Track
 
@@ -22,6 +22,7 @@ _NEARER = 0.14  # the log of the growth of a hand that comes toward the viewer
 _RESHAPED = 0.8 * NEW_HANDSHAPE  # showing both handshapes needlessly does no harm
 _UNLIKE = 0.8 * NEW_HANDSHAPE
 _TWIST = 45  # degrees
+_FLIPPED = 240  # no forearm turns so far, so the tracker has taken the palm for the back
 
 
 def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = None) -> Movement:
@@ -40,7 +41,7 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
     moving = [hand for hand in hands if _effort(hand) >= 0.42 * _effort(lead)]
     parts = max((compound_parts(hand, hands) for hand in moving), key=len)
     found = "compound" if parts else _classify(lead)
-    moving = [hand for hand in moving if parts or not _supports(hand, lead)]
+    moving = [h for h in moving if parts or not (_supports(h, lead) or _guessed(h, lead))]
     kind = kind or found
     if kind == "hold":
         return Movement(kind, ())
@@ -70,16 +71,28 @@ def _frames(parts: list[Span], frame: Callable[[int], int]) -> tuple[tuple[int, 
 
 def _effort(hand: HandCourse) -> float:
     """How much a hand does: a supporting hand may shift once, but it does not swing."""
-    return (hand.travel + 0.4 * hand.flourish) * np.sqrt(np.clip(len(hand.turns), 1, 3))
+    own = hand.travel + 0.4 * hand.flourish
+    return (own if hand.twist < _FLIPPED else min(own, 1.3 * hand.arm_travel)) * np.sqrt(
+        np.clip(len(hand.turns), 1, 3)
+    )
 
 
 def _supports(hand: HandCourse, lead: HandCourse) -> bool:
     """Two hands that both move share a handshape, so a lesser hand with another only gives way."""
-    if min(len(one.reach) / len(one.path) for one in (hand, lead)) < 0.9:
+    if min(hand.seen, lead.seen) < 0.9:
         return False  # a hand that was lost on the way may have done more than it seems
-    shapes = (np.median(one.reach, axis=0) for one in (hand, lead))
-    lesser = hand.travel < 2 * _IN_PLACE and _effort(hand) < 0.75 * _effort(lead)
-    return bool(lesser and handshape_difference(*shapes) > _UNLIKE)
+    if hand.travel > 0.7 * lead.travel and likeness(hand.path, lead.path) > 0.7:
+        return False  # side by side and in step
+    unlike = handshape_difference(*(np.median(one.reach, axis=0) for one in (hand, lead)))
+    share = 0.85 if unlike > 1.6 * _UNLIKE else 0.75
+    lesser = hand.travel < 2 * _IN_PLACE and _effort(hand) < share * _effort(lead)
+    return bool(lesser and unlike > _UNLIKE)
+
+
+def _guessed(hand: HandCourse, lead: HandCourse) -> bool:
+    """A hand that was never seen is only believed to move if it mirrors the one that was."""
+    unseen = hand.seen < 0.2 and lead.seen > 0.5
+    return unseen and likeness(hand.path * (-1, 1), lead.path) < 0.7
 
 
 def _classify(hand: HandCourse) -> MovementKind:
@@ -89,12 +102,19 @@ def _classify(hand: HandCourse) -> MovementKind:
         return "local"
     if hand.travel < _IN_PLACE:
         return _classify_small(hand)
-    returns = length(hand.path[-1] - hand.path[0]) < 0.5 * extent(hand.path)
-    if len(hand.turns) >= (2 if returns else 3):
+    if _goes_and_comes(hand):
         return "circle" if _circles(hand) else "repeat"
     if _settles(hand):
         return "hold"
     return "arc" if bulge(hand.path) > 0.2 else "line"
+
+
+def _goes_and_comes(hand: HandCourse) -> bool:
+    """Whether it comes back. One stroke with a wind-up before it or a rebound after does not."""
+    returns = length(hand.path[-1] - hand.path[0]) < 0.5 * extent(hand.path)
+    if returns:
+        return len(hand.turns) >= 2
+    return len(hand.turns) >= 4 or (len(hand.turns) == 3 and np.median(hand.swing_sizes) > 0.4)
 
 
 def _classify_small(hand: HandCourse) -> MovementKind:
@@ -105,7 +125,8 @@ def _classify_small(hand: HandCourse) -> MovementKind:
     if swings >= (3 if taps else 4) and _circles(hand):
         return "circle"
     if taps:
-        return "repeat"
+        flaps = hand.flexes >= 2 and hand.flourish > max(0.7 * _FLOURISH, 2.5 * hand.travel)
+        return "local" if flaps else "repeat"
     if _depth(hand):
         return "line"
     if _settles(hand):
@@ -123,16 +144,24 @@ def _settles(hand: HandCourse) -> bool:
 def _circles(hand: HandCourse) -> bool:
     if hand.travel < 0.08:
         return False
-    return turning(hand.path) + 0.3 * circling_in_depth(hand.progress, hand.size) > 0.5
+    if hand.travel < _IN_PLACE:
+        return hand.roundness > 0.6  # jitter turns this way and that
+    # Depth is faint, so it counts only where it shows in several large swings.
+    if len(hand.turns) >= 3 and hand.travel > 2 * _IN_PLACE:
+        return hand.roundness + 1.3 * hand.roundness_in_depth > 0.52
+    return hand.roundness + 0.1 * hand.roundness_in_depth > 0.52 and laps(hand.path) > 0.65
 
 
-def _in_place(hand: HandCourse) -> Literal["twist", "wiggle", "change"]:
-    flaps = len(hand.turns) >= 4 and hand.twist < _TWIST
+def _in_place(hand: HandCourse) -> LocalKind:
+    bends = hand.nod > 0.4 * hand.flourish and hand.twist < _TWIST
+    flaps = len(hand.turns) >= 4 and hand.twist < _TWIST and not bends
     if flaps or (hand.flexes >= 3 and hand.twist < 2 * _TWIST):
         return "wiggle"
     if hand.reshaping > NEW_HANDSHAPE * max(1, hand.twist / 90):
         return "change"
-    return "wiggle" if hand.flexes >= 2 and hand.twist < _TWIST else "twist"
+    if hand.twist >= _TWIST or hand.flourish < _FLOURISH / 2:
+        return "twist"
+    return "bend" if bends else "wiggle" if hand.flexes >= 2 else "change"
 
 
 def _on_the_way(hand: HandCourse, kind: MovementKind) -> Literal["wiggle"] | None:

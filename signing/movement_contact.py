@@ -9,6 +9,7 @@ from .stroke_motion import length, within
 # Shoulder widths.
 _TOUCH = 0.09  # between the joints of two hands: about a finger's thickness, and some slack
 _CLEAR = 0.03  # how much farther the hand must be at another moment, or it merely stays there
+_IN_FRONT = 0.12  # the log of the growth of a hand that ends before the face, not on it
 _HEAD = np.array([0.3, 0.42])  # half its width and height, about the nose
 
 
@@ -27,14 +28,23 @@ def contact_samples(lead: HandCourse, two_hands: bool, repeated: bool) -> list[i
         apart = length(lead.path[stops] - other.mean(axis=1))
         touching = (gap < _TOUCH) & motion.known[span, 1 - lead.side][stops]
         touching &= (gap < gap.max() - _CLEAR) | (apart < apart.max() - 3 * _CLEAR)
+        touching &= ~_passed(lead.path - motion.points[span, 1 - lead.side].mean(axis=1))[stops]
         if touching.any():
             return [stop for stop, touch in zip(stops, touching, strict=True) if touch]
 
-    tips = lead.points[stops][:, FINGERTIPS] - motion.nose[span][stops, None]
+    # A thumb or a little finger often just overlaps the head; one that taps it is meant to.
+    fingers = FINGERTIPS if repeated else FINGERTIPS[1:3]
+    tips = lead.points[stops][:, fingers] - motion.nose[span][stops, None]
     from_head = length(tips / _HEAD).min(axis=1)
     touching = from_head < 1
     if repeated:
         touching &= (from_head <= np.median(from_head)) & (lead.travel < 0.35)
     else:
-        touching &= lead.speed[stops] < 0.6
+        nearer = np.where(np.array(stops) == last, lead.approach, -lead.approach)
+        touching &= (lead.speed[stops] < 0.6) & (nearer < _IN_FRONT)
     return [stop for stop, touch in zip(stops, touching, strict=True) if touch]
+
+
+def _passed(apart: np.ndarray) -> np.ndarray:
+    """Where two hands have changed sides, from their (N, 2) offset: one is before the other."""
+    return apart @ apart[0] < -_TOUCH * length(apart[0])

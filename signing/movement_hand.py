@@ -7,7 +7,7 @@ import numpy as np
 from scipy.signal import find_peaks
 
 from .landmarks import FINGERTIPS, HAND_WRIST, PALM
-from .movement_path import extent, principal, swings
+from .movement_path import extent, principal, quadrature, swings, turning
 from .stroke_motion import RATE, Motion, Span, length, samples, smooth, within
 
 # The wrist and the four knuckles of a flat palm of length 1.
@@ -42,6 +42,11 @@ class HandCourse:
         return self._of(self.motion.points)
 
     @cached_property
+    def seen(self) -> float:
+        """The share of the time in which its fingers were measured."""
+        return float(self._of(self.motion.known).mean())
+
+    @cached_property
     def path(self) -> np.ndarray:
         return self.points.mean(axis=1)
 
@@ -61,9 +66,11 @@ class HandCourse:
     @cached_property
     def travel(self) -> float:
         """How far the palm goes, as far as the arm bears it out."""
-        return min(
-            extent(self._of(self.motion.place)), 0.05 + 2 * extent(self._of(self.motion.arm))
-        )
+        return min(extent(self._of(self.motion.place)), 0.05 + 2 * self.arm_travel)
+
+    @cached_property
+    def arm_travel(self) -> float:
+        return extent(self._of(self.motion.arm))
 
     @cached_property
     def flourish(self) -> float:
@@ -73,9 +80,41 @@ class HandCourse:
         return float(np.sort(tips)[-2:].mean())
 
     @cached_property
+    def nod(self) -> float:
+        """How far the knuckles go about the wrist, as it bends."""
+        shape = self._measured(self.motion.shape)[..., :2]
+        return extent(shape[:, PALM[1:]].mean(axis=1) - shape[:, HAND_WRIST])
+
+    @cached_property
     def turns(self) -> list[int]:
         """The samples, from the start of the stroke, at which each of its main swings begins."""
         return swings(self.progress, max(0.015, 0.2 * float(np.ptp(self.progress))))
+
+    @cached_property
+    def swing_sizes(self) -> np.ndarray:
+        """The length of each main swing, as a share of the longest."""
+        ends = [*self.turns[1:], len(self.progress) - 1]
+        sizes = [np.ptp(self.progress[a : b + 1]) for a, b in zip(self.turns, ends, strict=False)]
+        return np.array(sizes) / max(sizes, default=1)
+
+    @cached_property
+    def roundness(self) -> float:
+        """How steadily it turns one way in the picture, from 0 to 1."""
+        return turning(self.path)
+
+    @cached_property
+    def roundness_in_depth(self) -> float:
+        """Signs of a circle seen edge-on, on about the scale of `roundness`.
+
+        A hand that swings passes each place with the arm held the same way. One that circles
+        comes back nearer than it went: it looks larger, and the elbow and forearm lie otherwise.
+        """
+        along, elbow = principal(self.path), self._of(self.motion.elbow)
+        forearm = length(self._of(self.motion.arm) - elbow)
+        arm = sum(np.prod(quadrature(along, cue)) for cue in (*elbow.T, forearm))
+        # The tracker's idea of the hand's size also changes as it twists.
+        steadiness, share = quadrature(along, self.size)
+        return float(3.5 * arm + (self.twist < 35) * steadiness * min(0.3, 2 * share))
 
     @cached_property
     def ripples(self) -> int:

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 import numpy as np
-from scipy.signal import find_peaks
+from scipy.signal import detrend, find_peaks
 
 from .stroke_motion import RATE, Span, length, smooth
 
@@ -45,13 +45,32 @@ def turning(path: np.ndarray) -> float:
     return float(abs(cross.sum()) / max(1e-12, (length(velocity) * length(change)).sum()))
 
 
-def circling_in_depth(progress: np.ndarray, size: np.ndarray) -> float:
-    """Near 1 if the hand is nearer going than coming back, as on a circle seen edge-on."""
+def quadrature(progress: np.ndarray, other: np.ndarray) -> tuple[float, float]:
+    """How far `other` runs a quarter cycle out of step with `progress`, as on a circle.
+
+    Gives how steadily it does so, from 0 to 1, and by how much, as a share of `progress`.
+    """
     if len(progress) < 5:
-        return 0.0
-    going, nearer = np.gradient(smooth(progress, 0.04)), smooth(size, 0.05)
-    going, nearer = going - going.mean(), nearer - nearer.mean()
-    return float(abs(going @ nearer) / max(1e-12, length(going) * length(nearer)))
+        return 0.0, 0.0
+    going, other = np.gradient(smooth(progress, 0.04)), detrend(smooth(other, 0.04))
+    going = going - going.mean()
+    shared = abs(going @ other) / max(1e-12, length(going))
+    whole = length(progress - progress.mean())
+    return float(shared / max(1e-12, length(other))) ** 2, float(shared / max(1e-12, whole))
+
+
+def likeness(first: np.ndarray, second: np.ndarray) -> float:
+    """From -1 to 1, wherever the two paths lie and however large they are."""
+    first, second = first - first.mean(axis=0), second - second.mean(axis=0)
+    return float(np.vdot(first, second) / max(np.linalg.norm(first) * np.linalg.norm(second), 1e-9))
+
+
+def laps(path: np.ndarray) -> float:
+    """How often an (N, 2) path runs round its own middle, however flat its ellipse is."""
+    centred = path - path.mean(axis=0)
+    local = np.linalg.svd(centred, full_matrices=False)[0]
+    angles = np.unwrap(np.arctan2(local[:, -1], local[:, 0]))
+    return float(abs(angles[-1] - angles[0]) / (2 * np.pi))
 
 
 def bulge(path: np.ndarray) -> float:

@@ -10,6 +10,7 @@ from .track import Track
 _SAME_POSE = 0.04  # shoulder widths
 _USUAL_RISE = 4.2  # the peak speed of a preparation, in its own heights a second
 _FLOWING = 1.0  # shoulder widths a second: no pause between preparation and stroke
+_CYCLING = 0.4  # any slower is the jitter of a hold
 _LONGEST_HOLD = 5.0  # seconds searched for a better frame
 
 
@@ -44,9 +45,10 @@ def _tempo(rise: np.ndarray, lift: np.ndarray) -> float:
 def _way_in(path: np.ndarray) -> int:
     """How many samples a hand takes to reach the cycle that it then repeats, if there is one."""
     gone = np.cumsum(length(np.diff(path, axis=0, prepend=path[:1])))
-    cycle = path[np.searchsorted(gone, np.linspace(0.4, 1, 40) * gone[-1])]
+    at = np.searchsorted(gone, np.linspace(0.4, 1, 40) * gone[-1])
+    cycle, seconds = path[at], (at[-1] - at[0]) / RATE
     size = extent(cycle)
-    if size < 0.1 or 0.6 * gone[-1] < 2.5 * size:
+    if size < 0.1 or 0.6 * gone[-1] < max(2.5 * size, _CYCLING * seconds):
         return 0
     outside = length(path[:, None] - cycle).min(axis=1) / size
     return int((outside < 0.3).argmax()) if outside[0] > 0.7 else 0

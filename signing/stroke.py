@@ -7,6 +7,7 @@ from .landmarks import Hands
 
 MovementKind = Literal["line", "arc", "circle", "repeat", "local", "hold", "compound"]
 MOVEMENT_KINDS: tuple[MovementKind, ...] = get_args(MovementKind)
+LocalKind = Literal["twist", "bend", "wiggle", "change"]
 PhaseKind = Literal["rest", "preparation", "stroke", "hold", "retraction"]
 
 
@@ -35,7 +36,7 @@ class Movement:
     # For a compound sign, the first and last frame of each part in order; otherwise empty.
     parts: tuple[tuple[int, int], ...] = ()
     # For a local movement, what happens in place; a line or an arc may wiggle on its way.
-    local: Literal["twist", "wiggle", "change"] | None = None
+    local: LocalKind | None = None
     alternating: bool = False
     depth: Literal["toward", "away"] | None = None  # relative to the viewer
     handshape_changes: tuple[int, ...] = ()  # the sides whose handshape differs at the end

@@ -12,7 +12,19 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, median_filter
 
 from .errors import SignSketchError
-from .landmarks import EYE, FINGERS, HAND_WRIST, INDEX, NOSE, PALM, PINKY, SHOULDER, SIDES, WRIST
+from .landmarks import (
+    ELBOW,
+    EYE,
+    FINGERS,
+    HAND_WRIST,
+    INDEX,
+    NOSE,
+    PALM,
+    PINKY,
+    SHOULDER,
+    SIDES,
+    WRIST,
+)
 from .track import Track
 
 RATE = 50  # samples a second
@@ -62,6 +74,7 @@ class Motion:
     shape: np.ndarray  # (N, 2, 21, 3) the hand's points, from the middle of the palm
     known: np.ndarray  # (N, 2) `shape` is measured, or bridged over a short gap
     arm: np.ndarray  # (N, 2, 2) the same place by the pose alone: coarser, but it never jumps
+    elbow: np.ndarray  # (N, 2, 2)
     nose: np.ndarray  # (N, 2)
     facing: np.ndarray  # (N,) 1 from the front, towards 0 in profile
     neck: np.ndarray  # (N, 2) in pixels
@@ -194,6 +207,7 @@ def _measure(track: Track) -> Motion:
         shapes.append(smooth(steady(shape), blur))
         known.append(covered(np.isfinite(shape).all(axis=(1, 2))))
         by_pose.append(smooth(steady(np.where(np.isfinite(arm), arm, palm), below) - origin, blur))
+    elbows = [smooth(steady(pose[:, index], origin) - origin, blur) for index in ELBOW]
     above = origin - np.array([0, 0.6]) * unit
     return Motion(
         times=times,
@@ -204,6 +218,7 @@ def _measure(track: Track) -> Motion:
         shape=np.stack(shapes, axis=1) / unit[..., None, None],
         known=np.stack(known, axis=1),
         arm=np.stack(by_pose, axis=1) / unit[..., None],
+        elbow=np.stack(elbows, axis=1) / unit[..., None],
         nose=smooth(steady(pose[:, NOSE], above) - origin, blur) / unit,
         facing=np.minimum(1, smooth(width / from_head, 0.1)),
         neck=origin,

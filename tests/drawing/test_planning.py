@@ -8,7 +8,8 @@ from acted_tracks import BROW, CHEST, CHIN, SIDE, Script
 from signsketch.drawing.arrows import SHAFT, mark_area, mark_curve
 from signsketch.drawing.curves import length, unit
 from signsketch.drawing.planning import plan_marks
-from signsketch.drawing.poses import face_area, hand_area
+from signsketch.drawing.poses import face_area, hand_area, steps
+from signsketch.drawing.readability import crowded
 from signsketch.signing.errors import SignSketchError
 from signsketch.signing.keyframe import CANVAS
 from signsketch.signing.landmarks import LEFT, RIGHT, SIDES
@@ -39,8 +40,9 @@ def test_an_arrow_runs_with_the_hand_clear_of_fingers_and_face(seed):
     assert unit(chord(mark)) @ unit(move) > 0.99
     assert 0.55 < length(mark_curve(mark)) / (size * SPAN) < 1.1
     area = mark_area(mark, SHAFT)
-    assert not area.intersects(hand_area(sign.end, RIGHT))
-    assert not area.intersects(face_area(sign.end))
+    under = sign.start if crowded(sign, steps(sign)[0]) else sign.end
+    assert not area.intersects(hand_area(under, RIGHT))
+    assert not area.intersects(face_area(under))
     assert area.within(shapely.box(0, 0, CANVAS, CANVAS))
     assert area.distance(shapely.LineString(on_canvas([start, start + move]))) < 0.55 * SPAN
 
@@ -64,10 +66,14 @@ def test_a_circle_is_a_ring_in_its_direction(turns, kind):
 
 @pytest.mark.parametrize("swings", [3, 4])
 def test_taps_are_one_clean_stroke_toward_the_touch(swings):
-    script = to_and_fro((-0.3, 0.1), (-0.3, 0.4), swings)
-    marks = plan_marks(acted_sign("repeat", script, contacts=((RIGHT, 7), (RIGHT, 22))))
-    assert (marks[0].kind, len(marks[0].points)) == ("double", 2)
-    assert unit(chord(marks[0]))[1] > 0.99
+    far, near = (-0.1, -0.15), (-0.1, 0.3)
+    script = to_and_fro(*((far, near) if swings == 3 else (near, far)), swings)
+    frames = (7, 22) if swings == 3 else (15, 29)
+    contacts = tuple((RIGHT, frame) for frame in frames)
+    base = Script((0.1, 0.6)).wait(0.25 * swings)
+    mark = plan_marks(acted_sign("repeat", script, base, moving=(RIGHT,), contacts=contacts))[0]
+    assert (mark.kind, len(mark.points)) == ("double", 2)
+    assert unit(chord(mark))[1] > 0.99
 
 
 def test_a_wave_has_heads_at_both_ends():
