@@ -12,7 +12,7 @@ from scipy.spatial.transform import Rotation
 
 from ..landmarks import FINGERTIPS, PALM
 from ..track import Track
-from .fit import HandFit, fit_hand, fit_shape, flat_shape
+from .fit import PALM_LENGTH, HandFit, fit_hand, fit_shape, flat_shape
 from .model import CHAINS
 
 # Shoulder widths from wrist to fingertip along the bones, in the picture. Side-on it is about 0.5.
@@ -53,7 +53,8 @@ def restore_hand(
         shape = fit_hand(track.hands[source, side], side, unit)
         fit = fit_shape(hand, side, shape.parameters, shape.unit)
         if fit.miss < _CLOSE:
-            return Restored(_slanted(fit, hand[0], shape.unit), steady)
+            size = min(shape.unit, PALM_LENGTH * unit)
+            return Restored(_slanted(fit, hand[0], size), steady)
     if seen_length(hand) < END_ON * unit:  # a curled finger would show its length
         parameters, size = flat_shape(unit)
         fit = fit_shape(hand, side, parameters, size)
@@ -80,7 +81,7 @@ def _clearest(track: Track, frames: range, index: int, side: int) -> tuple[int, 
 def _slanted(fit: HandFit, wrist: np.ndarray, size: float) -> np.ndarray:
     """Turned about the wrist, toward palm or back, until the fingers show some of their length."""
     # The tracker's flattened depth shrinks a hand that is fitted end-on.
-    points = (fit.landmarks - fit.landmarks[0]) * max(size / fit.unit, 1)
+    points = (fit.landmarks - fit.landmarks[0]) * (size / fit.unit)
     fingers = points[CHAINS[1:, 3]] - points[CHAINS[1:, 0]]
     longest = np.linalg.norm(fingers, axis=1).argmax()
     finger, whole = (v[longest] / np.linalg.norm(v[longest]) for v in (fingers, points[8::4]))

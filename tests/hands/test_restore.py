@@ -60,7 +60,7 @@ def test_an_end_on_hand_takes_its_handshape_from_the_frames_that_show_it(curled)
 def test_a_flat_hand_that_is_never_seen_well_is_turned_but_stays_in_doubt():
     after = restored(tracked([posed((), 88)] * len(BODY)))
     assert not after.borne_out and curled_in(after.landmarks) == ()
-    assert seen_length(after.landmarks) > END_ON * UNIT
+    assert seen_length(after.landmarks) > 0.6 * seen_length(posed(())) > seen_length(posed((), 88))
 
 
 def test_a_hand_that_closes_is_not_opened_again():
