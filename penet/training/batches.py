@@ -30,7 +30,7 @@ class Looks(NamedTuple):
     portrait: Tensor  # (F, 3, PORTRAIT, PORTRAIT): the median of the clip's references
     labels: Tensor  # (F, attributes)
     given: Tensor  # the labels, with some hidden so that z learns to stand in for them
-    stranger: Tensor  # (F,) True where z comes from the prior, so that attributes overrule z
+    stranger: Tensor  # (F,) True where z is plain noise, so that attributes overrule z
     noise: Tensor  # (F, latent)
 
 

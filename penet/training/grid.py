@@ -19,7 +19,7 @@ def sample_grid(model: PENet, sampler: Sampler) -> np.ndarray:
     mean, _ = model.posterior(*looks.reference.chunk(2, dim=1), attribute)
     truth = batch.image[:, None] * batch.masks[:, 1:, None]
     rows = [batch.skeleton, compose(truth, batch.masks, batch.background)]
-    for latent in (mean, looks.noise):
+    for latent in (mean, model.prior.sample(model.chosen(looks.labels), looks.noise)):
         layers = model.generator(batch.skeleton, model.style(latent, attribute))
         rows.append(compose(layers.parts(), masks(layers.logits), batch.background))
     grid = make_grid(torch.cat(rows), _COLUMNS, padding=0)

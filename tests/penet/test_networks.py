@@ -8,7 +8,7 @@ from signsketch.penet.attributes import UNSET, Attributes, parse_choices
 from signsketch.penet.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
 from signsketch.penet.config import PRESETS
 from signsketch.penet.generator import masks
-from signsketch.penet.model import PENet
+from signsketch.penet.model import PENet, Prior
 from signsketch.penet.training import losses
 from signsketch.penet.training.muon import orthogonalise
 from signsketch.penet.training.pretrained import Features, clip_table
@@ -48,6 +48,23 @@ def test_kl_is_the_divergence_and_not_its_negative():
     normal = torch.distributions.Normal
     true = torch.distributions.kl_divergence(normal(mean, (log_variance / 2).exp()), normal(0, 1))
     torch.testing.assert_close(losses.kl(mean, log_variance), true.sum(dim=1).mean())
+
+
+def test_the_prior_learns_where_each_attribute_value_puts_z():
+    torch.manual_seed(0)
+    prior, chosen = Prior(2, 2), torch.eye(2).repeat(200, 1)
+    true = torch.tensor([[1.0, 0], [-1, 0.5]]).repeat(200, 1) + 0.3 * torch.randn(400, 1)
+    true += 0.1 * torch.randn(400, 2)
+    optimiser = torch.optim.Adam(prior.parameters(), 0.02)
+    for _ in range(300):
+        optimiser.zero_grad()
+        (-prior(chosen).log_prob(true).mean()).backward()
+        optimiser.step()
+    made = prior.sample(chosen, torch.randn(400, 2)).detach()
+    for value in (0, 1):
+        one, other = made[value::2], true[value::2]
+        torch.testing.assert_close(one.mean(dim=0), other.mean(dim=0), atol=0.08, rtol=0)
+        torch.testing.assert_close(one.T.cov(), other.T.cov(), atol=0.04, rtol=0)
 
 
 def test_a_small_hand_counts_as_much_as_a_large_torso():
