@@ -82,7 +82,7 @@ def take_thumbnails(server: Any, paths: list[Path]) -> None:
 
 
 def take_screenshots(server: Any) -> None:
-    folder = PACK / "docs" / "pictures"
+    folder = PACK / "docs" / "images"
     folder.mkdir(exist_ok=True)
     pictures = {}
     for theme, vue, names in (
@@ -97,7 +97,7 @@ def take_screenshots(server: Any) -> None:
             pictures |= {name: photograph(editor, EDITORS[name]) for name in names}
     for name, picture in pictures.items():
         picture.save(folder / f"{name}.webp", quality=90)
-        print(f"docs/pictures/{name}.webp")
+        print(f"docs/images/{name}.webp")
 
 
 def main(names: list[str]) -> None:

@@ -17,7 +17,7 @@ from .inputs import InversionSocket, contrast, layers, number, step, swap_guidan
 
 OVERLAID = "The start and end poses are overlaid."
 FORCED = "The moving hands overlap, but the overlay was forced."
-SKIPPED = "The moving hands overlap, so the overlay was skipped: this is the start pose alone."
+SKIPPED = "The moving hands overlap, so the overlay was skipped; its latent is the start pose."
 
 
 class QueryOverlay(io.ComfyNode):
