@@ -12,8 +12,8 @@ from ..signing.landmarks import SIDE_NAMES, SIDES
 from ..signing.masks import PartMasks
 from ..signing.masks_limbs import with_sleeve
 from ..signing.masks_shapes import hand_shapes, has_hand, hull
-from .arms_rest import hangs
-from .arms_shapes import GAP, SLEEVELESS, Piece, arm_pieces, sleeve_length
+from .arms_rest import hangs, is_behind
+from .arms_shapes import GAP, SLEEVELESS, Piece, arm_pieces, is_straight, sleeve_length
 from .body import armhole
 from .body_looks import Looks, own_looks
 from .body_neckline import draw_neckline
@@ -40,7 +40,7 @@ def draw_arm(
     deep = study.trunk.shape.buffer(-0.4) - shapely.box(0, -CANVAS, CANVAS, shoulder[1])
     sleeve = upper[1].shape if len(upper) > 1 else shapely.Polygon()
     armpit = 0.17 * unit if sleeve.is_empty else min(0.17 * unit, sleeve_length(limb) - 0.12 * unit)
-    in_front = _in_front(study)
+    in_front, behind = _in_front(study), is_behind(key, side, limb, study.trunk, unit)
 
     def upper_shown(points: np.ndarray) -> np.ndarray:
         along = (points - shoulder) @ direction(elbow - shoulder)
@@ -49,7 +49,8 @@ def draw_arm(
         joined = within(chest, points) & (along < armpit) & ~(deltoid & within(deep, points))
         at_elbow = np.linalg.norm(points - elbow, axis=1) < 1.3 * limb.radii[1]
         shown = ~(joined | at_elbow & within(joint, points)) & (points[:, 1] < bottom)
-        return shown & ~_stubs(points, shown & ~within(in_front, points), joined, 0.13 * unit)
+        stubs = _stubs(points, shown & ~within(in_front, points), joined, 0.16 * unit)
+        return shown & ~(within(chest, points) & (stubs | behind))
 
     def fore_shown(points: np.ndarray) -> np.ndarray:
         # The outline runs a little way into the crook, and further if the forearm points at us.
@@ -58,7 +59,8 @@ def draw_arm(
         inside = within(root, points) & ~within(joint, points) & ~over_sleeve
         # It stops short of the upper arm's outline rather than run into it at a narrow angle.
         free = (within(root.buffer(-1.4 * GAP * unit), points) | over_sleeve) & (along >= fold)
-        crook = inside & (along < fold)
+        crook = inside & ((along < fold) | is_straight(limb) & within(root.buffer(-2), points))
+        crook |= behind & within(chest, points)
         for edge in ((points - elbow) @ limb.normal(1) * way > 0 for way in (-1, 1)):
             if (edge & free).any():
                 crook |= edge & inside & (along < along[edge & free].min())
@@ -67,10 +69,13 @@ def draw_arm(
         return ~crook & ~open_end & (points[:, 1] < bottom)
 
     name, page = f"{SIDE_NAMES[side]} arm", shapely.box(-CANVAS, -CANVAS, 2 * CANVAS, bottom)
+    if behind:
+        page -= study.trunk.shape - shapely.Point(shoulder).buffer(limb.radii[0] + 1)
     crest = study.trunk.halves[limb.outward].shoulder[:-2]
     spared = shapely.LineString(crest).difference(upper[-1].shape.buffer(-1.0)).buffer(1.0)
     neckline = draw_neckline(study, looks.opening)  # a raised shoulder must not rub it out
-    spared = spared.union(neckline.skin.buffer(0.055 * unit).intersection(chest))
+    opening = shapely.union_all([neckline.skin, neckline.shirt])
+    spared = spared.union(opening.buffer(0.055 * unit).intersection(chest))
     if limb.sleeve < SLEEVELESS:
         strap = armhole(study, limb.outward, looks)[1].buffer(-1.0)
         spared = spared.union(shapely.Point(shoulder).buffer(0.3 * unit).difference(strap))

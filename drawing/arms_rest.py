@@ -5,12 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from ..signing.keyframe import KeyFrame
+from ..signing.landmarks import SHOULDER
 from ..signing.masks_limbs import Limb
 from ..signing.masks_shapes import has_hand
 from .body_trunk import Trunk
 
 # In shoulder widths.
-_GIRTH = 0.13  # the least radius at the elbow
+_BARE, _SLEEVED = 0.125, 0.145  # the least radius at the elbow
 _CLEAR = 0.06, 0.14  # between flank and arm, at the elbow and at the waist
 _NIPPED = 0.04  # of which the waist gives up this much
 _FURTHEST = 0.26  # that the elbow may stand out from under the shoulder
@@ -20,6 +21,12 @@ def hangs(key: KeyFrame, side: int, limb: Limb, trunk: Trunk) -> bool:
     """Whether the whole hand is below the drawing's lower edge."""
     highest = key.hands[side, :, 1].min() if has_hand(key, side) else limb.joints[2, 1]
     return bool(highest >= trunk.bottom)
+
+
+def is_behind(key: KeyFrame, side: int, limb: Limb, trunk: Trunk, unit: float) -> bool:
+    """Whether this is the far arm of a signer who is turned, and hangs behind the body."""
+    across, _, back = key.pose[SHOULDER[side]] - key.pose[SHOULDER[1 - side]]
+    return bool(back > 0.35 * unit and abs(across) < 0.85 * unit and hangs(key, side, limb, trunk))
 
 
 def is_resting(limb: Limb, trunk: Trunk, unit: float) -> bool:
@@ -41,12 +48,12 @@ def nipped(trunk: Trunk, side: int, unit: float) -> Trunk:
 def at_rest(limb: Limb, trunk: Trunk, unit: float) -> Limb:
     """Almost straight, and clear of the flank: a narrow gap would look like a doubled line."""
     shoulder, out, flank = limb.joints[0], limb.outward, trunk.halves[limb.outward].flank
-    radius = max(float(limb.radii[1]), _GIRTH * unit)
+    radius = max(float(limb.radii[1]), (_SLEEVED if limb.sleeve > 1 else _BARE) * unit)
     levels = shoulder[1] + np.array([0.8, 1.3]) * unit
     beside = out * (np.interp(levels, flank[:, 1], flank[:, 0]) - shoulder[0])
     upper, lower = beside + (radius, 0.75 * radius) + np.array(_CLEAR) * unit
     upper = np.clip(max(upper, lower / 1.35), 0.05 * unit, _FURTHEST * unit)
-    lower = np.clip(lower, 1.1 * upper, 1.4 * upper)
+    lower = np.clip(lower, 1.2 * upper, 1.45 * upper)
     joints = np.array(
         [
             shoulder,

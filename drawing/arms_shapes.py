@@ -40,7 +40,11 @@ def arm_pieces(limb: Limb, unit: float) -> tuple[list[Piece], list[Piece]]:
     for index in reversed(range(len(upper))):
         shape = upper[index].shape
         inner = shape.intersection(below_armpit).difference(front)
-        if lowered and not inner.is_empty and inner.buffer(-1.5 * GAP * unit).is_empty:
+        if (
+            lowered
+            and inner.convex_hull.length > 0.4 * unit
+            and inner.buffer(-1.5 * GAP * unit).is_empty
+        ):
             shape = shape.difference(inside.difference(front.buffer(-2)))
         for shown in shapely.get_parts(shape.difference(front)):
             if shown.buffer(-0.8 * GAP * unit).is_empty and not shown.intersects(crest):
@@ -63,7 +67,8 @@ def upper_arm(limb: Limb, unit: float) -> list[Piece]:
     shoulder, elbow, _ = limb.joints
     ball, along = ring(shoulder, limb.radii[0], 48), direction(elbow - shoulder + (0, 1e-6))
     if limb.sleeve > 1:
-        shape = _with_crook(limb, unit, _swollen(limb, limb.radii[0], 0.024 * unit))
+        swell = np.interp(np.linalg.norm(_bend(limb)), (0.1, 0.45), (0.006, 0.024)) * unit
+        shape = _with_crook(limb, unit, _swollen(limb, limb.radii[0], swell))
         return [Piece(shape, True, _folds(limb, unit))]
     if limb.sleeve < SLEEVELESS:
         return [Piece(_with_crook(limb, unit, _swollen(limb, limb.radii[0], 0.01 * unit)), False)]
@@ -110,9 +115,10 @@ def forearm(limb: Limb, unit: float) -> list[Piece]:
         return [section(p, _girth(limb, p, cloth)) for p in np.linspace(first, last, 10)]
 
     if limb.sleeve <= 1:
-        return [Piece(_tube([_elbow(limb), *sections(0.14, 1, False)]), False)]
-    reach = 1 if limb.sleeve > 1.35 and facing > 0.65 else limb.sleeve - 1
-    hem = float(np.clip(reach, 0.3, 1 - min(0.07 * unit / span, 0.25)))
+        bare = _tube([_elbow(limb), *sections(0.14, 1, False)])
+        return [Piece(bare.convex_hull if facing > 0.6 else bare, False)]  # or it would bulge
+    reach = 1 if facing > 0.65 else limb.sleeve - 1
+    hem = float(np.clip(reach, 0.35, 1 - min(0.07 * unit / span, 0.25)))
     opening = _girth(limb, hem, False) + 0.012 * unit
     cuff = max(hem - 0.07 * unit / span, hem / 2)
     sleeve = [_elbow(limb), *sections(0.14 * cuff, 0.88 * cuff, True)]
@@ -141,6 +147,11 @@ def _bend(limb: Limb) -> np.ndarray:
     return (direction(elbow - shoulder) + direction(elbow - wrist)) / 2
 
 
+def is_straight(limb: Limb) -> bool:
+    """Nearly enough for the elbow to have no crease."""
+    return bool(np.linalg.norm(_bend(limb)) < 0.45)
+
+
 def _elbow(limb: Limb) -> np.ndarray:
     """A ball smaller than the arm, set toward the outside of the bend, gives the elbow a point."""
     radius = _girth(limb, 0, limb.sleeve > 1)
@@ -159,7 +170,7 @@ def _swollen(limb: Limb, top: float, swell: float) -> BaseGeometry:
 
 def _with_crook(limb: Limb, unit: float, upper: BaseGeometry) -> BaseGeometry:
     """A slight bend has no crease: its inner side runs on into the forearm in one curve."""
-    if np.linalg.norm(_bend(limb)) > 0.45:
+    if not is_straight(limb):
         return upper
     stump = wrapped(_elbow(limb), ring(limb.at(1.3), _girth(limb, 0.3, limb.sleeve > 1) - 0.1))
     return upper.union(rounded(upper.union(stump), 0.6 * unit).difference(stump.buffer(-2)))
@@ -168,7 +179,7 @@ def _with_crook(limb: Limb, unit: float, upper: BaseGeometry) -> BaseGeometry:
 def _folds(limb: Limb, unit: float) -> tuple[Line, ...]:
     """Cloth gathers above the crook of a bent arm."""
     bend = _bend(limb)
-    if np.linalg.norm(bend) < 0.45:
+    if is_straight(limb):
         return ()
     inward = limb.normal(0) * -np.sign(limb.normal(0) @ bend)
     up = direction(limb.joints[0] - limb.joints[1])

@@ -7,6 +7,7 @@ from shapely.geometry.base import BaseGeometry
 from ..signing.keyframe import CANVAS, KeyFrame
 from ..signing.masks import PartMasks
 from ..signing.masks_limbs import with_sleeve
+from .arms_rest import is_behind
 from .arms_shapes import GAP, SLEEVELESS, arm_pieces
 from .body_looks import Looks, own_looks
 from .body_neckline import draw_neckline
@@ -22,7 +23,7 @@ def draw_body(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
     neckline = draw_neckline(study, looks.opening)
     shape = trunk.shape.intersection(shapely.box(-CANVAS, -CANVAS, 2 * CANVAS, trunk.bottom))
     lines, bare = list(neckline.lines), [neckline.skin]
-    for limb, sleeve in zip(study.limbs, looks.sleeves, strict=True):
+    for side, (limb, sleeve) in enumerate(zip(study.limbs, looks.sleeves, strict=True)):
         half = trunk.halves[limb.outward]
         top = resample(np.vstack([half.neck, half.shoulder]), 2)
         lines += kept(top, ~within(neckline.collar or shapely.Polygon(), top), 0.02 * unit)
@@ -36,7 +37,8 @@ def draw_body(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
         upper, fore = arm_pieces(with_sleeve(limb, sleeve, study.seen), unit)
         pieces = upper + fore
         arm, flank = shapely.union_all([p.shape for p in pieces]), flank[flank[:, 1] < trunk.bottom]
-        lines += kept(flank, apart(flank, arm, 1.7 * GAP * unit), 0.05 * unit)
+        shown = apart(flank, arm, 1.7 * GAP * unit) | is_behind(key, side, limb, trunk, unit)
+        lines += kept(flank, shown, 0.05 * unit)
     regions = [Region(shape, "cloth", study.seen.cloth_colour)]
     regions += [Region(shape.intersection(b), "skin", study.seen.skin_colour) for b in bare]
     if neckline.collar is not None:

@@ -45,6 +45,7 @@ class Neckline:
     skin: BaseGeometry  # the bare neck and chest
     lines: tuple[Line, ...]
     collar: BaseGeometry | None = None  # it stands in front of the neck's and shoulders' outline
+    shirt: BaseGeometry | None = None  # what shows of one inside a top
 
 
 def find_opening(studies: Sequence[Study]) -> Opening:
@@ -95,7 +96,7 @@ def _shirt_under_top(study: Study, opening: Opening) -> Neckline:
     low = study.trunk.nape + np.clip(opening.depth + 0.04, 0.46, 0.5) * study.trunk.down
     edge = resample(_opening(left, low, right, 2.2), 2)
     top = kept(edge, ~within(shirt.collar, edge), 0.05 * study.seen.unit, 0.85)
-    return replace(shirt, lines=(*shirt.lines, *top))
+    return replace(shirt, lines=(*shirt.lines, *top), shirt=area(edge))
 
 
 def _shirt_around(study: Study, opening: Opening) -> float:

@@ -168,7 +168,7 @@ def _nose(face: Face) -> Marks:
     marks: Marks = []
     for side in _SIDES:
         if side * face.yaw < 0.4:
-            top, wide, foot = face.marks(side, 49, 129, 98)
+            top, wide, foot = face.marks(side, 49, 129, 98) - (0.14 * side, 0)  # ink widens it
             wing = through(
                 np.array(
                     [
@@ -180,7 +180,7 @@ def _nose(face: Face) -> Marks:
             )
             marks.append(Line(wing, 0.45))
     nostrils = face.across(60, 2)
-    wings = face.across(98)
+    wings = face.across(98) + np.outer((0.14, -0.14), (1, 0))
     base = np.array(
         [
             0.55 * wings[0] + 0.45 * nostrils[0],

@@ -54,7 +54,7 @@ def draw_hair(study: Study, hair: Hair) -> tuple[BaseGeometry, list[Line]]:
     if hair.kind == "curls":
         outline = _waved(outline) if hair.falls[1].rays else _curled(outline)
     elif is_cut_short(hair):
-        outline = _bristled(outline, 0.16 if hair.kind == "cropped" else 0.38)
+        outline = _bristled(outline, 0.16 if hair.kind == "cropped" else 0.42)
     locks = shapely.union_all([_lock(hair, s) for s, fall in hair.falls.items() if fall.lock])
     shape = area(outline).difference(body).union(locks)
     behind = body.buffer(0.03).difference(locks.buffer(0.05))
@@ -166,8 +166,8 @@ def _waved(outline: np.ndarray) -> np.ndarray:
 def _bristled(outline: np.ndarray, depth: float) -> np.ndarray:
     """Tufts that point away from the crown, and die out toward the ears."""
     along = (np.arange(len(outline)) - 0.46 * len(outline)) * STEP
-    ends = np.clip((1 - np.abs(np.linspace(-1, 1, len(outline))) - 0.25) / 0.25, 0, 1)
-    tufts = depth * ends * (teeth(np.abs(along) / (0.7 + 4 * depth)) - 0.8)
+    ends = np.clip((1 - np.abs(np.linspace(-1, 1, len(outline))) - 0.4) / 0.2, 0, 1)
+    tufts = depth * ends * (teeth(np.abs(along) / (0.2 + 7 * depth)) - 0.8)
     return outline - perpendicular(unit(np.gradient(outline, axis=0))) * tufts[:, None]
 
 

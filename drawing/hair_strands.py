@@ -41,10 +41,10 @@ def hairline(hair: Hair) -> np.ndarray:
         return line - np.outer(middle * (0.3 - 0.5 * np.abs(np.sin(rays / 2.1))), (0, 1))
     if hair.lie == "fringe" and hair.kind != "scarf":
         tuft = teeth(np.abs(rays - hair.parting) / 9.5 + 0.1)
-        return line + np.outer(middle * (tuft - 0.8), (0, 0.55))
+        return line + np.outer(middle * (tuft - 0.8), (0, 0.4))
     if is_cut_short(hair) and hair.kind == "hair":
-        tuft = middle * teeth(rays / 5.2 * _lean(hair))
-        return line + np.outer(tuft - 0.5 * middle, (0.25 * _lean(hair), 0.55))
+        tuft = middle * teeth(rays / 7.5 * _lean(hair))
+        return line + np.outer(tuft - 0.5 * middle, (0.35 * _lean(hair), 0.45))
     return line
 
 

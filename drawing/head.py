@@ -33,7 +33,7 @@ def draw_head(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
     parts = [of_hair(*drawn) for drawn in _behind_face(study, hair)]
     skin = face_opening(study, hair)
     for side, fall in hair.falls.items():
-        if fall.ear and side * face.yaw < 0.36:
+        if fall.ear and side * face.yaw < 0.25:
             shape, lines = draw_ear(face, side)
             if hair.kind in HAIRLESS and side * face.yaw < -0.15:  # it is in front of the skull
                 skin = skin.difference(shape.difference(area(face.outline)))

@@ -100,7 +100,7 @@ def best_sleeves(scores: np.ndarray) -> tuple[float, float]:
     unlike = (_PLACES[:, None] - _PLACES) ** 2 * 40
     left, right = np.unravel_index(np.argmax(scores[0][:, None] + scores[1] - unlike), unlike.shape)
     end = float(_PLACES[[left, right]].mean())
-    end = 0.9 if 0.9 < end < 1.15 else end  # a hem on the joint itself cannot be drawn clearly
+    end = 0.9 if 0.9 < end < 1.35 else end  # a hem near the joint cannot be drawn clearly
     return end, end
 
 

@@ -7,11 +7,15 @@ from posed_signers import posed, with_glasses, with_hand_at, with_scarf
 from signsketch.drawing.arms import draw_arm
 from signsketch.drawing.body import draw_body
 from signsketch.drawing.body_looks import own_looks, read_looks
+from signsketch.drawing.body_neckline import draw_neckline
+from signsketch.drawing.body_study import study_of
 from signsketch.drawing.face_beard import Beard
+from signsketch.drawing.hair_fit import fit_hair
+from signsketch.drawing.hair_rays import TOP
 from signsketch.drawing.head import draw_head
 from signsketch.signing.landmarks import SHOULDER
 from signsketch.signing.masks import part_masks
-from signsketch.signing.masks_shapes import has_hand
+from signsketch.signing.masks_shapes import fill, has_hand
 from signsketch.tools.synth.surface import Label
 
 PLAIN = {"hair": "short", "beard": 0, "sleeves": "short", "neckline": "crew", "pattern": "plain"}
@@ -166,3 +170,55 @@ def test_bad_input_still_gives_a_figure_of_human_size(spoil):
     assert sum(len(part.lines) for part in parts) < 120
     size, usual = (shapely.union_all([p.silhouette for p in f]).area for f in (parts, drawn(good)))
     assert 0.6 < size / usual < 1.4
+
+
+def _painted(key, polygon, paint):
+    """`paint` gives the new colours from the old ones."""
+    inside = fill(key.person.shape, polygon)[..., None]
+    return replace(key, image=np.where(inside, paint(key.image), key.image).astype(np.uint8))
+
+
+def test_shade_on_the_chin_is_no_beard():
+    key = signer()
+    (x, y), size = key.face[14, :2], np.ptp(key.face[:, 0])
+    below = np.array([(-1, 0), (1, 0), (1, 0.7), (-1, 0.7)]) * size + (x, y)
+    assert looks_of(_painted(key, below, lambda image: 0.55 * image)).beard == Beard()
+
+
+def test_a_crease_across_the_nose_is_a_wince_and_not_glasses():
+    key = signer()
+    size = np.ptp(key.face[:, 0]) / 15
+    crease = np.array([(-1, -0.4), (1, -0.4), (1, -0.15), (-1, -0.15)]) * size + key.face[6, :2]
+    wincing = _painted(key, crease, lambda image: 0.72 * image)
+    assert looks_of(wincing).glasses is None
+    narrow, wide = (
+        sum(r.shape.area for r in draw_head(k, part_masks(k))[-1].regions if r.material == "white")
+        for k in (wincing, key)
+    )
+    assert narrow < 0.8 * wide
+
+
+def test_a_white_shirt_inside_a_top_gets_its_collar():
+    key, truth = posed(3, **PLAIN | {"neckline": "v", "skin_tone": "medium", "clothing": "blue"})
+    assert not looks_of(key).opening.layered
+    study = study_of(key, part_masks(key))
+    neck = draw_neckline(study, looks_of(key).opening).skin.buffer(0.12 * study.seen.unit)
+    shirt = fill(truth.shape, shapely.get_coordinates(neck)) & (truth == Label.TORSO)
+    layered = replace(key, image=np.where(shirt[..., None], np.uint8(238), key.image))
+    assert looks_of(layered).opening.layered
+    assert ink(drawn(layered)).length > ink(drawn(key)).length + study.seen.unit
+
+
+def test_hair_under_a_hand_is_taken_from_the_other_key_frame():
+    key = signer(hair="bob")
+    hair = looks_of(key).hair
+    covered = with_hand_at(key, int(has_hand(key, 1)), key.face[10, :2], (200, 150, 115))
+    again = fit_hair(study_of(covered, part_masks(covered)), like=hair)
+    assert np.abs(again.inner - hair.inner)[TOP].max() < 0.5
+
+
+def test_short_hair_with_a_level_hairline_has_no_parting():
+    key = signer(hair_colour=(30, 26, 25))
+    face = study_of(key, part_masks(key)).face
+    cap = face.to_canvas(np.array([(-6, -6), (6, -6), (4, -9), (-4, -9)]))
+    assert looks_of(_painted(key, cap, lambda image: 0 * image + 28)).hair.lie == "tufted"

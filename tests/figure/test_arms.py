@@ -1,0 +1,60 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import shapely
+from posed_signers import posed
+from signsketch.drawing.arms import draw_arm
+from signsketch.drawing.arms_shapes import arm_pieces
+from signsketch.drawing.body import draw_body
+from signsketch.signing.landmarks import ELBOW, SHOULDER, WRIST
+from signsketch.signing.masks import part_masks
+from signsketch.signing.masks_limbs import Limb, best_sleeves
+
+PLAIN = {"hair": "short", "beard": 0, "neckline": "crew", "pattern": "plain"}
+UNIT = 300
+
+
+def hanging(sleeves, side=0, back=0.0):
+    """One arm pressed to the body, with its shoulder set back by so many shoulder widths."""
+    key = posed(3, **PLAIN, sleeves=sleeves)[0]
+    pose, hands, unit = key.pose.copy(), key.hands.copy(), key.shoulder_width
+    near = pose[SHOULDER[1 - side]]
+    pose[SHOULDER[side], 0] += 0.4 * back * (near[0] - pose[SHOULDER[side], 0])
+    pose[SHOULDER[side], 2] = near[2] + back * unit
+    pose[[ELBOW[side], WRIST[side]]] = pose[SHOULDER[side]] + np.outer((0.8, 1.6), (0, unit, 0))
+    hands[side] = np.nan
+    key = replace(key, pose=pose, hands=hands)
+    masks = part_masks(key)
+    arm = shapely.union_all([part.silhouette for part in draw_arm(key, masks, side)])
+    (body,) = draw_body(key, masks)
+    waist = body.silhouette.bounds[3] - 0.05 * unit
+    return body, arm, shapely.LineString([(0, waist), (1024, waist)]), unit
+
+
+@pytest.mark.parametrize("sleeves", ["short", "long"])
+def test_a_resting_arm_stands_clear_of_the_flank(sleeves):
+    body, arm, waist, unit = hanging(sleeves)
+    assert 0.07 < (arm & waist).distance(body.silhouette & waist) / unit < 0.22
+    assert (arm & waist).length > 0.17 * unit
+    assert sum(shapely.LineString(line.points).intersects(waist) for line in body.lines) == 2
+
+
+def test_the_far_arm_of_a_turned_signer_hangs_behind_the_body():
+    body, arm, waist, _ = hanging("long", back=0.8)
+    assert (arm & body.silhouette & waist).length < 1
+
+
+@pytest.mark.parametrize("aside", np.linspace(-0.2, 0.2, 9))
+def test_a_hem_beside_a_raised_forearm_shows_plainly_or_not_at_all(aside):
+    joints = np.array([(0, 0), (0.1, 0.8), (aside, 0.1)]) * UNIT
+    limb = Limb(joints, np.array([0.175, 0.12, 0.066]) * UNIT, 1, 0.6, (0.15 * UNIT,) * 2)
+    (_, sleeve), (forearm,) = arm_pieces(limb, UNIT)
+    for shown in shapely.get_parts(sleeve.shape - forearm.shape):
+        assert not shown.buffer(-0.018 * UNIT).is_empty
+
+
+def test_the_two_sleeves_end_alike_whatever_one_arm_shows():
+    places = np.linspace(0, 2, 41)
+    left, right = best_sleeves(-np.abs(places - np.array([[0.5], [1.9]])) * [[90], [30]])
+    assert left == right < 1
