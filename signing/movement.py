@@ -12,7 +12,7 @@ from .movement_hand import NEW_HANDSHAPE, HandCourse, handshape_difference
 from .movement_parts import compound_parts, forced_parts
 from .movement_path import bulge, extent, laps, likeness
 from .stroke import MOVEMENT_KINDS, LocalKind, Movement, MovementKind, Stroke
-from .stroke_motion import Span, length, motion_of
+from .stroke_motion import Span, length, motion_of, within
 from .track import Track
 
 # Shoulder widths.
@@ -39,7 +39,7 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
         return ends.get(at, min(max(motion.frame(span[0] + at), stroke.start), stroke.end))
 
     moving = [hand for hand in hands if _effort(hand) >= 0.42 * _effort(lead)]
-    parts = max((compound_parts(hand, hands) for hand in moving), key=len)
+    parts = max((compound_parts(hand, hands) for hand in sorted(moving, key=_absence)), key=len)
     found = "compound" if parts else _classify(lead)
     moving = [h for h in moving if parts or not (_supports(h, lead) or _guessed(h, lead))]
     kind = kind or found
@@ -75,6 +75,12 @@ def _effort(hand: HandCourse) -> float:
     return (own if hand.twist < _FLIPPED else min(own, 1.3 * hand.arm_travel)) * np.sqrt(
         np.clip(len(hand.turns), 1, 3)
     )
+
+
+def _absence(hand: HandCourse) -> tuple[float, float]:
+    """Least for the hand that signs throughout, and of two such for the busier."""
+    resting = hand.motion.lift[within(hand.span), hand.side] < 0.25
+    return round(float(resting.mean()), 1), -_effort(hand)
 
 
 def _supports(hand: HandCourse, lead: HandCourse) -> bool:

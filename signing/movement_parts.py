@@ -2,15 +2,16 @@
 
 A simple sign keeps one set of hands, one pattern of movement and, unless it changes as the hand
 moves, one handshape; and if both hands move, they move alike. A stroke that breaks one of these
-rules at a stop is a compound. So is a path with sharp corners that never comes back on itself.
+rules at a stop is a compound. So is a path with sharp corners that never comes back on itself,
+and one that is much simpler when cut in two.
 """
 
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from .movement_hand import NEW_HANDSHAPE, HandCourse, handshape_difference
+from .movement_join import Join, best_join, part_of
 from .movement_path import extent, pieces
 from .stroke_motion import Span, length, samples, within
 
@@ -18,6 +19,7 @@ _MOST_PARTS = 4
 _MOST_STOPS = 12  # the slowest that are tried as the join
 _SHORTEST = 0.75  # seconds on the move; no two parts are quicker
 _REAL_MOVE = 0.35  # shoulder widths
+_SIMPLER, _MUCH_SIMPLER = 0.25, 1.25  # the gain of a join that bears out a contrast, or needs none
 
 
 def compound_parts(lead: HandCourse, hands: list[HandCourse]) -> list[Span]:
@@ -30,11 +32,19 @@ def compound_parts(lead: HandCourse, hands: list[HandCourse]) -> list[Span]:
     contrasts = {stop: _contrast(lead, others, stop) for stop in stops[:_MOST_STOPS]}
     if not contrasts:
         return []
-    stop = max(contrasts, key=contrasts.__getitem__)
-    if contrasts[stop] > 1:
-        return _without_transition(lead, moves, stop)
+    join = best_join(lead)
+    gain = join.gain if join else 0.0
+    if max(contrasts.values()) > 1 and gain > _SIMPLER:
+        return forced_parts(lead)
+    if join and gain > 2 * _SIMPLER and _cycle_and_more(lead, join):
+        return forced_parts(lead)
     if any(_unlike(lead, other) for other in others):
         return forced_parts(lead)
+    traced = _between_corners(lead)
+    return forced_parts(lead) if gain > _MUCH_SIMPLER and len(traced) < 3 else traced
+
+
+def _between_corners(lead: HandCourse) -> list[Span]:
     if _retraces(lead) or lead.travel < _REAL_MOVE:
         return []
     moves = pieces(lead.speed, _REAL_MOVE, dip=0.35)
@@ -43,7 +53,10 @@ def compound_parts(lead: HandCourse, hands: list[HandCourse]) -> list[Span]:
 
 
 def forced_parts(lead: HandCourse) -> list[Span]:
-    """The likeliest two parts of a stroke known to be a compound: a slow moment near halfway."""
+    """The likeliest two parts of a stroke known to be a compound."""
+    if join := best_join(lead):
+        return [(0, join.last), (join.first, len(lead.path) - 1)]
+    # With no stop to cut at, a slow moment near halfway.
     gone = np.cumsum(lead.speed + 1e-3)
     off_centre = np.abs(gone / gone[-1] - 0.5)
     cost = lead.speed / (lead.speed.max() + 1e-3) + 2 * off_centre + 9 * (off_centre > 0.35)
@@ -52,8 +65,7 @@ def forced_parts(lead: HandCourse) -> list[Span]:
 
 
 def _halves(hand: HandCourse, stop: int) -> tuple[HandCourse, HandCourse]:
-    first, last = hand.span
-    return replace(hand, span=(first, first + stop)), replace(hand, span=(first + stop, last))
+    return part_of(hand, 0, stop), part_of(hand, stop, len(hand.path) - 1)
 
 
 def _contrast(lead: HandCourse, others: list[HandCourse], stop: int) -> float:
@@ -88,22 +100,24 @@ def _new_pattern(*halves: HandCourse) -> float:
     return float(beyond / max(0.5, 2 * extent(small.path)))
 
 
+def _cycle_and_more(lead: HandCourse, join: Join) -> bool:
+    """Whether one part circles or repeats, and the other is a real movement outside that place."""
+    parts = part_of(lead, 0, join.last), part_of(lead, join.first, len(lead.path) - 1)
+    for cycle, other in (parts, parts[::-1]):
+        swings = len(cycle.turns) + (cycle.roundness > 0.7)
+        beyond = length(other.path[:, None] - cycle.path).min(axis=1).max()
+        real = swings >= 3 and cycle.travel > 0.1 and other.travel > 0.15
+        if real and beyond > max(0.3, 0.6 * cycle.travel):
+            return True
+    return False
+
+
 def _unlike(one: HandCourse, other: HandCourse) -> bool:
     """Whether both hands move, but only one of them ends up somewhere else."""
     if min(len(one.turns), len(other.turns)) >= 3:
         return False  # alternating hands may stop at any point of their cycle
     near, far = sorted(length(hand.path[-1] - hand.path[0]) for hand in (one, other))
     return bool(min(one.travel, other.travel) > 0.4 and far > 0.6 and near < 0.35 * far)
-
-
-def _without_transition(lead: HandCourse, moves: list[Span], stop: int) -> list[Span]:
-    """Two parts, less the move between them if that only brings the new handshape into place."""
-    reach = lead.motion.reach[within(lead.span), lead.side]
-    between = (stop, stop)
-    for move in moves[1:-1]:
-        if stop in move and handshape_difference(*reach[move,]) > NEW_HANDSHAPE:
-            between = move
-    return [(0, between[0]), (between[1], moves[-1][1])]
 
 
 def _retraces(lead: HandCourse) -> bool:
