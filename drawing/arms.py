@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 import shapely
-from scipy.ndimage import label
+from scipy.ndimage import binary_dilation, label
 from shapely.geometry.base import BaseGeometry
 
 from ..signing.keyframe import CANVAS, KeyFrame
@@ -63,7 +63,7 @@ def draw_arm(
         crook |= behind & within(chest, points)
         for edge in ((points - elbow) @ limb.normal(1) * way > 0 for way in (-1, 1)):
             if (edge & free).any():
-                crook |= edge & inside & (along < along[edge & free].min())
+                crook |= edge & inside & (along < along[edge & free].min()) & ~within(chest, points)
         open_end = np.linalg.norm(points - wrist, axis=1) < limb.radii[2] + 0.5
         open_end &= (points - wrist) @ ahead > 0
         return ~crook & ~open_end & (points[:, 1] < bottom)
@@ -101,7 +101,10 @@ def _stubs(points: np.ndarray, seen: np.ndarray, free: np.ndarray, shortest: flo
         runs[runs == count] = 1
     lengths = np.bincount(runs) * np.linalg.norm(points[1] - points[0])
     loose = np.isin(runs, runs[np.roll(free, 1) | np.roll(free, -1)])
-    return seen & loose & (lengths[runs] < shortest)
+    stubs = seen & loose & (lengths[runs] < shortest)
+    return binary_dilation(
+        stubs, iterations=int(shortest / 5) + 1
+    )  # with the root, just out of sight
 
 
 def _part(

@@ -26,7 +26,7 @@ def hangs(key: KeyFrame, side: int, limb: Limb, trunk: Trunk) -> bool:
 def is_behind(key: KeyFrame, side: int, limb: Limb, trunk: Trunk, unit: float) -> bool:
     """Whether this is the far arm of a signer who is turned, and hangs behind the body."""
     across, _, back = key.pose[SHOULDER[side]] - key.pose[SHOULDER[1 - side]]
-    return bool(back > 0.35 * unit and abs(across) < 0.85 * unit and hangs(key, side, limb, trunk))
+    return bool(back > unit and abs(across) < 0.95 * unit and hangs(key, side, limb, trunk))
 
 
 def is_resting(limb: Limb, trunk: Trunk, unit: float) -> bool:

@@ -13,8 +13,10 @@ from .body_neckline import Opening, find_opening
 from .body_study import Study, study_of
 from .face_beard import Beard, find_beard
 from .face_glasses import Glasses, find_glasses
+from .face_mesh import Face
 from .hair_fit import Hair, fit_hair
 
+_HALF_HIDDEN = 0.6  # the share of the face in view, below which its mesh is not trusted
 _SAME_VIEW = 0.16  # radians between two turns of the head that show the same hair
 
 
@@ -25,11 +27,25 @@ class Looks:
     beard: Beard
     glasses: Glasses | None
     hair: Hair
-    turn: np.ndarray  # of the head on which the hair was seen
+    face: Face  # the one on which the hair was seen
+
+    def with_head(self, study: Study) -> Study:
+        """A face that is half hidden is tracked badly, so it takes this one's size and turn."""
+        own = study.face
+        marks = own.shape[np.isfinite(own.shape[:, 0])]
+        clear = study.clear(own.place(marks))
+        if clear.mean() > _HALF_HIDDEN or not self.face.measured:
+            return study
+        face = replace(
+            own, axes=own.axes * self.face.centimetre / own.centimetre, turn=self.face.turn
+        )
+        off = own.to_canvas(own.place(marks)) - face.to_canvas(face.place(marks))
+        origin = own.origin + np.average(off, axis=0, weights=clear + 0.05)
+        return replace(study, face=replace(face, origin=origin))
 
     def hair_on(self, study: Study) -> Hair:
         """The same hair, measured anew only if the head has turned."""
-        if np.linalg.norm(study.face.turn[:, 2] - self.turn[:, 2]) < _SAME_VIEW:
+        if np.linalg.norm(study.face.turn[:, 2] - self.face.turn[:, 2]) < _SAME_VIEW:
             return self.hair
         return replace(fit_hair(study, like=self.hair), colour=self.hair.colour)
 
@@ -47,7 +63,7 @@ def read_looks(keys: Sequence[KeyFrame], masks: Sequence[PartMasks]) -> Looks:
         find_beard(studies),
         find_glasses(studies),
         hair,
-        clearest.face.turn,
+        clearest.face,
     )
 
 

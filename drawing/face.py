@@ -18,12 +18,13 @@ _WRINKLED = 0.12  # the contrast of a crease across the nose that only a wince m
 _SHUT = 0.15  # an eye whose height is below this share of its width is closed
 
 
-def draw_features(study: Study, glasses: bool) -> Marks:
+def draw_features(study: Study, glasses: bool, fringe: bool) -> Marks:
+    """Glasses and a fringe are dark bands that must not be taken for brows or wrinkles."""
     face = study.face
-    wince = not glasses and face.measured and nose_crease(study) > _WRINKLED
-    frown = wince or _is_furrowed(study)
+    wince = not (glasses or fringe) and face.measured and nose_crease(study) > _WRINKLED
+    frown = wince or (not fringe and _is_furrowed(study))
     return [
-        *_brows(study, glasses, frown),
+        *_brows(study, glasses, fringe, frown),
         *_eyes(study, wince),
         *_nose(face),
         *_mouth(study),
@@ -44,7 +45,7 @@ def _swelling(spine: np.ndarray, widths: tuple[float, ...]) -> BaseGeometry:
     return area(np.vstack([spine + offset, (spine - offset)[::-1]])).buffer(0.04, quad_segs=3)
 
 
-def _brows(study: Study, glasses: bool, frown: bool) -> Marks:
+def _brows(study: Study, glasses: bool, fringe: bool, frown: bool) -> Marks:
     """The mesh understates how far brows move, so they are slid onto the darkest band nearby."""
     face = study.face
     spines = []
@@ -57,7 +58,7 @@ def _brows(study: Study, glasses: bool, frown: bool) -> Marks:
     points = np.array(tries) + lifts[:, None, None, None] * (0, 1)
     shift, weight = np.array([0, -0.25 * glasses]), 0.9
     clear = study.clear(points).all(axis=(0, 1))
-    if face.measured and not glasses and clear.sum() > 8:
+    if face.measured and not (glasses or fringe) and clear.sum() > 8:
         light = study.colours(points)[..., clear, 0].mean(axis=2) + 10
         dip = 1 - light[5:-5] / np.minimum(light[:-10], light[10:])
         score = dip - 0.15 * (lifts[5:-5, None] + 0.2) ** 2 - 0.12 * (tilts + 0.1) ** 2

@@ -23,7 +23,8 @@ from .hair_kind import HAIRLESS
 
 
 def draw_head(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tuple[Part, ...]:
-    study, looks = study_of(key, masks), looks or own_looks(key, masks)
+    looks = looks or own_looks(key, masks)
+    study = looks.with_head(study_of(key, masks))
     face, hair, tone = study.face, looks.hair_on(study), study.seen.skin_colour
 
     def of_hair(shape: BaseGeometry, lines: list[Line]) -> Part:
@@ -42,7 +43,8 @@ def draw_head(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
     jaw = (edge[:, 1] > 0) | (hair.kind in (*HAIRLESS, "scarf"))
     marks: list[Line | Region] = [Region(skin, "skin", tone), *kept(edge, jaw, 0.5, 0.95)]
     marks += kept(edge, ~jaw | np.roll(~jaw, 1) | np.roll(~jaw, -1), 0.5, 0.75)
-    marks += [*draw_beard(face, looks.beard, skin), *draw_features(study, bool(looks.glasses))]
+    marks += draw_beard(face, looks.beard, skin)
+    marks += draw_features(study, bool(looks.glasses), fringe=hair.lie == "fringe")
     if looks.glasses:
         marks += draw_glasses(face, looks.glasses)
     parts.append(_part("face", face, skin, marks))

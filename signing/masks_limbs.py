@@ -121,7 +121,7 @@ def _fit_elbow(limb: Limb, seen: Survey) -> Limb:
     bare = limb.sleeve < 1.3
     usual = 0.135 if limb.sleeve > 1 else 0.122
     steps = np.linspace(-0.14, 0.14, 11)
-    tries = np.array(list(product(steps, steps, (-0.02, 0, 0.018, 0.036))))
+    tries = np.array(list(product(steps, steps, (-0.01, 0.003, 0.018, 0.036))))
     centres, radii = elbow + tries[:, None, :2] * unit, (usual + tries[:, None, 2:]) * unit
     score = -((tries / (0.075, 0.075, 0.03)) ** 2).sum(axis=1)
 

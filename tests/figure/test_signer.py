@@ -222,3 +222,16 @@ def test_short_hair_with_a_level_hairline_has_no_parting():
     face = study_of(key, part_masks(key)).face
     cap = face.to_canvas(np.array([(-6, -6), (6, -6), (4, -9), (-4, -9)]))
     assert looks_of(_painted(key, cap, lambda image: 0 * image + 28)).hair.lie == "tufted"
+
+
+def test_a_half_hidden_head_keeps_the_size_it_has_in_the_clear_key_frame():
+    key = signer()
+    centre = key.face.mean(axis=0)
+    swollen = replace(key, face=centre + 1.2 * (key.face - centre))
+    masks = part_masks(key)
+    hand = np.zeros_like(masks.person)
+    hand[: int(key.face[13, 1])] = True
+    covered = replace(masks, hands=(hand & masks.person, masks.hands[1]))
+    looks = read_looks([swollen, key], [covered, masks])
+    hidden, clear = (draw_head(*pair, looks)[-1] for pair in ((swollen, covered), (key, masks)))
+    assert hidden.silhouette.area == pytest.approx(clear.silhouette.area, rel=0.1)
