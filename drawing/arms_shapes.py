@@ -37,15 +37,13 @@ def arm_pieces(limb: Limb, unit: float) -> tuple[list[Piece], list[Piece]]:
     crest = shapely.Point(limb.joints[0]).buffer(limb.radii[0] - 1)
     inside, below_armpit = _inner_side(limb, -0.3), _inner_side(limb, 0.9)
     lowered = direction(limb.joints[1] - limb.joints[0])[1] > 0.55  # else the armpit must show
+    inner = upper[-1].shape.intersection(below_armpit).difference(front)
+    long_and_thin = (
+        inner.convex_hull.length > 0.4 * unit and inner.buffer(-1.5 * GAP * unit).is_empty
+    )
+    tucked = inside.difference(front.buffer(-2)) if lowered and long_and_thin else shapely.Polygon()
     for index in reversed(range(len(upper))):
-        shape = upper[index].shape
-        inner = shape.intersection(below_armpit).difference(front)
-        if (
-            lowered
-            and inner.convex_hull.length > 0.4 * unit
-            and inner.buffer(-1.5 * GAP * unit).is_empty
-        ):
-            shape = shape.difference(inside.difference(front.buffer(-2)))
+        shape = upper[index].shape.difference(tucked)
         for shown in shapely.get_parts(shape.difference(front)):
             if shown.buffer(-0.8 * GAP * unit).is_empty and not shown.intersects(crest):
                 shape = shape.difference(shown.buffer(2))
