@@ -40,6 +40,7 @@ def draw_arm(
     deep = study.trunk.shape.buffer(-0.4) - shapely.box(0, -CANVAS, CANVAS, shoulder[1])
     sleeve = upper[1].shape if len(upper) > 1 else shapely.Polygon()
     armpit = 0.17 * unit if sleeve.is_empty else min(0.17 * unit, sleeve_length(limb) - 0.12 * unit)
+    core, filled = (root.buffer(-depth, quad_segs=2) for depth in (1.4 * GAP * unit, 2))
     in_front, behind = _in_front(study), is_behind(key, side, limb, study.trunk, unit)
 
     def upper_shown(points: np.ndarray) -> np.ndarray:
@@ -58,8 +59,8 @@ def draw_arm(
         along, over_sleeve = (points - elbow) @ ahead, within(sleeve, points)
         inside = within(root, points) & ~within(joint, points) & ~over_sleeve
         # It stops short of the upper arm's outline rather than run into it at a narrow angle.
-        free = (within(root.buffer(-1.4 * GAP * unit), points) | over_sleeve) & (along >= fold)
-        crook = inside & ((along < fold) | is_straight(limb) & within(root.buffer(-2), points))
+        free = (within(core, points) | over_sleeve) & (along >= fold)
+        crook = inside & ((along < fold) | is_straight(limb) & within(filled, points))
         crook |= behind & within(chest, points)
         for edge in ((points - elbow) @ limb.normal(1) * way > 0 for way in (-1, 1)):
             if (edge & free).any():
