@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
+from ..signing.movement_path import laps
 from .curves import circle, distances, least_squares_spline, length, perpendicular, spread, unit
 from .poses import palm_size
 
@@ -101,7 +102,7 @@ def ring(path: np.ndarray, span: float) -> Gesture:
         lap = round(len(even) / abs(turns))
         drift = (even[-lap:].mean(axis=0) - even[:lap].mean(axis=0)) / (len(even) - lap)
         major, radii, local, turns = _ellipse(even - np.outer(np.arange(len(even)), drift))
-    if abs(turns) < 0.7 and radii[0] > 0.25 * span:
+    if max(abs(turns), laps(path)) < 0.7 and radii[0] > 0.25 * span:
         return sweep(path, span)  # each hand draws its half of a shared circle
     steps = np.diff(local, axis=0)
     clockwise = np.sum(perpendicular(local[:-1]) * steps) >= 0
@@ -109,7 +110,7 @@ def ring(path: np.ndarray, span: float) -> Gesture:
     radii *= max(1, 0.165 * span / np.sqrt(radii[0] * np.mean(radii)))
     near_side = perpendicular(major) * np.sign(perpendicular(major) @ (0.1, 1))
     onward = perpendicular(near_side) * (1 if clockwise else -1)
-    double = abs(turns) > 1.35 or len(turning_points(local[:, 0], 0.8)) > 4
+    double = max(abs(turns), laps(path)) > 1.35 or len(turning_points(local[:, 0], 0.8)) > 4
     lead = (0.16 if double else 0.09) * span / radii[0]  # so that the heads straddle that side
     phase = circle(np.zeros(2), 1) @ np.array(
         [(np.cos(lead), np.sin(lead)), (-np.sin(lead), np.cos(lead))]

@@ -26,7 +26,8 @@ def as_pair(
     gesture, span = drawn[lead], shoulder_width(sign)
     centre, other_centre = paths[lead].mean(axis=0), paths[other].mean(axis=0)
     gap = other_centre - centre
-    stacked = abs(gap[1]) > abs(gap[0])
+    across, down = np.abs(paths[other] - paths[lead]).max(axis=0)
+    stacked = down > across and abs(gap[1]) > abs(gap[0])
 
     def twin(flip: Flip) -> np.ndarray:
         curve = (gesture.curve - centre) * flip + other_centre
@@ -55,9 +56,9 @@ def as_pair(
     flips = (MIRRORED, PARALLEL, STACKED) if stacked else (MIRRORED, PARALLEL)
     alike = {flip: likeness(ways[0] * flip, ways[1]) for flip in flips}
     flip = max(flips, key=lambda flip: alike[flip] + 0.1 * (flip == MIRRORED))
-    if alike[flip] < (0.55 if sign.movement.kind == "repeat" else 0.8):
+    if alike[flip] < (0.55 if sign.movement.kind == "repeat" else 0.7):
         return None
-    if sign.movement.kind != "repeat" and gesture.nodes < WAVE:
+    if sign.movement.kind in ("line", "arc") and gesture.nodes < WAVE:
         # Each hand is half the evidence for what both do.
         own = (spread(drawn[other].curve, 64) - other_centre) * flip + centre
         mean = (spread(gesture.curve, 64) + own) / 2

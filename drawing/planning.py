@@ -15,7 +15,7 @@ from .gestures import Gesture
 from .marks import Mark
 from .pairs import as_pair, cross, move_as_one
 from .paths import LANDMARKS, WHOLE_HAND, hand_frames, hand_path, leading_landmark
-from .placement import Space
+from .placement import MIRRORED, Space
 from .poses import Step, face_centre, has_hand, shoulder_width, steps
 from .style import require_choice
 from .touches import touch_point, touches_hand
@@ -74,9 +74,13 @@ def _step_marks(sign: Sign, step: Step, landmark: str, space: Space) -> list[Mar
         found = {side: hand_path(sign, step, side, landmark) for side in movement.moving}
         paths = {side: p for side, p in found.items() if p is not None and length(p) > 1}
         marks += _path_marks(sign, step, paths, space)
-    for side in sorted({m.side for m in marks if m.side is not None}) or movement.moving:
-        if not any(mark.side == side and len(mark.points) == gestures.WAVE for mark in marks):
-            marks += _local_marks(sign, step, side, space)
+    if movement.local == "twist":
+        marks += _twist_marks(sign, step, space)
+    if movement.local == "wiggle":  # a wavy arrow shows it already
+        plain = {m.side for m in marks if m.side is not None and len(m.points) < gestures.WAVE}
+        for side in sorted(plain) if marks else movement.moving:
+            if has_hand(space.key, side):
+                marks += space.place([(side, gestures.wiggle(space.key.hands[side], space.span))])
     return marks if movement.kind == "local" else marks + _contact_marks(sign, step, space)
 
 
@@ -156,21 +160,22 @@ def _touches(sign: Sign, step: Step) -> list[int]:
     return [frame - step.first for frame in frames if step.first <= frame <= step.last]
 
 
-def _local_marks(sign: Sign, step: Step, side: int, space: Space) -> list[Mark]:
+def _twist_marks(sign: Sign, step: Step, space: Space) -> list[Mark]:
     key = space.key
-    hands = hand_frames(sign, step, side)
-    if hands is None:
-        return []
-    if sign.movement.local == "wiggle" and has_hand(key, side):
-        return space.place([(side, gestures.wiggle(key.hands[side], space.span))])
-    if sign.movement.local == "twist":
-        wrists = [(key.hands[s, 0] if has_hand(key, s) else key.pose[WRIST[s]])[:2] for s in SIDES]
+    wrists = [(key.hands[s, 0] if has_hand(key, s) else key.pose[WRIST[s]])[:2] for s in SIDES]
+    near_other = np.linalg.norm(wrists[0] - wrists[1]) < 0.4 * space.span
+    twists, centres = {}, {}
+    for side in sign.movement.moving:
         wrist, elbow = wrists[side], key.pose[ELBOW[side], :2]
-        near_other = np.linalg.norm(wrists[0] - wrists[1]) < 0.4 * space.span
-        centre = wrist + (0.4 if near_other else 0.05) * (elbow - wrist)
-        twist = gestures.twist(hands, centre, elbow, space.span)
-        return [space.take(twist.kind, spread(twist.curve, twist.nodes), side)]
-    return []
+        centres[side] = wrist + (0.4 if near_other else 0.05) * (elbow - wrist)
+        if (hands := hand_frames(sign, step, side)) is not None:
+            twists[side] = gestures.twist(hands, centres[side], elbow, space.span)
+    if len({twist.kind for twist in twists.values()}) == 2:
+        # Two hands twist alike, and a slip of the tracker adds reversals but hides none.
+        sure = next(side for side in twists if twists[side].kind == "twist")
+        curve = (twists[sure].curve - centres[sure]) * MIRRORED + centres[1 - sure]
+        twists[1 - sure] = replace(twists[sure], curve=curve)
+    return [space.take(t.kind, spread(t.curve, t.nodes), side) for side, t in twists.items()]
 
 
 def _contact_marks(sign: Sign, step: Step, space: Space) -> list[Mark]:

@@ -153,9 +153,10 @@ def _circles(hand: HandCourse) -> bool:
     if hand.travel < _IN_PLACE:
         return hand.roundness > 0.6  # jitter turns this way and that
     # Depth is faint, so it counts only where it shows in several large swings.
-    if len(hand.turns) >= 3 and hand.travel > 2 * _IN_PLACE:
+    large = hand.travel > 2 * _IN_PLACE and hand.arm_travel > 1.5 * _IN_PLACE
+    if large and (hand.swing_sizes > 0.4).sum() >= 3:
         return hand.roundness + 1.3 * hand.roundness_in_depth > 0.52
-    return hand.roundness + 0.1 * hand.roundness_in_depth > 0.52 and laps(hand.path) > 0.65
+    return hand.roundness + 0.1 * hand.roundness_in_depth > 0.52 and laps(hand.path) > 0.7
 
 
 def _in_place(hand: HandCourse) -> LocalKind:

@@ -83,6 +83,8 @@ def _joins(*halves: HandCourse) -> float:
 def _new_handshape(*halves: HandCourse) -> float:
     if min(len(half.reach) for half in halves) < samples(0.3):
         return 0.0
+    if halves[1].arm_travel < 0.2:
+        return 0.0  # a change in place, or the tracker's second guess at a held hand
     usual = [np.median(half.reach, axis=0) for half in halves]
     spread = max(
         np.median(handshape_difference(half.reach, own))

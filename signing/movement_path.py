@@ -66,11 +66,11 @@ def likeness(first: np.ndarray, second: np.ndarray) -> float:
 
 
 def laps(path: np.ndarray) -> float:
-    """How often an (N, 2) path runs round its own middle, however flat its ellipse is."""
-    centred = path - path.mean(axis=0)
-    local = np.linalg.svd(centred, full_matrices=False)[0]
-    angles = np.unwrap(np.arctan2(local[:, -1], local[:, 0]))
-    return float(abs(angles[-1] - angles[0]) / (2 * np.pi))
+    """How many whole turns the heading of an (N, 2) path makes; pauses count for nothing."""
+    gone = np.cumsum(length(np.diff(path, axis=0, prepend=path[:1])))
+    marks = np.linspace(0, gone[-1], max(3, round(10 * gone[-1] / max(extent(path), 1e-6))))
+    steps = np.diff(np.interp(marks, gone, path @ (1, 1j)))
+    return float(abs(np.angle(steps[1:] * steps[:-1].conj()).sum()) / (2 * np.pi))
 
 
 def bulge(path: np.ndarray) -> float:

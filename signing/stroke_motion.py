@@ -232,7 +232,11 @@ def _strayed(track: Track, arms: np.ndarray, unit: np.ndarray) -> np.ndarray:
     own, other = (
         length(hands - arm).mean(axis=-1) / unit[:, None] for arm in (arms, arms[:, ::-1])
     )
-    return (other < own - 0.03) | ((own > 0.22) & (other < 0.4))
+    # With the wrists together the pose cannot tell whose hand is whose; two distinct hands stand.
+    together = length(arms[:, 0, 0] - arms[:, 1, 0]) < 0.2 * unit
+    distinct = length(track.hands[:, 0, :, :2] - track.hands[:, 1, :, :2]).mean(axis=1) > 0.2 * unit
+    slipped = (other < own - 0.03) | ((own > 0.22) & (other < 0.4))
+    return slipped & ~(together & distinct)[:, None]
 
 
 def _settled(values: np.ndarray, seconds: float) -> np.ndarray:

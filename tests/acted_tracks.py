@@ -68,6 +68,14 @@ class Script:
         self.hand = replace(self.hand, place=tuple(rows[-1, :2]))
         return self
 
+    def trace(self, seconds, offsets):
+        """Add `offsets(t)`, rows like `Hand.vector`, for t from 0 to 1."""
+        t = np.linspace(0, 1, round(seconds / STEP) + 1)[1:]
+        rows = self.hand.vector() + np.column_stack([0 * t + column for column in offsets(t)])
+        self.rows.append(rows)
+        self.hand = Hand(tuple(rows[-1, :2]), *rows[-1, 2:])
+        return self
+
     def at(self, times):
         rows = np.concatenate(self.rows)
         return rows[np.minimum(np.round(times / STEP).astype(int), len(rows) - 1)]

@@ -7,6 +7,7 @@ from acted_signs import SPAN, acted_sign, on_canvas
 from acted_tracks import BROW, CHEST, CHIN, SIDE, Script
 from signsketch.drawing.arrows import SHAFT, mark_area, mark_curve
 from signsketch.drawing.curves import length, unit
+from signsketch.drawing.gestures import turning_points
 from signsketch.drawing.planning import plan_marks
 from signsketch.drawing.poses import face_area, hand_area, steps
 from signsketch.drawing.readability import crowded
@@ -194,3 +195,62 @@ def test_taps_too_small_to_see_point_at_what_they_touch():
     script = to_and_fro((-0.4, -0.55), (-0.4, -0.52), 3)
     mark = plan_marks(acted_sign("repeat", script, contacts=((RIGHT, 7), (RIGHT, 22))))[0]
     assert mark.kind == "double" and unit(chord(mark))[0] > 0.9
+
+
+@pytest.mark.parametrize("place", [(-0.4, -0.55), (0, -0.2), (-0.25, -0.75)])
+def test_a_tiny_tap_is_placed_so_that_it_points_at_the_head(place):
+    script = to_and_fro(place, (place[0], place[1] + 0.03), 3)
+    sign = acted_sign("repeat", script, contacts=((RIGHT, 7), (RIGHT, 22)))
+    mark = plan_marks(sign)[0]
+    tip = np.array(mark.points[-1])
+    ray = shapely.LineString([tip, tip + 0.6 * SPAN * unit(chord(mark))])
+    assert ray.intersects(face_area(sign.end).buffer(0.15 * SPAN))
+
+
+def test_there_and_back_from_the_chin_has_a_head_at_each_end():
+    script = to_and_fro((0, -0.15), (0, 0.15), 4)
+    marks = plan_marks(acted_sign("repeat", script, contacts=((RIGHT, 0), (RIGHT, 29))))
+    assert marks[0].kind == "both_ways"
+
+
+def test_a_star_needs_a_touch_in_the_picture():
+    sign = acted_sign("line", Script(CHEST).move(SIDE), contacts=((RIGHT, 13),))
+    assert [mark.kind for mark in plan_marks(sign)] == ["arrow"]
+
+
+def test_hands_that_sway_together_get_like_marks():
+    right = to_and_fro((-0.8, 0.3), (-0.5, 0.35), 4)
+    left = to_and_fro((-0.5, 0.3), (-0.75, 0.42), 4)
+    first, second = plan_marks(acted_sign("repeat", right, left))
+    assert first.kind == second.kind
+    assert np.allclose(chord(first), chord(second), atol=1)
+
+
+def test_the_arrows_of_hands_that_cross_cross_too():
+    right, left = (Script((-1, 0.4)).move((0.2, 0.4), bow=0.2) for _ in range(2))
+    marks = {mark.side: mark for mark in plan_marks(acted_sign("arc", right, left))}
+    assert marks[RIGHT].points[-1][0] - marks[LEFT].points[-1][0] > 0.3 * SPAN
+
+
+@pytest.mark.parametrize(("height", "swings"), [(0.05, 4), (0, 0)])
+def test_strokes_that_ride_on_a_line_make_it_wavy(height, swings):
+    script = Script(SIDE).trace(1.2, lambda t: (0.8 * t, height * np.sin(8 * np.pi * t), 0, 0, 0))
+    (mark,) = plan_marks(acted_sign("line", script))
+    turns = turning_points(mark_curve(mark)[:, 1], 0.05 * SPAN)
+    assert unit(chord(mark))[0] > 0.98
+    assert len(turns) > swings if swings else not turns
+
+
+@pytest.mark.parametrize("turns", [2, 2.25, 2.5, 2.75])
+def test_a_small_ring_lies_next_to_the_hand_wherever_the_lap_ends(turns):
+    sign = acted_sign("circle", Script(CHEST).circle(0.2, turns, 1.6))
+    (mark,) = plan_marks(sign)
+    assert 0 < mark_area(mark, SHAFT).distance(hand_area(sign.end, RIGHT)) < 0.1 * SPAN
+
+
+def test_two_hands_twist_alike():
+    slipping = Script(SIDE).move(twist=120, seconds=0.3).move(twist=40, seconds=0.15)
+    sign = acted_sign("local", Script(SIDE).move(twist=120), slipping, local="twist")
+    first, second = plan_marks(sign)
+    assert first.kind == second.kind == "twist"
+    assert chord(first)[0] * chord(second)[0] < 0

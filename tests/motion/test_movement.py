@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from acted_tracks import BROW, CHEST, CHIN, SIDE, act, lowered, raised
+from acted_tracks import BROW, CHEST, CHIN, SIDE, WIDTH, Script, act, ease, lowered, raised
 from signsketch.signing.errors import SignSketchError
-from signsketch.signing.landmarks import LEFT, RIGHT
+from signsketch.signing.landmarks import ELBOW, LEFT, PALM, RIGHT
 from signsketch.signing.movement import describe_movement
 from signsketch.signing.segment import find_signs, manual_stroke
 from signsketch.signing.stroke import MOVEMENT_KINDS
@@ -175,3 +175,55 @@ def test_one_frame_is_a_hold():
 def test_an_unknown_class_is_named():
     with pytest.raises(SignSketchError, match="'zigzag' is no movement"):
         described(box(), kind="zigzag")
+
+
+@pytest.mark.parametrize("lag, kind", [(0, "repeat"), (np.pi / 2, "circle")])
+def test_a_circle_seen_edge_on_shows_in_the_elbow(lag, kind):
+    script = raised(CHEST).trace(1.6, lambda t: (0.2 * np.cos(4 * np.pi * t) - 0.2, 0, 0, 0, 0))
+    track = act(lowered(script))
+    t = np.clip((track.times - script.marks["start"] - 0.1) / 1.6, 0, 1)
+    track.pose[:, ELBOW[RIGHT], 1] += 0.06 * WIDTH * np.cos(4 * np.pi * t - lag)
+    assert describe_movement(track, find_signs(track)[0]).kind == kind
+
+
+def test_a_wind_up_and_a_rebound_make_no_repeat():
+    script = Script((-0.45, 0.3)).move(CHEST, 0.2).move((-0.95, 0.3), 0.3).move((-0.78, 0.3), 0.2)
+    track = act(script)
+    assert describe_movement(track, manual_stroke(track, 0, len(track) - 1)).kind == "line"
+
+
+@pytest.mark.parametrize("rate", [15, 30])
+def test_the_move_from_a_circle_to_taps_is_in_neither_part(rate):
+    script = raised(CHEST).circle(0.15, 2, 1.1).wait(0.05).move((-0.9, -0.3), 0.3)
+    to_and_fro(script, {"place": (-0.9, -0.1)}, {"place": (-0.9, -0.3)})
+    track = act(lowered(script), rate=rate)
+    stroke = find_signs(track)[0]
+    parts = [replace(stroke, start=a, end=b) for a, b in describe_movement(track, stroke).parts]
+    assert [describe_movement(track, part).kind for part in parts] == ["circle", "repeat"]
+
+
+def test_hands_that_cross_do_not_touch():
+    right, left = (raised(SIDE).move((0.08, 0.3), 0.6) for _ in range(2))
+    assert described(right, left).contacts == ()
+
+
+@pytest.mark.parametrize("size, touches", [(1, True), (1.25, False)])
+def test_a_hand_that_comes_nearer_ends_before_the_face(size, touches):
+    assert bool(described(raised(SIDE).move(CHIN, size=size)).contacts) == touches
+
+
+def test_a_hand_that_was_never_seen_gets_no_movement_of_its_own():
+    track = act(lowered(raised(CHEST).move(SIDE)), lowered(raised(HIGH).move(LOW)))
+    track.hands[:, LEFT], track.hand_seen[:, LEFT] = np.nan, False
+    assert describe_movement(track, find_signs(track)[0]).moving == (RIGHT,)
+
+
+def test_a_hand_that_tips_over_at_the_wrist_bends():
+    track = act(Script(CHEST).wait(0.6))
+    angle = np.radians(70) * ease(0.6)[::8, 0][: len(track), None]
+    flat = track.hands[:, RIGHT, :, :2] @ (1, 1j)
+    pivot = flat[:, PALM].mean(axis=1, keepdims=True)
+    moved = (flat - pivot) * (np.exp(1j * angle) - 1)
+    track.hands[:, RIGHT, :, :2] += np.stack([moved.real, moved.imag], axis=-1)
+    movement = describe_movement(track, manual_stroke(track, 0, len(track) - 1))
+    assert (movement.kind, movement.local) == ("local", "bend")
