@@ -12,7 +12,7 @@ from .scene import Layer, Shape, outline
 from .style import PAPER, ArrowStyle
 
 SHAFT = 12.0  # canvas pixels, for a signer of the usual size
-HALO = 4.5
+HALO = 3.0
 _HEAD_LENGTH, _HEAD_WIDTH = 3.1, 3.1  # in shaft widths
 
 

@@ -15,6 +15,7 @@ from .strokes import PenLine, pen_strokes
 from .style import INK, PAPER, Style, hex_colour
 
 OUTLINE = 4.4  # the width of the body's outline in canvas pixels, for a signer of the usual size
+_FINE = 0.55  # the weight below which a line is texture, not a contour
 _GREY = "#808080"
 _START_PENS = {"grey": (_GREY, 0.9), "thin": (INK, 0.42), "dashed": (INK, 0.58)}
 _LAYERS = ("Fills", "Body", "Hair", "Face", "Start pose", "Arms", "Hands")
@@ -34,19 +35,22 @@ def compose(
     covers = shapely.buffer(areas, -0.6, quad_segs=2)
     # Grown and shrunk again, so that no scrap of a line shows between two fingers.
     limbs = [a if p.is_limb else None for a, p in zip(areas, stack, strict=True)]
-    gaps = shapely.buffer(shapely.buffer(limbs, 4.5 * pen, quad_segs=3), -3.2 * pen, quad_segs=3)
+    gaps = shapely.buffer(shapely.buffer(limbs, 2.5 * pen, quad_segs=3), -1.6 * pen, quad_segs=3)
     for index, placed in enumerate(stack):
         same = (placed.part.name, placed.light)
         upper_arm = any((later.part.name, later.light) == same for later in stack[index + 1 :])
         nearer = [
             gaps[other] if _stands_clear(stack[other], placed, upper_arm) else covers[other]
             for other in range(index + 1, len(stack))
+            # A start arm is see-through, or the figure would seem to have lost lines.
+            if placed.light or stack[other].is_hand or not stack[other].light
         ]
+        hands = [areas[i] for i in range(index + 1, len(stack)) if stack[i].is_hand]
         layer = _layer_of(placed)
         view = window if placed.window is None else _within(placed.window, window)
         colour, thinning = _START_PENS[style.start] if placed.light else (INK, 1.0)
         dashed = placed.light and style.start == "dashed"
-        for run, weight in _visible(placed, nearer, view, style.detail, pen):
+        for run, weight in _visible(placed, nearer, hands, view, style.detail, pen):
             lines.append((layer, PenLine(run, pen * weight * thinning, colour, dashed)))
         for region in placed.part.regions:
             if region.material == "ink":
@@ -79,12 +83,15 @@ def _stands_clear(near: Placed, far: Placed, upper_arm: bool) -> bool:
     if far.light and not far.is_hand and near.is_limb and not near.light:
         return True  # or the two arms' outlines would run together
     own_arm = near.side == far.side and near.light == far.light and not upper_arm
+    if near.light and not far.light:
+        return False  # grey cannot run together with black
     return near.is_hand and not own_arm and (not far.is_hand or near.light != far.light)
 
 
 def _visible(
     placed: Placed,
     nearer: Sequence[BaseGeometry],
+    hands: Sequence[BaseGeometry],
     window: BaseGeometry | None,
     detail: int,
     pen: float,
@@ -97,16 +104,21 @@ def _visible(
     visible = np.ones(len(points), bool) if window is None else ~outside(points, window)
     for cover in nearer:
         visible[visible] = outside(points[visible], cover)
+    if placed.part.name == "hair" and hands:  # strands between fingers would read as more fingers
+        strand = np.repeat([line.weight < _FINE for line in lines], [len(c) for c in curves])
+        for hand in hands:
+            visible &= ~strand | outside(points, hand.convex_hull)
     of_lines = np.split(visible, np.cumsum([len(curve) for curve in curves[:-1]], dtype=int))
     if placed.is_hand:
-        shortest = pen * (3 if placed.light else 1.2)
+        shortest = pen * (3 if placed.light else 1.8)
     else:
         shortest = pen * (
-            9 if placed.light else 5 if _layer_of(placed) in ("Body", "Arms") else 2.5
+            9 if placed.light else 3.5 if _layer_of(placed) in ("Body", "Arms") else 2.5
         )
     return [
         (run, line.weight)
         for line, curve, seen in zip(lines, curves, of_lines, strict=True)
+        if seen.all() or not (placed.is_hand and line.weight < _FINE)  # no half nail or crease
         for run in visible_runs(curve, seen, shortest)
     ]
 
@@ -114,11 +126,11 @@ def _visible(
 def _painted(
     area: BaseGeometry, nearer: Sequence[BaseGeometry], window: BaseGeometry | None, colour: str
 ) -> list[Shape]:
-    area = _within(area, window)
+    area = whole = _within(area, window)
     for cover in nearer:
         if shapely.intersects(cover, area):
             area = area.difference(cover)
-    paths = outline(area)
+    paths = outline(area) if area.area > 0.25 * whole.area else ()  # else a speck
     return [Shape(paths, colour)] if paths else []
 
 

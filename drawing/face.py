@@ -66,7 +66,7 @@ def _brows(study: Study, glasses: bool, fringe: bool, frown: bool) -> Marks:
         trust = np.clip(dip[row, column] / 0.08, 0, 1)
         shift = trust * ((0, lifts[5 + row]) + tilts[column] * inwards)
         weight = float(np.interp(dip[row, column], (0.03, 0.35), (0.68, 1.15)))
-    shift = shift + 0.22 * frown * inwards
+    shift = shift + 0.12 * frown * inwards
     widths = tuple(weight * width for width in (0.2, 0.38, 0.4, 0.34, 0.2, 0.0))
     return [_ink(_swelling(spine + shift - (0, 0.12), widths)) for spine in spines]
 
@@ -80,7 +80,7 @@ def _is_furrowed(study: Study) -> bool:
         return False
     light = study.colours(points)[..., 0] + 16
     furrows = (np.minimum(light[:, :-4], light[:, 4:]) - light[:, 2:-2]) / light.mean()
-    return bool(np.median(furrows, axis=0).max() >= 0.035)
+    return bool(np.median(furrows, axis=0).max() >= 0.05)
 
 
 def _furrows(face: Face, wince: bool) -> Marks:

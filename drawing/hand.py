@@ -1,26 +1,29 @@
 """A hand as ink: the contours, nails and creases of the hand model, fitted to a key frame."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import cv2
 import numpy as np
 import shapely
-from scipy.ndimage import binary_dilation, binary_erosion, binary_opening, find_objects, label
+from scipy.ndimage import binary_erosion, binary_opening, find_objects, label
 
 from ..signing.hand.fit import fit_hand
 from ..signing.hand.model import Surface, hand_model
-from ..signing.hand.view import View, view_hand
+from ..signing.hand.view import RESOLUTION, View, view_hand
 from ..signing.keyframe import CANVAS, KeyFrame
 from ..signing.landmarks import ELBOW, INDEX, PINKY, SIDE_NAMES, WRIST
 from ..signing.signer import body_size
 from .body_pen import kept, rim, within
 from .figure import Line, Part, Region
-from .hand_strokes import chain_segments, smooth
+from .hand_fan import fanned
+from .hand_strokes import calmed, chain_segments, smooth
 
 # Distances on the hand, in palm lengths.
 _CONTOUR_JUMP = 0.075  # two pixels this far apart on the hand have a line between them
 _SHORTEST = 0.1
 _CROWDED = 0.05  # lines closer than this run together in print
+_SLIT = 0.025
 _OUTLINE, _INNER = 0.85, 0.6  # weights
 # For each kind of curve on the skin: weight, detail, and how squarely it must face the viewer.
 _SKIN_LINES = {
@@ -37,10 +40,18 @@ def draw_hand(key: KeyFrame, side: int) -> Part | None:
     if not np.isfinite(key.hands[side]).all():
         return None
     fit = fit_hand(key.drawn_hand(side), side, float(body_size(key.pose)))
+    fit = replace(fit, joints=fanned(fit.joints, fit.unit))
     surface = fit.surface(key.pose[ELBOW[side], :2])
     view = view_hand(surface)
     shape = _silhouette(view)
-    lines = (*_contours(view, shape, surface.unit), *_skin_lines(view, surface))
+    lines = tuple(_contours(view, shape, surface.unit))
+    beside = shapely.multilinestrings([shapely.LineString(line.points) for line in lines])
+    beside = beside.simplify(0.5).buffer(0.7 * _CROWDED * surface.unit, quad_segs=2)
+    lines += tuple(
+        line
+        for line in _skin_lines(view, surface)
+        if line.closed or within(beside, line.points).mean() < 0.5
+    )
     skin = Region(shape, "skin", _colour(key, view))
     return Part(f"{SIDE_NAMES[side]} hand", shape, lines, (skin,))
 
@@ -65,37 +76,47 @@ def unknown_hand(key: KeyFrame, side: int, forearm: Part, waist: float) -> Part 
 
 
 def _contours(view: View, shape: shapely.Geometry, unit: float) -> Iterator[Line]:
-    """The outline, then lighter lines within it, longest first.
+    """The outline in one stroke, then lighter lines within it, longest first.
 
     Fingers seen edge-on lie in slivers behind one another; a line that would only thicken one
     already drawn is left out.
     """
-    strokes = chain_segments(view.edges(_CONTOUR_JUMP), _SHORTEST * unit * view.scale)
-    band, gap = shape.boundary.buffer(0.022 * unit, quad_segs=2), _CROWDED * unit
-    outline, inner = [], []
-    for points, closed in strokes:
-        points = view.to_picture(np.r_[points, points[:1]] if closed else points)
-        outer = binary_opening(within(band, points), np.ones(int(0.1 * unit * view.scale)))
-        outline += kept(points, outer, 0, _OUTLINE)
-        inner += kept(points, binary_dilation(~outer), 0.06 * unit)
-    yield from outline
+    strokes = [
+        view.to_picture(np.r_[points, points[:1]] if closed else calmed(points, False))
+        for points, closed in chain_segments(view.edges(_CONTOUR_JUMP), _SHORTEST * RESOLUTION)
+    ]
+    edges = shapely.multilinestrings([shapely.LineString(s) for s in strokes]).simplify(0.01 * unit)
+    near_edge, gap = edges.buffer(0.04 * unit, quad_segs=2), _CROWDED * unit
+    for ring in shapely.get_parts(shape.boundary):
+        points = shapely.get_coordinates(ring.segmentize(1 / view.scale))
+        wrist = binary_opening(~within(near_edge, points), np.ones(12))
+        yield from kept(points, ~wrist, 0, _OUTLINE)
+
+    inside = shape.buffer(-0.012 * unit, quad_segs=2)
+    inner = [run for s in strokes for run in kept(s, within(inside, s), 0.05 * unit)]
     taken = shape.boundary.buffer(gap, quad_segs=2)
     for line in sorted(inner, key=lambda line: -len(line.points)):
-        crowded = binary_opening(within(taken, line.points), np.ones(int(4 * gap * view.scale)))
-        crowded = binary_erosion(crowded, np.ones(int(2 * gap * view.scale)), border_value=1)
+        crowded = within(taken, line.points)
+        if (~crowded).sum() < 0.3 * _SHORTEST * RESOLUTION:
+            continue
+        crowded = binary_opening(crowded, np.ones(int(4 * _CROWDED * RESOLUTION)))
+        crowded = binary_erosion(crowded, np.ones(int(2 * _CROWDED * RESOLUTION)), border_value=1)
         for run in kept(line.points, ~crowded, (0.14 if crowded.any() else 0) * unit, _INNER):
             taken = taken.union(shapely.LineString(run.points).buffer(gap, quad_segs=2))
             yield run
 
 
 def _silhouette(view: View) -> shapely.Geometry:
-    rings, _ = cv2.findContours(view.on_hand.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+    """A slit between two fingers is closed, to be drawn as one line and not as two that clot."""
+    pad = int(_SLIT * RESOLUTION) | 1
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (pad, pad))
+    filled = cv2.morphologyEx(np.pad(view.on_hand.astype(np.uint8), pad), cv2.MORPH_CLOSE, disc)
     shape = shapely.Polygon()
-    for ring in rings:
-        if len(ring) > 20:
-            outline = view.to_picture(smooth(ring[:, 0] + 0.5, closed=True))
+    for ring in cv2.findContours(filled, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
+        if cv2.contourArea(ring) > max(0.028 * len(ring), 1.6) * RESOLUTION:  # else a blot
+            outline = view.to_picture(calmed(ring[:, 0] + 0.5 - pad, closed=True))
             shape = shape.symmetric_difference(shapely.Polygon(outline).buffer(0))
-    return shape.simplify(0.15).buffer(0.5 / view.scale, quad_segs=2)
+    return shape.simplify(0.05).buffer(1 / view.scale, quad_segs=2)
 
 
 def _skin_lines(view: View, surface: Surface) -> Iterator[Line]:

@@ -5,9 +5,10 @@ from itertools import combinations
 
 import numpy as np
 import shapely
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 _SMOOTHING = 3.5  # pixels along the stroke
+_BUMP = 2.0  # pixels; what stands out by more is a feature
 _HEADING = 12  # pixels over which a stroke's direction at its end is taken
 
 
@@ -54,6 +55,13 @@ def smooth(points: np.ndarray, closed: bool, amount: float = _SMOOTHING) -> np.n
     pad = int(4 * amount) + 1
     padded = np.pad(points, ((pad, pad), (0, 0)), "reflect", reflect_type="odd")
     return gaussian_filter1d(padded, amount, axis=0)[pad:-pad]
+
+
+def calmed(points: np.ndarray, closed: bool) -> np.ndarray:
+    """Without the small bumps of one finger behind another, but with its tips and corners."""
+    pull = smooth(points, closed, 3 * _SMOOTHING) - points
+    size = maximum_filter1d(np.linalg.norm(pull, axis=1, keepdims=True), 21, axis=0)
+    return smooth(points + pull / (1 + (size / _BUMP) ** 4), closed, 0.75 * _SMOOTHING)
 
 
 def _without_spurs(pieces: list[np.ndarray], shortest: float) -> list[np.ndarray]:

@@ -99,6 +99,7 @@ def _arm_windows(
     }
     if all(
         start.visibility[ELBOW[side]] > 0.5
+        and bone.length > 0.4 * span
         and not bone.intersects(arms)
         and not trunk.intersects(shapely.get_point(bone, 1))
         for side, bone in bones.items()

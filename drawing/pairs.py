@@ -12,7 +12,7 @@ from .curves import length, perpendicular, spread, unit
 from .gestures import WAVE, Gesture
 from .marks import RINGS
 from .placement import MIRRORED, PARALLEL, STACKED, Flip
-from .poses import Step, forearm_area, hand_area, shoulder_width
+from .poses import Step, face_area, forearm_area, hand_area, shoulder_width
 from .readability import keys_of
 
 Pair = tuple[list[tuple[int, Gesture]], Flip]  # and how their places mirror each other
@@ -72,7 +72,10 @@ def _winding(path: np.ndarray) -> float:
 
 
 def cross(sign: Sign, step: Step) -> bool:
-    """Whether the hands end well on each other's side."""
+    """Whether the hands end well on each other's side, away from the face that marks must spare."""
+    end = sign.keys[step.end]
+    if any(hand_area(end, side).intersects(face_area(end)) for side in SIDES):
+        return False
     before, after = (
         np.subtract(*key.hands[:, :, 0].mean(axis=1)) / shoulder_width(sign)
         for key in keys_of(sign, step)

@@ -10,8 +10,8 @@ import shapely
 from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
 
-from ..signing.keyframe import CANVAS
-from ..signing.landmarks import EYE, MOUTH, NOSE, SHOULDER, SIDES
+from ..signing.keyframe import CANVAS, KeyFrame
+from ..signing.landmarks import ELBOW, EYE, MOUTH, NOSE, SHOULDER, SIDES
 from ..signing.sign import Sign
 from .arrows import HALO, SHAFT, mark_area
 from .curves import circle, length, spread, unit
@@ -63,6 +63,7 @@ class Space:
             for areas, weight in (
                 ([face], 3.0),
                 ([hair, collar], 0.35),
+                ([_upper_arms(self.key)], 0.1),  # along an outline, a mark's halo would rub it out
                 # These show if the user asks for the other layout.
                 ([face_area(unseen)], 0.3),
                 ([hand_area(unseen, side) for side in SIDES], 0.8 * self.apart),
@@ -113,6 +114,7 @@ class Space:
         offsets = np.vstack([circle(np.zeros(2), radius, 24) for radius in rings])
         features = shapely.multipoints(self.end.pose[[NOSE, *EYE, *MOUTH], :2]).convex_hull
         kept = [hand_area(self.end, s) for s in SIDES] + [features.buffer(0.05 * self.span)]
+        kept.append(translate(kept[-1], 0, -0.08 * self.span))  # the brows
         cells, radius = _cells(touch + offsets), (1.75 * SHAFT + 2) * self.scale
         hides = sum(
             np.clip(1 - clearance.take(cells) / radius, 0, 1)
@@ -159,7 +161,7 @@ class Space:
         cost = np.zeros(len(offsets))
         taken = ((mark, 3.0) for mark in self.marks)
         # On one arm, a shared mark would seem to be that arm's alone.
-        limbs = (self.hands, 4.0), (self.forearms, 0.8 if gesture.shared else 0.15)
+        limbs = (self.hands, 4.0), (self.forearms, 0.8 if gesture.shared else 0.3)
         for clearance, weight in (*limbs, *self.obstacles, *taken):
             if clearance is not None and weight:
                 overlap = np.clip(1 - clearance.take(cells) / radii, 0, 1)
@@ -196,6 +198,11 @@ class Space:
         order = between.mean()
         swapped = ((order + shifts) * order.conjugate()).real < 0
         return (4 * np.clip(1 - gaps / (4.5 * SHAFT * self.scale), 0, 1) + 2 * swapped)[back]
+
+
+def _upper_arms(key: KeyFrame) -> BaseGeometry:
+    bones = [key.pose[[SHOULDER[side], ELBOW[side]], :2] for side in SIDES]
+    return shapely.multilinestrings(bones).buffer(0.12 * key.shoulder_width, quad_segs=3)
 
 
 def _cells(points: np.ndarray) -> np.ndarray:

@@ -40,15 +40,16 @@ class Step:
 def whole_step(sign: Sign) -> Step:
     """The sign as one step, even if it is a compound.
 
-    Any moment shows a hold or a cycle, so of its two poses one that is in doubt is left out. The
-    doubt stays, since that pose may have had a handshape of its own. A tap needs its end pose.
+    Any moment shows two hands that flutter or rock together, so of their two poses one that is in
+    doubt is left out. The doubt stays, since that pose may have had a handshape of its own.
     """
     movement, sure = sign.movement, [i for i, key in enumerate(sign.keys) if not key.doubts]
     flutters = movement.kind == "local" and movement.local == "wiggle"
-    cyclic = movement.kind in ("hold", "repeat", "circle") or flutters
-    taps = movement.kind == "repeat" and bool(movement.contacts)
+    rocks = movement.kind in ("repeat", "circle") and not (
+        movement.contacts or movement.alternating
+    )
     shown = 0, len(sign.keys) - 1
-    if cyclic and len(sign.keys) == 2 and len(sure) == 1 and not (taps and sure == [0]):
+    if (flutters or rocks) and len(movement.moving) == len(sign.keys) == 2 and len(sure) == 1:
         shown = sure[0], sure[0]
     return Step(sign.stroke.start, sign.stroke.end, *shown)
 

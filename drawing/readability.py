@@ -6,7 +6,7 @@ from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
 
 from ..signing.keyframe import CANVAS, KeyFrame
-from ..signing.landmarks import ELBOW, EYE, SIDES, WRIST
+from ..signing.landmarks import EYE, MOUTH, SHOULDER, SIDES
 from ..signing.sign import Sign
 from .curves import circle, unit
 from .poses import (
@@ -96,7 +96,7 @@ def _meet(sign: Sign, step: Step) -> bool:
 
 
 def _one_body_serves(sign: Sign, step: Step) -> bool:
-    """False if the signer turns or leans far, or the start pose would blot out face or wrists."""
+    """False if the signer turns or leans far, or the start would blot out face, neck or arms."""
     start, end = keys_of(sign, step)
     narrow, wide = sorted((start.shoulder_width, end.shoulder_width))
     if narrow < 0.75 * wide or np.linalg.norm(face_centre(end) - face_centre(start)) > 0.35 * wide:
@@ -108,11 +108,16 @@ def _one_body_serves(sign: Sign, step: Step) -> bool:
         for area in (hand_area, forearm_area)
     )
     limbs = hands.union(forearms)
-    eyes = shapely.multipoints(end.pose[EYE, :2]).buffer(0.04 * wide)
-    if hidden_share(face_area(end), limbs) > _FACE_LOST or limbs.intersects(eyes):
+    features = shapely.multipoints(end.pose[[*EYE, *MOUTH], :2]).buffer(0.04 * wide)
+    neck = shapely.LineString(
+        [end.pose[MOUTH, :2].mean(axis=0), end.pose[SHOULDER, :2].mean(axis=0)]
+    )
+    if hidden_share(face_area(end), limbs) > _FACE_LOST or limbs.intersects(features):
         return False
-    bones = shapely.multilinestrings([end.pose[[WRIST[s], ELBOW[s]], :2] for s in SIDES])
-    return bones.intersection(hands.difference(_end_hands(sign, step))).length < 0.15 * wide
+    if hidden_share(neck.buffer(0.15 * wide, cap_style="flat"), hands) > _FACE_LOST:
+        return False  # the head would float
+    showing = hands.difference(_end_hands(sign, step))
+    return all(forearm_area(end, s).intersection(showing).area < 0.008 * wide**2 for s in SIDES)
 
 
 def start_shift(sign: Sign, step: Step, side: int) -> np.ndarray:

@@ -21,7 +21,7 @@ _FEWEST = 2  # clear frames
 _ALIKE = 0.45  # palms by which a fingertip's reach may differ within one handshape
 _STEADY = 0.75  # the share of the clear frames that must show a handshape for it to be the sign's
 _CLOSE = 0.11  # palms by which a borrowed handshape may miss the key frame's landmarks
-_LEAST_SLANT = np.radians(45)  # between outstretched fingers and the line of sight
+_LEAST_SLANT = np.radians(32)  # between outstretched fingers and the line of sight
 _BONES = np.c_[np.zeros(4, int), CHAINS[1:]]
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from .model import Surface, hand_model
 
+RESOLUTION = 120  # view pixels to the palm's length
 WRIST_END = 0.05  # palm lengths past the wrist joint, where the hand ends and the arm begins
 
 
@@ -50,7 +51,7 @@ class View:
         return np.concatenate(segments)
 
 
-def view_hand(surface: Surface, resolution: float = 120) -> View:
+def view_hand(surface: Surface, resolution: float = RESOLUTION) -> View:
     """Rasterise with a depth buffer, at `resolution` pixels to the palm's length."""
     model = hand_model()
     scale = resolution / surface.unit

@@ -115,8 +115,8 @@ def doubted(sign, key):
 
 
 @pytest.mark.parametrize("key", [0, 1])
-def test_a_cycle_shows_the_pose_that_is_not_in_doubt_and_keeps_the_doubt(key):
-    sign = acted_sign("repeat", Script(CHEST).move(SIDE).move(CHEST).move(SIDE))
+def test_two_rocking_hands_show_the_pose_that_is_not_in_doubt_and_keep_the_doubt(key):
+    sign = acted_sign("repeat", *(Script(CHEST).move(SIDE).move(CHEST).move(SIDE) for _ in "LR"))
     drawing = doubted(sign, key)
     bold = nodes(layers_of(drawing)["Hands"])
     assert shapely.distance(bold, hand_area(sign.keys[1 - key], RIGHT)).min() < 3

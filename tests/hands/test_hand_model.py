@@ -6,6 +6,7 @@ import shapely
 from scipy.spatial.transform import Rotation
 from signsketch.drawing.figure import Part
 from signsketch.drawing.hand import draw_hand
+from signsketch.drawing.hand_fan import fanned
 from signsketch.drawing.hand_order import far_to_near, stacked
 from signsketch.signing.hand.evidence import gather
 from signsketch.signing.hand.fit import fit_hand
@@ -89,6 +90,18 @@ def test_each_raised_finger_stands_apart(curled):
     arc = shapely.Point(hand[0, :2]).buffer(1.36 * PALM).boundary
     crossings = shapely.get_parts(shapely.line_merge(arc.intersection(part.silhouette)))
     assert len(crossings) == 4 - len(curled)
+
+
+def test_a_spread_hand_shows_four_fingers_even_if_one_lies_behind_another():
+    def separate(joints):
+        tips = np.sort(fanned(joints, PALM)[FINGERTIPS[1:], 0])
+        return np.diff(tips).min() > 0.12 * PALM
+
+    hand = posed()
+    hand[14:17, 0] = hand[10:13, 0]
+    assert separate(hand)
+    edge_on = posed() * (0.1, 1, 1)
+    assert np.array_equal(fanned(edge_on, PALM), edge_on)
 
 
 @pytest.mark.parametrize(("depth", "shows"), [(-0.03, True), (0.3, False)], ids=["over", "under"])

@@ -53,14 +53,14 @@ def test_an_end_on_hand_takes_its_handshape_from_the_frames_that_show_it(curled)
     before, after = track.hands[LAST, RIGHT], restored(track)
     assert seen_length(before) < END_ON * UNIT
     assert after.borne_out and curled_in(after.landmarks) == curled
-    assert np.linalg.norm((after.landmarks[8] - after.landmarks[5])[:2]) > 0.14 * UNIT
+    assert np.linalg.norm((after.landmarks[8] - after.landmarks[5])[:2]) > 0.09 * UNIT
     assert after.landmarks[0] == pytest.approx(before[0])
 
 
 def test_a_flat_hand_that_is_never_seen_well_is_turned_but_stays_in_doubt():
     after = restored(tracked([posed((), 88)] * len(BODY)))
     assert not after.borne_out and curled_in(after.landmarks) == ()
-    assert seen_length(after.landmarks) > 0.6 * seen_length(posed(())) > seen_length(posed((), 88))
+    assert seen_length(after.landmarks) > 0.45 * seen_length(posed(())) > seen_length(posed((), 88))
 
 
 def test_a_hand_that_closes_is_not_opened_again():
