@@ -40,17 +40,18 @@ def draw_hand(key: KeyFrame, side: int) -> Part | None:
     if not np.isfinite(key.hands[side]).all():
         return None
     fit = fit_hand(key.drawn_hand(side), side, float(body_size(key.pose)))
-    fit = replace(fit, joints=fanned(fit.joints, fit.unit))
+    fit = replace(fit, joints=fanned(fit))
     surface = fit.surface(key.pose[ELBOW[side], :2])
     view = view_hand(surface)
     shape = _silhouette(view)
     lines = tuple(_contours(view, shape, surface.unit))
     beside = shapely.multilinestrings([shapely.LineString(line.points) for line in lines])
     beside = beside.simplify(0.5).buffer(0.7 * _CROWDED * surface.unit, quad_segs=2)
+    broadside = abs(fit.rotation[2, 2]) > 0.35  # edge-on, creases are mere scratches
     lines += tuple(
         line
         for line in _skin_lines(view, surface)
-        if line.closed or within(beside, line.points).mean() < 0.5
+        if line.closed or (broadside and within(beside, line.points).mean() < 0.5)
     )
     skin = Region(shape, "skin", _colour(key, view))
     return Part(f"{SIDE_NAMES[side]} hand", shape, lines, (skin,))
@@ -84,6 +85,7 @@ def _contours(view: View, shape: shapely.Geometry, unit: float) -> Iterator[Line
     strokes = [
         view.to_picture(np.r_[points, points[:1]] if closed else calmed(points, False))
         for points, closed in chain_segments(view.edges(_CONTOUR_JUMP), _SHORTEST * RESOLUTION)
+        if not closed or _encloses(points)
     ]
     edges = shapely.multilinestrings([shapely.LineString(s) for s in strokes]).simplify(0.01 * unit)
     near_edge, gap = edges.buffer(0.04 * unit, quad_segs=2), _CROWDED * unit
@@ -97,7 +99,8 @@ def _contours(view: View, shape: shapely.Geometry, unit: float) -> Iterator[Line
     taken = shape.boundary.buffer(gap, quad_segs=2)
     for line in sorted(inner, key=lambda line: -len(line.points)):
         crowded = within(taken, line.points)
-        if (~crowded).sum() < 0.3 * _SHORTEST * RESOLUTION:
+        adrift = not crowded.any() and len(crowded) < 2 * _SHORTEST * RESOLUTION
+        if adrift or (~crowded).sum() < 0.3 * _SHORTEST * RESOLUTION:
             continue
         crowded = binary_opening(crowded, np.ones(int(4 * _CROWDED * RESOLUTION)))
         crowded = binary_erosion(crowded, np.ones(int(2 * _CROWDED * RESOLUTION)), border_value=1)
@@ -113,10 +116,15 @@ def _silhouette(view: View) -> shapely.Geometry:
     filled = cv2.morphologyEx(np.pad(view.on_hand.astype(np.uint8), pad), cv2.MORPH_CLOSE, disc)
     shape = shapely.Polygon()
     for ring in cv2.findContours(filled, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
-        if cv2.contourArea(ring) > max(0.028 * len(ring), 1.6) * RESOLUTION:  # else a blot
+        if _encloses(ring[:, 0]):
             outline = view.to_picture(calmed(ring[:, 0] + 0.5 - pad, closed=True))
             shape = shape.symmetric_difference(shapely.Polygon(outline).buffer(0))
     return shape.simplify(0.05).buffer(1 / view.scale, quad_segs=2)
+
+
+def _encloses(ring: np.ndarray) -> bool:
+    """Whether a loop of view pixels is wide enough to print as a loop, and not as a blot."""
+    return cv2.contourArea(ring.astype(np.float32)) > max(0.028 * len(ring), 1.6) * RESOLUTION
 
 
 def _skin_lines(view: View, surface: Surface) -> Iterator[Line]:

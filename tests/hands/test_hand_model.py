@@ -94,14 +94,16 @@ def test_each_raised_finger_stands_apart(curled):
 
 def test_a_spread_hand_shows_four_fingers_even_if_one_lies_behind_another():
     def separate(joints):
-        tips = np.sort(fanned(joints, PALM)[FINGERTIPS[1:], 0])
+        tips = np.sort(fanned(fit_hand(joints, RIGHT, UNIT))[FINGERTIPS[1:], 0])
         return np.diff(tips).min() > 0.12 * PALM
 
     hand = posed()
     hand[14:17, 0] = hand[10:13, 0]
     assert separate(hand)
-    edge_on = posed() * (0.1, 1, 1)
-    assert np.array_equal(fanned(edge_on, PALM), edge_on)
+    edge_on = Rotation.from_euler("y", 85, degrees=True).as_matrix() @ PALM_TO_VIEWER
+    for unchanged in (posed(facing=edge_on), posed((2, 3))):
+        fit = fit_hand(unchanged, RIGHT, UNIT)
+        assert np.array_equal(fanned(fit), fit.joints)
 
 
 @pytest.mark.parametrize(("depth", "shows"), [(-0.03, True), (0.3, False)], ids=["over", "under"])
