@@ -18,13 +18,15 @@ def fanned(fit: HandFit) -> np.ndarray:
     joints, fingers = fit.joints.copy(), CHAINS[1:]
     ways = joints[fingers[:, 3], :2] - joints[fingers[:, 0], :2]
     across = perpendicular(unit(ways.sum(axis=0)))
+    across *= np.sign((joints[20] - joints[8])[:2] @ across)  # from the index to the little finger
     places = joints[fingers[:, 3], :2] @ across
     curled = fit.parameters[FLEX].reshape(5, 3)[1:, 1].max() > _CURLED
     edge_on = np.ptp(places) < _SPREAD * fit.unit and abs(fit.rotation[2, 2]) < 0.6
-    if curled or edge_on:
+    crossed = np.diff(places).min() < -0.03 * fit.unit  # which way to part them is unclear
+    if curled or edge_on or crossed:
         return joints
-    for _ in range(2):
-        for one, other in pairwise(fingers[np.argsort(places)]):
+    for _ in range(4):
+        for one, other in pairwise(fingers):
             gap = (joints[other[3], :2] - joints[one[3], :2]) @ across
             push = _RAMP * across * max(_APART * fit.unit - gap, 0) / 2
             joints[one, :2] -= push

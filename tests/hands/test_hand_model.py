@@ -94,11 +94,11 @@ def test_each_raised_finger_stands_apart(curled):
 
 def test_a_spread_hand_shows_four_fingers_even_if_one_lies_behind_another():
     def separate(joints):
-        tips = np.sort(fanned(fit_hand(joints, RIGHT, UNIT))[FINGERTIPS[1:], 0])
-        return np.diff(tips).min() > 0.12 * PALM
+        tips = fanned(fit_hand(joints, RIGHT, UNIT))[FINGERTIPS[1:], 0]
+        return np.diff(tips).max() < -0.12 * PALM  # and in their own order
 
     hand = posed()
-    hand[14:17, 0] = hand[10:13, 0]
+    hand[14:17, 0] = hand[10:13, 0] - 0.03 * PALM
     assert separate(hand)
     edge_on = Rotation.from_euler("y", 85, degrees=True).as_matrix() @ PALM_TO_VIEWER
     for unchanged in (posed(facing=edge_on), posed((2, 3))):
