@@ -154,4 +154,4 @@ def test_the_ink_workflow_draws_a_real_clip(editor, server, shared_data, models)
     assert 0.005 < (pixels.max(axis=2) < 60).mean() < 0.15  # ink
     assert (np.abs(pixels - (0xF2, 0x6A, 0)).max(axis=2) < 10).mean() > 0.0005  # an arrow
     layers = [group.get("id") for group in ElementTree.parse(run.files(".svg")[0]).getroot()]
-    assert "marks" in layers and any("hand" in (layer or "") for layer in layers)
+    assert {"marks", "hands"} <= {layer.rpartition("-")[2] for layer in layers if layer}

@@ -65,26 +65,31 @@ def test_one_crop_holds_the_head_and_the_whole_path(sample_sign):
         assert key.doubts == ()
 
 
+def measure(track, scene):
+    _, index, image, side = scene
+    return measure_hands(track, range(index, index + 1), index, {index: image}, (side,))
+
+
 def test_a_wrong_tracked_handshape_is_outvoted(scene):
-    track, index, image, side = scene
+    track, index, _, side = scene
     hands = track.hands.copy()
     hands[index, side, FINGERTIPS] = hands[index, side, 0]
-    measured, _ = measure_hands(replace(track, hands=hands), index, {index: image}, (side,))
+    measured = measure(replace(track, hands=hands), scene).hands
     error = np.linalg.norm((measured - track.hands[index])[side, FINGERTIPS, :2], axis=1)
     assert error.max() < 0.06 * track.shoulder_width
 
     imported = replace(track, hands=hands, imported=True)
-    kept, _ = measure_hands(imported, index, {index: image}, (side,))
+    kept = measure(imported, scene).hands
     np.testing.assert_array_equal(kept, hands[index])
 
 
 def test_blur_and_the_edge_of_the_picture_raise_doubts(scene):
-    track, index, image, side = scene
+    track, index, _, side = scene
     sharpness = track.sharpness.copy()
     sharpness[index] /= 4
     narrow = (int(np.median(track.hands[index, side, :, 0])), track.size[1])
     for change, words in (({"sharpness": sharpness}, "blurred"), ({"size": narrow}, "leaves")):
-        _, doubts = measure_hands(replace(track, **change), index, {index: image}, (side,))
+        doubts = measure(replace(track, **change), scene).doubts
         assert len(doubts) == 1
         assert words in doubts[0]
 
