@@ -7,12 +7,14 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from PIL import ImageColor
+from torch.nn import functional as F
 
 from ..signing.errors import SignSketchError
 from ..signing.tracker import track_clip
 from ..signing.video import ArrayClip
+from .config import PARTS
 from .cutout import cut_out
-from .generator import compose, masks
+from .generator import Layers, compose, masks
 from .model import PENet
 from .performance import perform
 from .pose import Pose, signer_square
@@ -93,10 +95,26 @@ def render(
         skeletons = [shrink(draw_skeleton(pose), size) for pose in poses[first : first + chunk]]
         style = identity.style.to(device).expand(len(skeletons), -1)
         layers = model.generator(as_tensor(skeletons, device), style)
+        layers = _uncombed(layers) if model.config.stride > 1 else layers
         cover = masks(_FIRMNESS * layers.logits)
         images = compose(layers.colours * cover[:, 1:, None], cover, colour)
         images = (images * 255).round().byte().permute(0, 2, 3, 1).contiguous()
         yield from map(Rendered, images.cpu().numpy(), cover[:, 1:].cpu().numpy())
+
+
+def _uncombed(layers: Layers) -> Layers:
+    """Without the one-pixel comb that the pixel shuffle leaves along uncertain outlines.
+
+    Hands and face are left alone, since their own detail is that fine.
+    """
+
+    def smooth(planes: torch.Tensor) -> torch.Tensor:
+        return F.avg_pool2d(F.avg_pool2d(F.pad(planes, (1, 1, 1, 1), "replicate"), 2, 1), 2, 1)
+
+    hands, torso = PARTS.index("hands"), PARTS.index("torso")
+    colours, logits = layers.colours.clone(), smooth(layers.logits)
+    colours[:, torso], logits[:, 1 + hands] = smooth(colours[:, torso]), layers.logits[:, 1 + hands]
+    return Layers(colours, logits)
 
 
 def frame_bytes(model: PENet) -> int:

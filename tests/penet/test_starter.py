@@ -61,6 +61,20 @@ def test_an_attribute_changes_itself_and_not_the_pose(starter, pose, seed):
     assert overlap(dark.masks[HANDS], light.masks[HANDS]) > 0.85
 
 
+def test_a_feminine_presentation_brings_longer_hair(starter, pose):
+    """The head's mask includes the neck, so only what lies beside the jaw counts as hair."""
+    (left, top), (right, _) = pose.face[[2, 14]].astype(int)
+    beside = np.zeros((256, 256), bool)
+    beside[top : int(pose.face[8, 1])] = True
+    beside[:, left:right] = False
+
+    def hair(value):
+        frames = (draw(starter, pose, seed, gender_presentation=value) for seed in range(8))
+        return np.mean([frame.masks[0][beside].sum() for frame in frames])
+
+    assert hair("feminine") > 1.5 * hair("masculine")
+
+
 def test_a_seed_repeats_and_seeds_differ(starter, pose):
     fixed = starter.attributes.choose({}, 0)
     frames = [draw(starter, pose, seed, **fixed).image.astype(int) for seed in (0, 0, 1, 2, 3)]
