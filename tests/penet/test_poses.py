@@ -43,7 +43,8 @@ def test_short_gaps_are_bridged_and_long_ones_reported(sample_track, performance
     at = signing_frame
     short = perform(without(sample_track, "hands", np.s_[at - 1 : at + 2]))
     assert short.notes == performance.notes
-    assert np.abs(short.poses[at].hands - performance.poses[at].hands)[RIGHT, :, :2].max() < 3
+    halfway = (performance.poses[at - 2].hands + performance.poses[at + 2].hands) / 2
+    np.testing.assert_allclose(short.poses[at].hands[RIGHT], halfway[RIGHT], atol=0.05)
     long = perform(without(sample_track, "hands", np.s_[at - 5 : at + 5]))
     assert any(f"right hand is missing in frames {at - 5}-{at + 4}" in n for n in long.notes)
     assert not long.signing[at, RIGHT] and np.isfinite(long.poses[at].hands).all()
