@@ -15,6 +15,7 @@ from ..landmarks import LEFT, PALM
 from .model import (
     CHAINS,
     FLEX,
+    FROM_WRIST,
     PARAMETERS,
     PROPORTIONS,
     SPREAD,
@@ -189,7 +190,7 @@ def _thumb_lift(landmarks: np.ndarray, joints: np.ndarray) -> float:
 
 def _bends(landmarks: np.ndarray) -> np.ndarray:
     """(4, 3): the angle at each joint of the four fingers, as the landmarks give it."""
-    bones = np.diff(landmarks[np.c_[np.zeros(4, int), CHAINS[1:]]], axis=1)
+    bones = np.diff(landmarks[FROM_WRIST], axis=1)
     bones /= np.linalg.norm(bones, axis=-1, keepdims=True) + 1e-9
     return np.minimum(np.arccos(np.clip((bones[:, 1:] * bones[:, :-1]).sum(axis=-1), -1, 1)), 1.4)
 

@@ -13,6 +13,7 @@ import numpy as np
 from ..landmarks import FINGERS
 
 CHAINS = np.array(list(FINGERS.values()))  # (5, 4)
+FROM_WRIST = np.c_[np.zeros(4, int), CHAINS[1:]]  # (4, 5): the four fingers, wrist first
 
 # The places in a vector of parameters. Angles are in radians, with 0 a straight finger.
 FLEX = slice(0, 15)  # three joints for each digit, thumb first

@@ -13,7 +13,7 @@ from scipy.spatial.transform import Rotation
 from ..landmarks import FINGERTIPS, PALM
 from ..track import Track
 from .fit import PALM_LENGTH, HandFit, fit_hand, fit_shape, flat_shape
-from .model import CHAINS
+from .model import CHAINS, FROM_WRIST
 
 # Shoulder widths from wrist to fingertip along the bones, in the picture. Side-on it is about 0.5.
 END_ON, _CLEAR = 0.33, 0.4
@@ -22,7 +22,6 @@ _ALIKE = 0.45  # palms by which a fingertip's reach may differ within one handsh
 _STEADY = 0.75  # the share of the clear frames that must show a handshape for it to be the sign's
 _CLOSE = 0.11  # palms by which a borrowed handshape may miss the key frame's landmarks
 _LEAST_SLANT = np.radians(32)  # between outstretched fingers and the line of sight
-_BONES = np.c_[np.zeros(4, int), CHAINS[1:]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +32,7 @@ class Restored:
 
 def seen_length(hands: np.ndarray) -> np.ndarray:
     """For (..., 21, 3), the fingers' mean length in the picture, counted from the wrist."""
-    bones = np.diff(hands[..., _BONES, :2], axis=-2)
+    bones = np.diff(hands[..., FROM_WRIST, :2], axis=-2)
     return np.linalg.norm(bones, axis=-1).sum(axis=-1).mean(axis=-1)
 
 
