@@ -33,6 +33,15 @@ function after(node, method, action) {
   };
 }
 
+/** Load Video's player counts as an input from the moment it has loaded, so a run made before
+ * that moment would be repeated whole, tracking included, after the first correction. */
+function keepPreviewOutOfRuns(node) {
+  after(node, "addDOMWidget", () => {
+    const preview = node.widgets.find((widget) => widget.name === "video-preview");
+    if (preview) preview.options.serialize = false;
+  });
+}
+
 /** A locator is "<node>", or "<subgraph>:<node>". */
 function findNode(locator) {
   const [id, subgraph] = locator.split(":").reverse();
@@ -48,6 +57,7 @@ app.registerExtension({
   },
 
   nodeCreated(node) {
+    if (node.comfyClass === "LoadVideo") keepPreviewOutOfRuns(node);
     if (!node.constructor.nodeData?.category?.startsWith("SignSketch")) return;
     after(node, "onExecuted", (output) => show(node, output));
     const Editor = EDITORS[node.comfyClass];

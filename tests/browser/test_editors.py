@@ -1,6 +1,7 @@
 """Each correction, made with the mouse in both renderers, against the real server."""
 
 import json
+import re
 import shutil
 
 import numpy as np
@@ -211,6 +212,21 @@ def test_arrow_editor(editor):
     expect(panel.locator(".ss-mark")).to_have_count(count)
     editor.page.keyboard.press("Control+z")  # ComfyUI's own undo rebuilds the node
     expect(panel.locator(".ss-mark")).to_have_count(count + 2)
+
+
+def test_a_late_video_preview_does_not_repeat_the_tracking(editor):
+    preview = "() => findNode('LoadVideo').widgets.some((w) => w.name === 'video-preview')"
+    held, clip = [], re.compile(r"/view\?.*\.mp4")
+    editor.page.route(clip, lambda route: held.append(route))
+    editor.open(editor.uncorrected)
+    editor.page.wait_for_function("() => findNode('LoadVideo').previewMediaType === 'video'")
+    editor.queue()
+    assert held and not editor.page.evaluate(preview)
+    for route in held:
+        route.continue_()
+    editor.page.unroute(clip)
+    editor.page.wait_for_function(preview)
+    assert not editor.queue().ran() & BEFORE_SEGMENT
 
 
 def test_review_loops_and_a_correction_stays_with_its_clip(editor, server):
