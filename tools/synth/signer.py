@@ -63,6 +63,7 @@ class Signer:
     sleeves: Sleeves
     pattern: Pattern
     hand_size: float = 0.0  # -1..1, about the average for the build
+    make_up: float = 0.0  # 0 none, 1 coloured lips and lined eyes
 
     @property
     def attributes(self) -> dict[str, str]:

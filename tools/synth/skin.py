@@ -93,6 +93,8 @@ def _skin_colours(signer: Signer, tone: np.ndarray) -> np.ndarray:
         (region("ears"), tone * [0.95, 0.8, 0.78]),
         (region("eyelids"), tone * [0.78, 0.7, 0.7]),
         (region("lips"), tone * [0.78, 0.47 - 0.13 * feminine, 0.56 - 0.1 * feminine]),
+        (signer.make_up * region("lips"), 0.6 * linear((170, 36, 58)) + tone * [0.25, 0.05, 0.08]),
+        (signer.make_up * region("eyelids"), tone * [0.5, 0.38, 0.42]),
         (0.6 * creases, tone * [0.55, 0.38, 0.34]),
         (region("inside-mouth"), linear((70, 24, 26))),
     ):
@@ -112,7 +114,8 @@ def _face_texture(signer: Signer, tone: np.ndarray, rng: np.random.Generator) ->
     arch = arch + 0.015 - 0.03 * male
     half = np.interp(x, [0.09, 0.15, 0.4, 0.59], [0, 1, 0.9, 0]) * rng.uniform(0.85, 1.2)
     brows = ramp(half * (0.026 + 0.014 * male) - np.abs(y - arch), -0.012, 0.012) * (half > 0)
-    lashes = ramp(np.hypot((x - 0.315) / 0.155, (y - 7.292) / 0.058), 1.15, 0.85)
+    liner = 1 + 0.25 * signer.make_up
+    lashes = ramp(np.hypot((x - 0.315) / 0.155, (y - 7.292) / 0.058) / liner, 1.15, 0.85)
     mouth = ramp(np.hypot(x / 0.29, (y - 6.61) / 0.115), 0.9, 1.2)
     cheek_line = np.interp(x, [0, 0.2, 0.36, 0.55, 0.68, 0.8], [6.82, 6.81, 6.7, 6.8, 7.0, 7.0])
     beard = (

@@ -15,13 +15,20 @@ from .poses import random_pose
 from .render import render
 from .rig import Pose
 from .scene import Scene
-from .signer import random_signer
+from .signer import HairStyle, Signer, random_signer
 from .surface import HAND_LABELS, Label
 
 _COLUMNS = ("file", "signer", "skin_tone", "gender_presentation", "age", "clothing_colour")
 _SIDE = 256
 _SHOULDERS = (85, 105)  # pixels apart
 _STUDIO = Scene((_SIDE, _SIDE), light=(-15, 28), background="plain", wall=(128, 128, 128))
+# PENet takes the shape of face and shoulders from the source's landmarks, so only grooming can show
+# a presentation: its hair styles, and its ranges of beard and make-up.
+_GROOMING: dict[str, tuple[tuple[HairStyle, ...], tuple[float, float], tuple[float, float]]] = {
+    "feminine": (("long", "long", "bob", "bun"), (0, 0), (0.6, 1)),
+    "androgynous": (("curly", "curly", "short", "bob"), (0, 0), (0, 0)),
+    "masculine": (("bald", "cropped", "short", "short"), (0.5, 1), (0, 0)),
+}
 _PARTS = np.full(len(Label), 3, np.uint8)  # PENet's torso includes the arms
 _PARTS[Label.BACKGROUND], _PARTS[[Label.HEAD, Label.NECK]], _PARTS[list(HAND_LABELS)] = 0, 1, 2
 
@@ -35,16 +42,25 @@ def write_training_set(folder: Path, signers: int, poses: int, seed: int = 0) ->
         for number in tqdm(range(signers), unit="signer", disable=None):
             own = 1_000_000 * (seed + 1) + number
             rng = np.random.default_rng(own)
-            # Neither an attribute nor the reference's bust could tell a sleeve's length.
-            signer = random_signer(
-                own, pattern="plain", sleeves="long", hand_size=rng.uniform(-0.6, 0.3)
-            )
+            signer = _signer(own, rng)
             name = f"signer{number:04}"
             frames = _frames(Avatar(signer), poses, rng)
             np.savez_compressed(folder / f"{name}.npz", allow_pickle=False, version=1, **frames)
             age = signer.age.removesuffix("-aged")
             row = f"{name}.npz", name, signer.skin_tone, signer.gender, age, signer.clothing
             table.writerow(row)  # only now, so that training can start on an unfinished set
+
+
+def _signer(seed: int, rng: np.random.Generator) -> Signer:
+    # Neither an attribute nor the reference's bust could tell a sleeve's length.
+    signer = random_signer(seed, pattern="plain", sleeves="long", hand_size=rng.uniform(-0.6, 0.3))
+    styles, beard, make_up = _GROOMING[signer.gender]
+    return replace(
+        signer,
+        hair=styles[rng.integers(len(styles))],
+        beard=rng.uniform(*beard),
+        make_up=rng.uniform(*make_up),
+    )
 
 
 def _frames(avatar: Avatar, count: int, rng: np.random.Generator) -> dict[str, np.ndarray]:
