@@ -16,6 +16,7 @@ from .style import INK, PAPER, Style, hex_colour
 
 OUTLINE = 4.4  # the width of the body's outline in canvas pixels, for a signer of the usual size
 _FINE = 0.55  # the weight below which a line is texture, not a contour
+_MINOR = {"hair": _FINE, "body": 1.0}  # the weights below which lines are strands and collars
 _GREY = "#808080"
 _START_PENS = {"grey": (_GREY, 0.9), "thin": (INK, 0.42), "dashed": (INK, 0.58)}
 _LAYERS = ("Fills", "Body", "Hair", "Face", "Start pose", "Arms", "Hands")
@@ -36,6 +37,8 @@ def compose(
     # Grown and shrunk again, so that no scrap of a line shows between two fingers.
     limbs = [a if p.is_limb else None for a, p in zip(areas, stack, strict=True)]
     gaps = shapely.buffer(shapely.buffer(limbs, 2.5 * pen, quad_segs=3), -1.6 * pen, quad_segs=3)
+    hands = shapely.union_all([a for a, p in zip(areas, stack, strict=True) if p.is_hand])
+    hands = hands.buffer(12 * pen, quad_segs=3).buffer(-12 * pen, quad_segs=3)
     for index, placed in enumerate(stack):
         same = (placed.part.name, placed.light)
         upper_arm = any((later.part.name, later.light) == same for later in stack[index + 1 :])
@@ -45,7 +48,6 @@ def compose(
             # A start arm is see-through, or the figure would seem to have lost lines.
             if placed.light or stack[other].is_hand or not stack[other].light
         ]
-        hands = [areas[i] for i in range(index + 1, len(stack)) if stack[i].is_hand]
         layer = _layer_of(placed)
         view = window if placed.window is None else _within(placed.window, window)
         colour, thinning = _START_PENS[style.start] if placed.light else (INK, 1.0)
@@ -91,7 +93,7 @@ def _stands_clear(near: Placed, far: Placed, upper_arm: bool) -> bool:
 def _visible(
     placed: Placed,
     nearer: Sequence[BaseGeometry],
-    hands: Sequence[BaseGeometry],
+    hands: BaseGeometry,
     window: BaseGeometry | None,
     detail: int,
     pen: float,
@@ -104,17 +106,14 @@ def _visible(
     visible = np.ones(len(points), bool) if window is None else ~outside(points, window)
     for cover in nearer:
         visible[visible] = outside(points[visible], cover)
-    if placed.part.name == "hair" and hands:  # strands between fingers would read as more fingers
-        strand = np.repeat([line.weight < _FINE for line in lines], [len(c) for c in curves])
-        for hand in hands:
-            visible &= ~strand | outside(points, hand.convex_hull)
+    if placed.part.name in _MINOR:  # between fingers, such lines would read as more fingers
+        weights = np.repeat([line.weight for line in lines], [len(c) for c in curves])
+        visible &= (weights >= _MINOR[placed.part.name]) | outside(points, hands)
     of_lines = np.split(visible, np.cumsum([len(curve) for curve in curves[:-1]], dtype=int))
     if placed.is_hand:
         shortest = pen * (3 if placed.light else 1.8)
     else:
-        shortest = pen * (
-            9 if placed.light else 3.5 if _layer_of(placed) in ("Body", "Arms") else 2.5
-        )
+        shortest = pen * (9 if placed.light else 2.5)
     return [
         (run, line.weight)
         for line, curve, seen in zip(lines, curves, of_lines, strict=True)

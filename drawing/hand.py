@@ -23,7 +23,7 @@ from .hand_strokes import calmed, chain_segments, smooth
 _CONTOUR_JUMP = 0.075  # two pixels this far apart on the hand have a line between them
 _SHORTEST = 0.1
 _CROWDED = 0.05  # lines closer than this run together in print
-_SLIT = 0.025
+_SLIT, _LONG_SLIT = 0.055, 0.35
 _OUTLINE, _INNER = 0.85, 0.6  # weights
 # For each kind of curve on the skin: weight, detail, and how squarely it must face the viewer.
 _SKIN_LINES = {
@@ -39,7 +39,7 @@ def draw_hand(key: KeyFrame, side: int) -> Part | None:
     """None for a hand that was not tracked. The outline is left open at the wrist."""
     if not np.isfinite(key.hands[side]).all():
         return None
-    fit = fit_hand(key.drawn_hand(side), side, float(body_size(key.pose)))
+    fit = fit_hand(key.drawn_hand(side), side, float(body_size(key.pose)), side in key.restored)
     fit = replace(fit, joints=fanned(fit))
     surface = fit.surface(key.pose[ELBOW[side], :2])
     view = view_hand(surface)
@@ -110,10 +110,19 @@ def _contours(view: View, shape: shapely.Geometry, unit: float) -> Iterator[Line
 
 
 def _silhouette(view: View) -> shapely.Geometry:
-    """A slit between two fingers is closed, to be drawn as one line and not as two that clot."""
+    """A long slit between two fingers is closed, to be drawn as one line and not as two that clot.
+
+    The short end of a wedge stays open, or spread fingers would look webbed.
+    """
     pad = int(_SLIT * RESOLUTION) | 1
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (pad, pad))
-    filled = cv2.morphologyEx(np.pad(view.on_hand.astype(np.uint8), pad), cv2.MORPH_CLOSE, disc)
+    filled = np.pad(view.on_hand.astype(np.uint8), pad)
+    _, slits, boxes, _ = cv2.connectedComponentsWithStats(
+        cv2.morphologyEx(filled, cv2.MORPH_BLACKHAT, disc)
+    )
+    long = np.hypot(boxes[:, 2], boxes[:, 3]) > _LONG_SLIT * RESOLUTION
+    filled[long[slits] & (slits > 0)] = 1
+    filled = cv2.morphologyEx(filled, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
     shape = shapely.Polygon()
     for ring in cv2.findContours(filled, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
         if _encloses(ring[:, 0]):

@@ -25,6 +25,10 @@ def reaches_wrist(forearm: Part, key: KeyFrame, side: int) -> bool:
     return bool(forearm.silhouette.intersects(near))
 
 
+def wrist_zone(key: KeyFrame, side: int) -> shapely.Polygon:
+    return shapely.Point(_wrist(key, side)).buffer(_ZONE * body_size(key.pose))
+
+
 def _wrist(key: KeyFrame, side: int) -> np.ndarray:
     wrist = key.hands[side, 0, :2]
     return wrist if np.isfinite(wrist).all() else key.pose[WRIST[side], :2]
@@ -38,7 +42,7 @@ def weld(forearm: Part, hand: Part, key: KeyFrame, side: int) -> tuple[Part, Par
         for kind in ("skin", "cloth")
     )
     sleeve = sleeve.difference(bare)  # the wrist comes out of its opening
-    zone, joint = (shapely.Point(wrist).buffer(radius * unit) for radius in (_ZONE, _JOINT))
+    zone, joint = wrist_zone(key, side), shapely.Point(wrist).buffer(_JOINT * unit)
     if not joint.intersects(bare):
         return forearm, hand
 

@@ -1,5 +1,6 @@
 """Line art from a picture, with the background removed and the fingers restored if it is posed."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -100,7 +101,7 @@ def _with_fingers(lines: np.ndarray, key: KeyFrame) -> np.ndarray:
 
     paper, cleared = np.full((CANVAS, CANVAS), 255, np.uint8), np.zeros((CANVAS, CANVAS), bool)
     for side in sorted(SIDES, key=lambda side: -key.pose[WRIST[side], 2]):
-        hand = draw_hand(key, side)
+        hand = draw_hand(replace(key, restored={}), side)  # just where the picture has it
         if hand is None:
             continue
         covered = np.zeros_like(cleared)

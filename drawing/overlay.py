@@ -11,6 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from ..signing.keyframe import KeyFrame
 from ..signing.landmarks import ELBOW, SHOULDER, SIDE_NAMES, WRIST
 from .figure import Figure, Part
+from .hand_wrist import wrist_zone
 from .poses import hidden_share
 
 
@@ -54,6 +55,8 @@ def overlaid(
         side = placed.side
         if side is None or side not in shifts:
             continue
+        if placed.is_hand:
+            placed = _with_wrist(placed, before, keys[0], side)
         light = Placed(_carried(placed, keys, side, shifts[side]), light=True)
         if placed.is_hand:
             covered = {p.side for p in before[:index] if p.is_hand and p.side not in shifts}
@@ -66,6 +69,13 @@ def overlaid(
             after = -1 if behind_head else max(trunk, default=-1)
             stack.insert(next((i for i in limbs if i > after), len(stack)), light)
     return stack
+
+
+def _with_wrist(hand: Placed, stack: list[Placed], key: KeyFrame, side: int) -> Placed:
+    """A hand's outline runs on over its wrist, which must hide the body as the hand does."""
+    forearm = [p for p in stack if p.side == side and not p.is_hand][-1:]
+    wrist = _area(forearm).intersection(wrist_zone(key, side))
+    return Placed(replace(hand.part, silhouette=hand.part.silhouette.union(wrist)))
 
 
 def _with_hand(stack: list[Placed], hand: Placed, covered: set[int | None]) -> list[Placed]:
@@ -112,16 +122,26 @@ def _arm_windows(
             windows[side] = broad.difference(shoulder)
         return windows
     forearms = _area(takewhile(lambda placed: placed.is_limb, reversed(after)))
-    return {side: _stub(bone, forearms, span) for side, bone in bones.items()}
+    drawn = shapely.multilinestrings(
+        [shapely.LineString(line.points) for p in after if not p.is_hand for line in p.part.lines]
+    )
+    return {side: _stub(bone, forearms, drawn, span) for side, bone in bones.items()}
 
 
 def _area(stack: Iterable[Placed]) -> BaseGeometry:
     return shapely.union_all([placed.part.silhouette for placed in stack])
 
 
-def _stub(bone: BaseGeometry, nearer: BaseGeometry, span: float) -> BaseGeometry:
+def _stub(
+    bone: BaseGeometry, nearer: BaseGeometry, drawn: BaseGeometry, span: float
+) -> BaseGeometry:
+    """It ends before the first of the lines `drawn` that would cross it."""
     wrist = shapely.get_point(bone, 0)
     reach = np.clip(0.5 * bone.length, 0.15 * span, 0.27 * span)
+    crossing = drawn.intersection(bone.buffer(0.09 * span, cap_style="flat"))
+    reach = np.fmin(reach, wrist.distance(crossing) - 0.02 * span)
+    if reach < 0.11 * span:
+        return shapely.Polygon()
     stub = wrist.buffer(reach).intersection(bone.buffer(0.2 * span))
     if hidden_share(stub.intersection(bone.buffer(0.1 * span)), nearer) > 0.25:
         return shapely.Polygon()  # one edge of an arm would read as a stray line

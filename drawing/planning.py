@@ -16,7 +16,8 @@ from .marks import Mark
 from .pairs import as_pair, cross, move_as_one
 from .paths import LANDMARKS, WHOLE_HAND, hand_frames, hand_path, leading_landmark
 from .placement import MIRRORED, Space
-from .poses import Step, face_centre, has_hand, shoulder_width, steps
+from .poses import Step, face_centre, has_hand, shoulder_width, steps, travel
+from .readability import ELSEWHERE, keys_of, start_sides
 from .style import require_choice
 from .touches import touch_point, touches_hand
 
@@ -71,7 +72,7 @@ def _step_marks(sign: Sign, step: Step, landmark: str, space: Space) -> list[Mar
         if landmark == "auto":
             bends = movement.local == "bend"
             landmark = "fingertips" if bends else leading_landmark(sign, step, movement.moving)
-        found = {side: hand_path(sign, step, side, landmark) for side in movement.moving}
+        found = {side: hand_path(sign, step, side, landmark) for side in _shifting(sign, step)}
         paths = {side: p for side, p in found.items() if p is not None and length(p) > 1}
         marks += _path_marks(sign, step, paths, space)
     if movement.local == "twist":
@@ -84,13 +85,20 @@ def _step_marks(sign: Sign, step: Step, landmark: str, space: Space) -> list[Mar
     return marks if movement.kind == "local" else marks + _contact_marks(sign, step, space)
 
 
+def _shifting(sign: Sign, step: Step) -> list[int]:
+    """The moving hands, and on a single stroke any other that is drawn in two places."""
+    twice = start_sides(sign, step) if sign.movement.kind in ("line", "arc") else ()
+    far = (side for side in twice if travel(*keys_of(sign, step), side) > ELSEWHERE)
+    return sorted({*sign.movement.moving, *far})
+
+
 def _path_marks(sign: Sign, step: Step, paths: dict[int, np.ndarray], space: Space) -> list[Mark]:
     drawn = {side: _gesture(sign, step, side, path) for side, path in paths.items()}
     sizes = {side: np.linalg.norm(np.ptp(path, axis=0)) for side, path in paths.items()}
     # Enlarged to carry a head, the slight give of a supporting hand would pass for a movement.
     least = min(0.55 * max(sizes.values(), default=0), gestures.SHORTEST * space.span)
     sides = [side for side in drawn if sizes[side] >= least]
-    if len(sides) == 2:
+    if len(sides) == len(sign.movement.moving) == 2:
         if move_as_one(sign, step, paths):
             lead = max(sides, key=sizes.__getitem__)
             shared = _gesture(sign, step, lead, (paths[0] + paths[1]) / 2)
@@ -98,7 +106,7 @@ def _path_marks(sign: Sign, step: Step, paths: dict[int, np.ndarray], space: Spa
         if pair := as_pair(sign, step, paths, drawn):
             return space.place(*pair, crossing=sign.movement.kind != "circle" and cross(sign, step))
     marks = []
-    for side in sides:
+    for side in sorted(sides, key=lambda side: side not in sign.movement.moving):
         touch = touch_point(sign.keys[step.end], side) if _touches(sign, step) else None
         tiny = sign.movement.kind == "repeat" and sizes[side] < _TINY * space.span
         if tiny and touch is not None:

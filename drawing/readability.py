@@ -24,6 +24,7 @@ from .poses import (
     travel,
 )
 
+ELSEWHERE = 1.2  # palms by which a supporting hand must shift to be drawn in both places
 _DIFFERENT = 0.42  # a change of look, in palms, that the end hand alone cannot convey
 _READABLE = 0.12  # the share of a hand that may be hidden when nothing else shows its shape
 _RECOGNISABLE = 0.33  # and when the end hand repeats its shape
@@ -53,7 +54,7 @@ def start_sides(sign: Sign, step: Step) -> tuple[int, ...]:
         if not has_hand(end, side):
             return True
         changes = side in movement.handshape_changes
-        if side not in movement.moving and not changes and travel(start, end, side) < 1.2:
+        if side not in movement.moving and not changes and travel(start, end, side) < ELSEWHERE:
             return False
         if movement.kind == "circle" and not changes:
             return False  # any point of a circle shows it

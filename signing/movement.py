@@ -8,7 +8,7 @@ import numpy as np
 from .errors import SignSketchError
 from .landmarks import SIDE_NAMES, SIDES
 from .movement_contact import contact_samples
-from .movement_hand import NEW_HANDSHAPE, HandCourse, handshape_difference
+from .movement_hand import NEW_HANDSHAPE, PULSE, HandCourse, handshape_difference
 from .movement_parts import compound_parts, forced_parts
 from .movement_path import bulge, extent, laps, likeness
 from .stroke import MOVEMENT_KINDS, LocalKind, Movement, MovementKind, Stroke
@@ -47,7 +47,8 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
         return Movement(kind, ())
 
     cyclic = kind in ("repeat", "circle")
-    touches = contact_samples(lead, len(hands) == 2, kind == "repeat") if kind != "circle" else []
+    stops = kind != "circle" and not lead.pulses  # fingers that flick open touch nothing by it
+    touches = contact_samples(lead, len(hands) == 2, kind == "repeat") if stops else []
     doubts: tuple[str, ...] = ()
     if found == "hold" and kind != "local":
         doubts = (f"The hands hardly move, so the mark for a {kind} movement may point anywhere.",)
@@ -58,7 +59,7 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
         local=_in_place(lead) if kind == "local" else _on_the_way(lead, kind),
         alternating=cyclic and len(moving) == 2 and _alternate(*moving),
         depth=_depth(lead) if kind in ("line", "arc") else None,
-        handshape_changes=tuple(hand.side for hand in hands if hand.reshaping > _RESHAPED),
+        handshape_changes=tuple(hand.side for hand in hands if _changes_shape(hand)),
         contacts=tuple(dict.fromkeys((lead.side, frame(at)) for at in touches)),
         doubts=doubts,
     )
@@ -67,6 +68,11 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
 def _frames(parts: list[Span], frame: Callable[[int], int]) -> tuple[tuple[int, int], ...]:
     framed = [(frame(first), frame(last)) for first, last in parts]
     return tuple(part for part in framed if part[0] < part[1]) or (framed[0],)
+
+
+def _changes_shape(hand: HandCourse) -> bool:
+    pulsed = bool(hand.pulses) and abs(hand.opening[-1] - hand.opening[0]) > PULSE
+    return pulsed or hand.reshaping > _RESHAPED
 
 
 def _effort(hand: HandCourse) -> float:
@@ -148,7 +154,7 @@ def _settles(hand: HandCourse) -> bool:
 
 
 def _circles(hand: HandCourse) -> bool:
-    if hand.travel < 0.08:
+    if hand.travel < 0.08 or hand.pulses:  # fingers that open and close bend the path too
         return False
     if hand.travel < _IN_PLACE:
         return hand.roundness > 0.6  # jitter turns this way and that

@@ -14,6 +14,8 @@ from .stroke_motion import RATE, Motion, Span, length, samples, smooth, within
 _FLAT_PALM = np.array([(0, 0), (0.25, 0.98), (0, 1), (-0.21, 0.93), (-0.41, 0.81)])
 _UNFLATTEN = np.linalg.pinv(_FLAT_PALM - _FLAT_PALM.mean(axis=0))
 NEW_HANDSHAPE = 0.42
+PULSE = 0.33  # of a finger's full stretch, or of a wide pinch: about 5 cm
+_WIDE_PINCH = 0.4  # shoulder widths between the tips of thumb and index
 
 
 def handshape_difference(one: np.ndarray, other: np.ndarray) -> np.ndarray:
@@ -143,6 +145,21 @@ class HandCourse:
         """How often its fingers bend or stretch."""
         counts = [len(swings(finger, max(0.22, 0.5 * np.ptp(finger)))) for finger in self.reach.T]
         return max(counts[1:])
+
+    @cached_property
+    def opening(self) -> np.ndarray:
+        """From 0 to about 1, the finger or the pinch that varies most."""
+        pinch = length(self.points[:, 4] - self.points[:, 8]) / _WIDE_PINCH
+        return max((pinch, *self._of(self.motion.reach).T[1:]), key=np.ptp)
+
+    @cached_property
+    def pulses(self) -> list[int]:
+        """Where each opening and closing begins, if there are more than one slip of the tracker
+        would make. The hand must stay in place, since turning it changes its tracked shape too."""
+        if self.seen < 1 or self.travel > 0.3 or self.twist > 45:
+            return []
+        turns = swings(self.opening, PULSE)
+        return turns if len(turns) >= 3 and np.ptp(self.opening) > 1.5 * PULSE else []
 
     @cached_property
     def twist(self) -> float:

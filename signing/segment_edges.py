@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.ndimage import minimum_filter1d
 
+from .movement_hand import PULSE, HandCourse
 from .movement_path import extent
 from .stroke_motion import RATE, Motion, Sides, Span, length, samples, smooth, within
 from .track import Track
@@ -95,7 +96,19 @@ def key_frames(track: Track, motion: Motion, sides: Sides, edges: Span, bout: Sp
     opening = held(motion, sides, edges[0], (bout[0], edges[1]), slack=0.025)
     closing = held(motion, sides, edges[1], (edges[0], bout[1]))
     start = _sharpest(track, motion, sides, opening, edges[0])
-    return start, max(start, _sharpest(track, motion, sides, closing, sum(closing) // 2))
+    end = max(start, _sharpest(track, motion, sides, closing, sum(closing) // 2))
+    span = motion.sample(start), motion.sample(end)
+    hands = (HandCourse(motion, span, side) for side in sides)
+    later = min((_other_shape(hand) for hand in hands if hand.pulses), default=0)
+    return motion.frame(span[0] + later) if later else start, end
+
+
+def _other_shape(hand: HandCourse) -> int:
+    """A hand that opens and closes repeatedly may start in the shape in which it ends. This is how
+    many samples later it shows its other shape."""
+    apart = np.abs(hand.opening - hand.opening[-1])
+    unlike = apart > max(0.7 * apart.max(), 1.5 * PULSE)
+    return 0 if unlike[0] else next((at for at in hand.pulses if unlike[at]), 0)
 
 
 def _sharpest(track: Track, motion: Motion, sides: Sides, pose: Span, sample: int) -> int:

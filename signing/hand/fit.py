@@ -5,7 +5,7 @@ is, settle what they leave open.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.optimize import OptimizeResult, least_squares
@@ -70,6 +70,15 @@ class HandFit:
         """The joints as the tracker would report them."""
         return self.joints + self.unit * _OFFSETS @ self.rotation.T
 
+    def turned(self, turn: Rotation, scale: float = 1.0) -> "HandFit":
+        """About the wrist."""
+        return replace(
+            self,
+            rotation=turn.as_matrix() @ self.rotation,
+            unit=self.unit * scale,
+            joints=self.joints[0] + scale * turn.apply(self.joints - self.joints[0]),
+        )
+
     def surface(self, elbow: np.ndarray | None = None, girth: float = 1.06) -> Surface:
         """The skin. The wrist bends toward `elbow`, a point in the picture."""
         model = hand_model()
@@ -88,22 +97,25 @@ class HandFit:
         )
 
 
-def fit_hand(landmarks: np.ndarray, side: int, shoulder_width: float) -> HandFit:
+def fit_hand(
+    landmarks: np.ndarray, side: int, shoulder_width: float, true_depth: bool = False
+) -> HandFit:
+    """`true_depth` is for landmarks that come from this model, and not from the tracker."""
     palm = np.linalg.norm(landmarks[PALM[1:],] - landmarks[0], axis=1).mean()
     unit = float(np.sqrt(max(palm, 0.1 * shoulder_width) * PALM_LENGTH * shoulder_width))
-    problem = _Problem(landmarks, side, unit)
+    problem = Problem(landmarks, side, unit, _ACROSS if true_depth else _DEEP)
     start = _LIMITS[:, 2].copy()
     start[3:15] = _bends(problem.target).ravel()
     best = problem.solve(
         np.r_[start, np.zeros(7)],
-        lambda x, joints: np.hstack([_strain(x[:, :PARAMETERS], joints), x[:, -1:] / 0.15]),
+        lambda x, joints: np.hstack([strain(x[:, :PARAMETERS], joints), x[:, -1:] / 0.15]),
     )
-    return problem.fit(best.x, _FOLLOW)
+    return problem.fit(best.x)
 
 
 def fit_shape(landmarks: np.ndarray, side: int, parameters: np.ndarray, unit: float) -> HandFit:
     """A hand of known handshape and size, placed and turned to suit the landmarks."""
-    problem = _Problem(landmarks, side, unit)
+    problem = Problem(landmarks, side, unit)
 
     def held(x: np.ndarray, _: np.ndarray) -> np.ndarray:
         return np.hstack([(x[:, :PARAMETERS] - parameters) / _HELD, x[:, -1:] / 0.03])
@@ -121,18 +133,24 @@ def flat_shape(shoulder_width: float) -> tuple[np.ndarray, float]:
     return parameters, 0.9 * PALM_LENGTH * shoulder_width
 
 
-class _Problem:
+class Problem:
     """Unknowns are the model's parameters, then a turn, a shift and the logarithm of a scale."""
 
-    def __init__(self, landmarks: np.ndarray, side: int, unit: float) -> None:
+    def __init__(self, landmarks: np.ndarray, side: int, unit: float, deep: float = _DEEP) -> None:
         self.mirror = np.array([-1.0 if side == LEFT else 1.0, 1, 1])
         self.origin, self.unit = landmarks[0].astype(float), unit
         self.target = (landmarks - self.origin) * self.mirror / unit
         self.has_depth = bool(np.ptp(self.target[:, 2]))  # some sources give none
+        self.sigma = np.array([_ACROSS, _ACROSS, deep if self.has_depth else 1e3]) / _TRUST[:, None]
         palm, rest = self.target[PALM,], hand_model().joints[PALM,]
         self.facing = Rotation.align_vectors(
             palm - palm.mean(axis=0) + 1e-6 * rest, rest - rest.mean(axis=0)
         )[0]
+
+    def unknowns(self, fit: HandFit) -> np.ndarray:
+        """A start near an earlier fit."""
+        turn = Rotation.from_matrix(self.mirror[:, None] * fit.rotation) * self.facing.inv()
+        return np.r_[fit.parameters, turn.as_rotvec(), np.zeros(4)]
 
     def _place(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         turns = (Rotation.from_rotvec(x[:, -7:-4]) * self.facing).as_matrix()
@@ -143,11 +161,9 @@ class _Problem:
     def solve(
         self, start: np.ndarray, prior: Callable[[np.ndarray, np.ndarray], np.ndarray]
     ) -> OptimizeResult:
-        sigma = np.array([_ACROSS, _ACROSS, _DEEP if self.has_depth else 1e3]) / _TRUST[:, None]
-
         def residuals(x: np.ndarray) -> np.ndarray:
             joints, placed = self._place(x)
-            errors = ((placed - self.target) / sigma).reshape(len(x), -1)
+            errors = ((placed - self.target) / self.sigma).reshape(len(x), -1)
             return np.hstack([errors, prior(x, joints)])
 
         def jacobian(x: np.ndarray) -> np.ndarray:
@@ -158,7 +174,7 @@ class _Problem:
             lambda x: residuals(x[None])[0], start, jacobian, method="lm", ftol=2e-3, max_nfev=25
         )
 
-    def fit(self, x: np.ndarray, follow: float) -> HandFit:
+    def fit(self, x: np.ndarray, follow: float = _FOLLOW) -> HandFit:
         joints = self._place(x[None])[1][0]
         off = (self.target - joints)[:, :2]
         rotation = (Rotation.from_rotvec(x[-7:-4]) * self.facing).as_matrix()
@@ -195,7 +211,7 @@ def _bends(landmarks: np.ndarray) -> np.ndarray:
     return np.minimum(np.arccos(np.clip((bones[:, 1:] * bones[:, :-1]).sum(axis=-1), -1, 1)), 1.4)
 
 
-def _strain(parameters: np.ndarray, joints: np.ndarray) -> np.ndarray:
+def strain(parameters: np.ndarray, joints: np.ndarray) -> np.ndarray:
     """Residuals that grow as a hand becomes unlikely, and steeply as it becomes impossible."""
     low, high, usual, deviation = _LIMITS.T
     fingers = parameters[:, FLEX].reshape(-1, 5, 3)[:, 1:]

@@ -15,12 +15,15 @@ from ..landmarks import FINGERTIPS, INDEX, PALM, SHOULDER, SIDE_NAMES, SIDES, WR
 from ..signer import body_size
 from ..track import Track
 from .evidence import Evidence, gather
+from .fit import fit_hand
 from .follower import HANGING
 from .model import CHAINS
+from .pair import meshed, unlike
 from .reading import Reading, Region
 from .restore import END_ON, restore_hand, seen_length
 from .snap import missed_thumb, snap_fingers
-from .symmetry import unlike
+from .tidy import tidied
+from .turn import rolled
 
 # Zoom, turn in degrees, and whether mirrored.
 _VIEWS = (
@@ -38,6 +41,9 @@ _SHARPER = 1.1
 _BLURRED = 0.5  # of the hand's usual sharpness in the clip
 _DISPUTED = "can be read in several ways, so check its handshape"
 _END_ON = "points at the camera, which hides its handshape; check it"
+_TURNED = "points at the camera and is drawn turned, so check which way it seems to point"
+_UNLIKE = "both move but differ in shape, which is rare in a sign; check them"
+_MESHED = "overlap, so check whether their fingers cross, interlace or only touch"
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,16 +77,23 @@ def measure_hands(
         if side in active and trouble in (_DISPUTED, _END_ON):
             better = restore_hand(track, stroke, index, side, hands[side])
         if better:
-            restored[side], trouble = better.landmarks, None if better.borne_out else trouble
+            restored[side] = better.landmarks
+            if better.borne_out:
+                trouble = _TURNED if trouble == _END_ON else None
         if side in active and (trouble := _plain_trouble(track, index, hands, side) or trouble):
             doubts.append(f"In frame {index} the {SIDE_NAMES[side]} hand {trouble}.")
-    if alike and not doubts and not track.imported:
+    if len(active) == 2 and not track.imported:
+        unit, both = track.shoulder_width, f"In frame {index} the left hand and the right hand"
         drawn = np.array([restored.get(side, hands[side]) for side in SIDES])
-        if unlike(drawn, track.shoulder_width):
-            doubts.append(
-                f"In frame {index} the left hand and the right hand both move but differ in shape, "
-                "which is rare in a sign; check them."
-            )
+        if alike and not doubts and unlike(drawn, unit):
+            doubts.append(f"{both} {_UNLIKE}.")
+        if meshed(hands, unit):
+            doubts.append(f"{both} {_MESHED}.")
+    for side in SIDES:
+        if side not in restored and not track.imported and np.isfinite(hands[side]).all():
+            fit = fit_hand(hands[side], side, track.shoulder_width)
+            if (neat := rolled(tidied(fit, hands[side], side))) is not fit:
+                restored[side] = neat.landmarks
     return Measured(hands, restored, tuple(doubts))
 
 

@@ -13,7 +13,8 @@ from scipy.spatial.transform import Rotation
 from ..landmarks import FINGERTIPS, PALM
 from ..track import Track
 from .fit import PALM_LENGTH, HandFit, fit_hand, fit_shape, flat_shape
-from .model import CHAINS, FROM_WRIST
+from .model import FROM_WRIST
+from .turn import rolled, slanted
 
 # Shoulder widths from wrist to fingertip along the bones, in the picture. Side-on it is about 0.5.
 END_ON, _CLEAR = 0.33, 0.4
@@ -21,7 +22,6 @@ _FEWEST = 2  # clear frames
 _ALIKE = 0.45  # palms by which a fingertip's reach may differ within one handshape
 _STEADY = 0.75  # the share of the clear frames that must show a handshape for it to be the sign's
 _CLOSE = 0.11  # palms by which a borrowed handshape may miss the key frame's landmarks
-_LEAST_SLANT = np.radians(32)  # between outstretched fingers and the line of sight
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,12 +53,12 @@ def restore_hand(
         fit = fit_shape(hand, side, shape.parameters, shape.unit)
         if fit.miss < _CLOSE:
             size = min(shape.unit, PALM_LENGTH * unit)
-            return Restored(_slanted(fit, hand[0], size), steady)
+            return Restored(_shown(fit, hand[0], size), steady)
     if seen_length(hand) < END_ON * unit:  # a curled finger would show its length
         parameters, size = flat_shape(unit)
         fit = fit_shape(hand, side, parameters, size)
         if fit.miss < _CLOSE:
-            return Restored(_slanted(fit, hand[0], size), False)
+            return Restored(_shown(fit, hand[0], size), False)
     return None
 
 
@@ -77,19 +77,7 @@ def _clearest(track: Track, frames: range, index: int, side: int) -> tuple[int, 
     return int(found[near[best]]), bool(np.mean(apart[best] < _ALIKE) >= _STEADY)
 
 
-def _slanted(fit: HandFit, wrist: np.ndarray, size: float) -> np.ndarray:
-    """Turned about the wrist, toward palm or back, until the fingers show some of their length."""
+def _shown(fit: HandFit, wrist: np.ndarray, size: float) -> np.ndarray:
     # The tracker's flattened depth shrinks a hand that is fitted end-on.
-    points = (fit.landmarks - fit.landmarks[0]) * (size / fit.unit)
-    fingers = points[CHAINS[1:, 3]] - points[CHAINS[1:, 0]]
-    longest = np.linalg.norm(fingers, axis=1).argmax()
-    finger, whole = (v[longest] / np.linalg.norm(v[longest]) for v in (fingers, points[8::4]))
-    across = points[5] - points[17]
-    across -= (across @ finger) * finger
-    angles = np.radians(np.arange(-75, 76, 3))
-    turns = Rotation.from_rotvec(np.outer(angles, across / np.linalg.norm(across)))
-    headings = np.array([turns.apply(finger), turns.apply(whole)])
-    short = np.maximum(_LEAST_SLANT - np.arccos(np.abs(headings[..., 2]).clip(0, 1)), 0)
-    # In a near tie from above, as a level hand is usually drawn.
-    best = np.argmin(3 * short.sum(axis=0) + np.abs(angles) - 0.35 * headings[0, :, 1])
-    return wrist + turns[int(best)].apply(points)
+    points = rolled(slanted(fit.turned(Rotation.identity(), size / fit.unit))).landmarks
+    return wrist + points - points[0]

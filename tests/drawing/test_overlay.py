@@ -8,6 +8,7 @@ from acted_tracks import BROW, CHEST, CHIN, SIDE, Script
 from shapely.affinity import translate
 from signsketch.drawing.drawing import ink_drawing
 from signsketch.drawing.layout import Layout, lay_out
+from signsketch.drawing.overlay import overlaid
 from signsketch.drawing.poses import hand_area, hidden_share
 from signsketch.drawing.readability import crowded, start_shift, start_sides
 from signsketch.drawing.style import Style
@@ -133,3 +134,19 @@ def test_a_repeat_that_changes_handshape_is_drawn_apart():
     script = Script(CHEST, curl=1).move(SIDE, curl=0).move(CHEST, curl=1).move(SIDE, curl=0)
     sign = acted_sign("repeat", script, handshape_changes=(RIGHT,))
     assert lay_out(stick_drawing(sign)).record["layout"]["arrangement"] == "side by side"
+
+
+def test_a_start_arm_ends_before_it_would_cross_the_body():
+    def stub(place):
+        sign = acted_sign("line", Script(place).move((0.25, 0.6)))
+        drawing = stick_drawing(sign)
+        shifts = {RIGHT: start_shift(sign, drawing.whole, RIGHT)}
+        stack = overlaid(drawing.figures, sign.keys, shifts)
+        return shapely.union_all([p.window for p in stack if p.window is not None]), sign
+
+    top = shapely.LineString([(350, 440), (674, 440)])
+    for height in np.linspace(-0.9, -0.3, 7):
+        window, sign = stub((-0.4, height))
+        bone = shapely.LineString([sign.start.hands[RIGHT, 0, :2], sign.start.pose[14, :2]])
+        assert not window.intersection(bone).intersects(top)
+    assert not stub((-0.4, -0.9))[0].is_empty

@@ -254,3 +254,10 @@ def test_two_hands_twist_alike():
     first, second = plan_marks(sign)
     assert first.kind == second.kind == "twist"
     assert chord(first)[0] * chord(second)[0] < 0
+
+
+def test_a_supporting_hand_that_is_drawn_in_two_places_gets_its_own_arrow():
+    right, left = Script(SIDE).move((-0.9, -0.8)), Script((-0.6, 0.3)).move((-0.6, 0.95))
+    marks = {m.side: chord(m) for m in plan_marks(acted_sign("line", right, left, moving=(RIGHT,)))}
+    assert marks[RIGHT][1] < 0 < marks[LEFT][1]
+    assert abs(marks[LEFT][1]) < abs(marks[RIGHT][1])

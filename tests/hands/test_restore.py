@@ -8,8 +8,8 @@ from acted_tracks import CHEST, Script, act
 from scipy.spatial.transform import Rotation
 from signsketch.signing.hand.fit import fit_hand
 from signsketch.signing.hand.model import FLEX, PARAMETERS, hand_model
+from signsketch.signing.hand.pair import meshed, unlike
 from signsketch.signing.hand.restore import END_ON, restore_hand, seen_length
-from signsketch.signing.hand.symmetry import unlike
 from signsketch.signing.landmarks import LEFT, RIGHT
 
 BODY = act(Script(CHEST).wait(0.6))
@@ -74,3 +74,14 @@ def test_two_hands_are_unlike_by_their_shape_and_not_by_their_turn(tip):
 
     assert not unlike(pair((2, 3), (2, 3)), UNIT)
     assert unlike(pair((), range(4)), UNIT)
+
+
+def test_only_fingers_that_lie_across_each_other_are_meshed():
+    def pair(apart):
+        leaning = Rotation.from_euler("z", 40, degrees=True).apply(posed(()) - (300, 300, 0))
+        right = leaning - (apart * UNIT / 2, 0, 0)
+        return np.array([right * (-1, 1, 1), right])
+
+    assert meshed(pair(0.5), UNIT)
+    assert not meshed(pair(1.0), UNIT)
+    assert not meshed(pair(0.5) * [[[1]], [[np.nan]]], UNIT)

@@ -6,6 +6,7 @@ import pytest
 from acted_tracks import BROW, CHEST, CHIN, REST, SIDE, Script, act, lowered, raised
 from signsketch.signing.errors import SignSketchError
 from signsketch.signing.landmarks import LEFT, RIGHT
+from signsketch.signing.movement import describe_movement
 from signsketch.signing.segment import find_signs, hand_speed, manual_stroke
 
 BELLY = (-0.12, 1.0)
@@ -283,3 +284,14 @@ def test_a_long_list_of_signs():
     for index in range(40):
         script.wait(0.8).move((CHEST, BROW)[index % 2]).wait(0.2).move(SIDE).wait(0.6).move(REST)
     assert len(find_signs(act(script, rate=12))) == 40
+
+
+def test_a_hand_that_opens_and_closes_starts_and_ends_in_different_shapes():
+    script = raised(CHEST)
+    for curl in (1, 0, 1, 0):
+        script.move(curl=curl, seconds=0.25)
+    track = act(lowered(script))
+    (stroke,) = find_signs(track)
+    start, end = script.at(track.times[[stroke.start, stroke.end]])[:, 2]
+    assert abs(start - end) > 0.7
+    assert describe_movement(track, stroke).handshape_changes == (RIGHT,)
