@@ -182,8 +182,10 @@ class Space:
         if gesture.kind in RINGS:
             return cost + 1.5 * away + away**2
         # Beside its path a mark keeps its meaning; ahead of it or behind, less so.
-        along = np.abs(offsets @ unit(curve[-1] - curve[0]))
-        return cost + away + 0.8 * away**2 + 1.1 * along / self.span
+        ahead = offsets @ unit(curve[-1] - curve[0])
+        if gesture.kind == "arrow":  # well behind, it would point at where the hand starts
+            cost += 4 * (-ahead / length(curve) - 0.35).clip(0)
+        return cost + away + 0.8 * away**2 + 1.1 * np.abs(ahead) / self.span
 
     def _short_of_crossing(self, curves: Sequence[np.ndarray], apart: np.ndarray) -> np.ndarray:
         """The cost of two arrows whose heads have not passed each other by a clear margin."""

@@ -14,7 +14,7 @@ STRAIGHT, CURLED = (0.05, 0.05, 0.05), (1.3, 1.6, 0.9)
 
 
 def posed(fingers=(STRAIGHT,) * 4, spread=(0,) * 4, thumb=(0, 0.1, 0), **turns):
-    """Palm to the viewer and fingers up, then turned about the picture's axes in the given order."""
+    """Palm to the viewer and fingers up, then turned about the picture's axes in turn."""
     parameters = np.zeros(PARAMETERS)
     parameters[FLEX], parameters[SPREAD][1:], parameters[23] = (
         np.ravel([thumb, *fingers]),
