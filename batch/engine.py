@@ -49,7 +49,7 @@ class Settings:
         """Refuse a bad choice once, and not for every clip after tracking it."""
         if (self.arrangement, self.insets, self.size) == ("auto", "auto", Settings.size):
             return  # spares the usual run a second of imports
-        from ..drawing.layout import Layout
+        from ..drawing.page.layout import Layout
         from ..drawing.svg import MAX_SIZE
 
         Layout(self.arrangement, self.insets)

@@ -8,7 +8,7 @@ from ..signing.corrections.envelope import not_applied, read_correction
 from ..signing.errors import SignSketchError
 from ..signing.keyframe import CANVAS, Crop
 from ..signing.sign import Sign
-from .marks import Mark, marks_from_json
+from .marks.mark import Mark, marks_from_json
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,11 @@ import numpy as np
 from ..signing.errors import SignSketchError
 from ..signing.keyframe import CANVAS
 from ..signing.sign import Sign
-from .arrows import marks_layer
 from .compose import compose
 from .figure import Figure
 from .ink import draw_figures
-from .marks import Mark
+from .marks.arrows import marks_layer
+from .marks.mark import Mark
 from .overlay import overlaid, single
 from .poses import Step, pen_scale, steps, whole_step
 from .raster import picture_layer

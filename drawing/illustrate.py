@@ -14,10 +14,10 @@ from ..signing.track import Track
 from ..signing.tracker import track_clip
 from ..signing.video import Clip
 from .drawing import ink_drawing
-from .illustration import Illustration
 from .ink import draw_figures
-from .layout import Layout, lay_out
-from .planning import plan_marks, reclassified
+from .marks.planning import plan_marks, reclassified
+from .page.illustration import Illustration
+from .page.layout import Layout, lay_out
 from .style import Style, require_choice
 
 

@@ -6,14 +6,14 @@ from ..signing.keyframe import KeyFrame
 from ..signing.landmarks import SIDES
 from ..signing.masks import PartMasks, part_masks
 from ..signing.sign import Sign
-from .arms import draw_arm
-from .body import draw_body
-from .body_looks import Looks, read_looks
+from .body.arms import draw_arm
+from .body.looks import Looks, read_looks
+from .body.torso import draw_body
 from .figure import Figure, Part
-from .hand import draw_hand, unknown_hand
-from .hand_order import far_to_near, stacked
-from .hand_wrist import reaches_wrist, weld
-from .head import draw_head
+from .hand.contours import draw_hand, unknown_hand
+from .hand.order import far_to_near, stacked
+from .hand.wrist import reaches_wrist, weld
+from .head.whole import draw_head
 
 
 def draw_figure(

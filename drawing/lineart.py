@@ -97,7 +97,7 @@ def _without_background(lines: np.ndarray, key: KeyFrame, masks: PartMasks) -> n
 
 def _with_fingers(lines: np.ndarray, key: KeyFrame) -> np.ndarray:
     """Within each hand, its drawn contours replace the picture's lines, which are often lost."""
-    from .hand import draw_hand
+    from .hand.contours import draw_hand
 
     paper, cleared = np.full((CANVAS, CANVAS), 255, np.uint8), np.zeros((CANVAS, CANVAS), bool)
     for side in sorted(SIDES, key=lambda side: -key.pose[WRIST[side], 2]):

@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from ..signing.keyframe import KeyFrame
 from ..signing.landmarks import ELBOW, SHOULDER, SIDE_NAMES, WRIST
 from .figure import Figure, Part
-from .hand_wrist import wrist_zone
+from .hand.wrist import wrist_zone
 from .poses import hidden_share
 
 

@@ -7,8 +7,8 @@ from PIL import Image, ImageDraw
 
 from ..signing.keyframe import CANVAS
 from ..signing.sign import Sign
-from .arrows import marks_layer
-from .marks import Mark
+from .marks.arrows import marks_layer
+from .marks.mark import Mark
 from .poses import pen_scale
 from .scene import Layer, Picture, Scene
 from .style import ArrowStyle

@@ -5,7 +5,7 @@ import shapely
 from acted_tracks import NECK, WIDTH, act
 from signsketch.drawing.drawing import ink_drawing
 from signsketch.drawing.figure import Figure, Line, Part, Region
-from signsketch.drawing.planning import plan_marks
+from signsketch.drawing.marks.planning import plan_marks
 from signsketch.drawing.poses import face_area, hand_area
 from signsketch.signing import landmarks as lm
 from signsketch.signing.keyframe import CANVAS, Crop, KeyFrame

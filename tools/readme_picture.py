@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from ..drawing.illustrate import illustrate
-from ..drawing.illustration import Illustration
+from ..drawing.page.illustration import Illustration
 from ..signing import models
 from ..signing.stroke import MOVEMENT_KINDS
 from ..signing.video import FileClip

@@ -1,4 +1,4 @@
-// A quick sketch of each kind of mark, for the editor. drawing/arrows.py draws the real ones.
+// A quick sketch of each kind of mark, for the editor. drawing/marks/arrows.py draws the real ones.
 import { svg } from "./dom.js";
 
 export const KINDS = {

@@ -12,7 +12,7 @@ from ...batch.paper import MOST_A_PAGE, PAPERS, Printing
 from ...batch.run import Result, run_batch
 from ...batch.sign_list import spellings
 from ...batch.workers import LocalWorkers, usable_cores
-from ...drawing.layout import ARRANGEMENTS, INSETS
+from ...drawing.page.layout import ARRANGEMENTS, INSETS
 from ...drawing.style import Style
 from ...signing.errors import SignSketchError
 from ...signing.masks import MASK_METHODS

@@ -7,8 +7,8 @@ from comfy_api.latest import io
 
 from ...drawing.corrections import read_marks
 from ...drawing.drawing import Drawing, picture_drawing
-from ...drawing.paths import LANDMARKS
-from ...drawing.planning import plan_marks, reclassified
+from ...drawing.marks.paths import LANDMARKS
+from ...drawing.marks.planning import plan_marks, reclassified
 from ...drawing.raster import mark_image
 from ...signing.corrections.hands import sign_with_doubts
 from ...signing.errors import SignSketchError

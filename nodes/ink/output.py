@@ -7,8 +7,8 @@ from comfy.cli_args import args
 from comfy_api.latest import io
 
 from ...drawing.drawing import Drawing
-from ...drawing.illustration import DEFAULT_SIZE, Illustration
-from ...drawing.layout import ARRANGEMENTS, INSETS, Layout, lay_out
+from ...drawing.page.illustration import DEFAULT_SIZE, Illustration
+from ...drawing.page.layout import ARRANGEMENTS, INSETS, Layout, lay_out
 from ...signing.source import fingerprint
 from ..host.display import report, temp_picture
 from ..host.folders import file_reference, numbered_output

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from ...drawing.drawing import Drawing
-from ...drawing.marks import Mark, marks_to_json
+from ...drawing.marks.mark import Mark, marks_to_json
 from ...drawing.poses import steps
 from ...signing.corrections.envelope import VERSION, crop_to_json
 from ...signing.corrections.masks import SignMasks

@@ -5,9 +5,9 @@ import pytest
 from acted_signs import acted_sign, stick_drawing
 from acted_tracks import BROW, CHEST, SIDE, Script
 from signsketch.drawing.drawing import picture_drawing
-from signsketch.drawing.layout import ARRANGEMENTS, INSETS, Layout, lay_out
-from signsketch.drawing.marks import Mark
-from signsketch.drawing.planning import plan_marks
+from signsketch.drawing.marks.mark import Mark
+from signsketch.drawing.marks.planning import plan_marks
+from signsketch.drawing.page.layout import ARRANGEMENTS, INSETS, Layout, lay_out
 from signsketch.drawing.scene import Scene
 from signsketch.drawing.svg import to_pixels
 from signsketch.signing.errors import SignSketchError

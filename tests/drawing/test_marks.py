@@ -5,8 +5,8 @@ import pytest
 import shapely
 from acted_signs import acted_sign
 from acted_tracks import CHEST, SIDE, Script
-from signsketch.drawing.arrows import SHAFT, mark_area, mark_curve, marks_layer
-from signsketch.drawing.marks import MARK_KINDS, Mark, marks_from_json, marks_to_json
+from signsketch.drawing.marks.arrows import SHAFT, mark_area, mark_curve, marks_layer
+from signsketch.drawing.marks.mark import MARK_KINDS, Mark, marks_from_json, marks_to_json
 from signsketch.drawing.raster import mark_image
 from signsketch.drawing.style import ARROW_LOOKS, ArrowStyle, Style
 from signsketch.signing.errors import SignSketchError

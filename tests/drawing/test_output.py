@@ -10,8 +10,8 @@ from acted_signs import acted_sign, stick_drawing
 from acted_tracks import BROW, CHEST, Script
 from PIL import Image
 from signsketch.drawing.illustrate import Options, choose_sign, illustrate, illustrate_sign
-from signsketch.drawing.layout import Layout, lay_out
-from signsketch.drawing.marks import marks_from_json
+from signsketch.drawing.marks.mark import marks_from_json
+from signsketch.drawing.page.layout import Layout, lay_out
 from signsketch.signing.errors import SignSketchError
 from signsketch.signing.files import write_atomic
 from signsketch.signing.landmarks import RIGHT

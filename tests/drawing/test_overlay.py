@@ -7,8 +7,8 @@ from acted_signs import acted_sign, stick_drawing
 from acted_tracks import BROW, CHEST, CHIN, SIDE, Script
 from shapely.affinity import translate
 from signsketch.drawing.drawing import ink_drawing
-from signsketch.drawing.layout import Layout, lay_out
 from signsketch.drawing.overlay import overlaid
+from signsketch.drawing.page.layout import Layout, lay_out
 from signsketch.drawing.poses import hand_area, hidden_share
 from signsketch.drawing.readability import crowded, start_shift, start_sides
 from signsketch.drawing.style import Style

@@ -5,10 +5,10 @@ import pytest
 import shapely
 from acted_signs import SPAN, acted_sign, on_canvas
 from acted_tracks import BROW, CHEST, CHIN, SIDE, Script
-from signsketch.drawing.arrows import SHAFT, mark_area, mark_curve
 from signsketch.drawing.curves import length, unit
-from signsketch.drawing.gestures import turning_points
-from signsketch.drawing.planning import plan_marks
+from signsketch.drawing.marks.arrows import SHAFT, mark_area, mark_curve
+from signsketch.drawing.marks.gestures import turning_points
+from signsketch.drawing.marks.planning import plan_marks
 from signsketch.drawing.poses import face_area, hand_area, steps
 from signsketch.drawing.readability import crowded
 from signsketch.signing.errors import SignSketchError

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 import shapely
 from posed_signers import posed
-from signsketch.drawing.arms import draw_arm
-from signsketch.drawing.arms_shapes import arm_pieces
-from signsketch.drawing.body import draw_body
+from signsketch.drawing.body.arms import draw_arm
+from signsketch.drawing.body.arms_shapes import arm_pieces
+from signsketch.drawing.body.torso import draw_body
 from signsketch.signing.landmarks import ELBOW, SHOULDER, WRIST
 from signsketch.signing.masks import part_masks
 from signsketch.signing.masks_limbs import Limb, best_sleeves

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 import shapely
 from posed_signers import posed, with_glasses, with_hand_at, with_scarf
-from signsketch.drawing.arms import draw_arm
-from signsketch.drawing.body import draw_body
-from signsketch.drawing.body_looks import own_looks, read_looks
-from signsketch.drawing.body_neckline import draw_neckline
-from signsketch.drawing.body_study import study_of
-from signsketch.drawing.face_beard import Beard
-from signsketch.drawing.hair_fit import fit_hair
-from signsketch.drawing.hair_rays import TOP
-from signsketch.drawing.head import draw_head
+from signsketch.drawing.body.arms import draw_arm
+from signsketch.drawing.body.looks import own_looks, read_looks
+from signsketch.drawing.body.neckline import draw_neckline
+from signsketch.drawing.body.study import study_of
+from signsketch.drawing.body.torso import draw_body
+from signsketch.drawing.head.beard import Beard
+from signsketch.drawing.head.hair_fit import fit_hair
+from signsketch.drawing.head.hair_rays import TOP
+from signsketch.drawing.head.whole import draw_head
 from signsketch.signing.landmarks import SHOULDER
 from signsketch.signing.masks import part_masks
 from signsketch.signing.masks_shapes import fill, has_hand

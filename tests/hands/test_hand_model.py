@@ -5,9 +5,9 @@ import pytest
 import shapely
 from scipy.spatial.transform import Rotation
 from signsketch.drawing.figure import Part
-from signsketch.drawing.hand import draw_hand
-from signsketch.drawing.hand_fan import fanned
-from signsketch.drawing.hand_order import far_to_near, stacked
+from signsketch.drawing.hand.contours import draw_hand
+from signsketch.drawing.hand.fan import fanned
+from signsketch.drawing.hand.order import far_to_near, stacked
 from signsketch.signing.hand.evidence import gather
 from signsketch.signing.hand.fit import fit_hand
 from signsketch.signing.hand.model import FLEX, PARAMETERS, SPREAD, hand_model

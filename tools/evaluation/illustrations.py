@@ -10,7 +10,7 @@ import numpy as np
 from tqdm import tqdm
 
 from ...drawing.illustrate import choose_sign
-from ...drawing.record import RECORD_VERSION
+from ...drawing.page.record import RECORD_VERSION
 from ...signing.errors import SignSketchError
 from ...signing.keyframe import CANVAS, Crop
 from ...signing.tracker import track_clip

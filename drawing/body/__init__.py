@@ -1,0 +1,1 @@
+"""Trunk, neckline and arms."""

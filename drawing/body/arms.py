@@ -1,0 +1,130 @@
+"""An arm with its sleeve, as two parts that share one outline: upper arm and forearm."""
+
+from collections.abc import Callable
+
+import numpy as np
+import shapely
+from scipy.ndimage import binary_dilation, label
+from shapely.geometry.base import BaseGeometry
+
+from ...signing.keyframe import CANVAS, KeyFrame
+from ...signing.landmarks import SIDE_NAMES, SIDES
+from ...signing.masks import PartMasks
+from ...signing.masks_limbs import with_sleeve
+from ...signing.masks_shapes import hand_shapes, has_hand, hull
+from ..curves import unit as direction
+from ..figure import Line, Part, Region
+from ..pen import kept, rim, within
+from .arms_rest import hangs, is_behind
+from .arms_shapes import GAP, SLEEVELESS, Piece, arm_pieces, is_straight, sleeve_length
+from .looks import Looks, own_looks
+from .neckline import draw_neckline
+from .study import Study, study_of
+from .torso import armhole
+
+
+def draw_arm(
+    key: KeyFrame, masks: PartMasks, side: int, looks: Looks | None = None
+) -> tuple[Part, ...]:
+    """The forearm's outline is left open at the wrist, and the upper arm's toward the chest."""
+    study, looks = study_of(key, masks), looks or own_looks(key, masks)
+    limb, unit = with_sleeve(study.limbs[side], looks.sleeves[side], study.seen), study.seen.unit
+    upper, fore = arm_pieces(limb, unit)
+    shoulder, elbow, wrist = limb.joints
+    ahead, chest = direction(wrist - elbow), study.trunk.shape.buffer(0.4)
+    root, joint = upper[0].shape.buffer(-0.25), fore[0].shape.buffer(-0.25)
+
+    # A hanging arm ends with the body, at the waist. One that holds up a hand is drawn whole.
+    bottom = study.trunk.bottom if hangs(key, side, limb, study.trunk) else 2.0 * CANVAS
+
+    deep = study.trunk.shape.buffer(-0.4) - shapely.box(0, -CANVAS, CANVAS, shoulder[1])
+    sleeve = upper[1].shape if len(upper) > 1 else shapely.Polygon()
+    armpit = 0.17 * unit if sleeve.is_empty else min(0.17 * unit, sleeve_length(limb) - 0.12 * unit)
+    core, filled = (root.buffer(-depth, quad_segs=2) for depth in (1.4 * GAP * unit, 2))
+    in_front, behind = _in_front(study), is_behind(key, side, limb, study.trunk, unit)
+
+    def upper_shown(points: np.ndarray) -> np.ndarray:
+        along = (points - shoulder) @ direction(elbow - shoulder)
+        # The edge that turns down round the shoulder runs on over the chest; the others end at it.
+        deltoid = ((points - shoulder) @ limb.normal(0) > 0) & (limb.normal(0)[1] > -0.3)
+        joined = within(chest, points) & (along < armpit) & ~(deltoid & within(deep, points))
+        at_elbow = np.linalg.norm(points - elbow, axis=1) < 1.3 * limb.radii[1]
+        shown = ~(joined | at_elbow & within(joint, points)) & (points[:, 1] < bottom)
+        stubs = _stubs(points, shown & ~within(in_front, points), joined, 0.16 * unit)
+        return shown & ~(within(chest, points) & (stubs | behind))
+
+    def fore_shown(points: np.ndarray) -> np.ndarray:
+        # The outline runs a little way into the crook, and further if the forearm points at us.
+        fold = min(0.75 * limb.radii[1], 0.5 * np.linalg.norm(wrist - elbow) - 0.1 * unit)
+        along, over_sleeve = (points - elbow) @ ahead, within(sleeve, points)
+        inside = within(root, points) & ~within(joint, points) & ~over_sleeve
+        # It stops short of the upper arm's outline rather than run into it at a narrow angle.
+        free = (within(core, points) | over_sleeve) & (along >= fold)
+        crook = inside & ((along < fold) | is_straight(limb) & within(filled, points))
+        crook |= behind & within(chest, points)
+        for edge in ((points - elbow) @ limb.normal(1) * way > 0 for way in (-1, 1)):
+            if (edge & free).any():
+                crook |= edge & inside & (along < along[edge & free].min()) & ~within(chest, points)
+        open_end = np.linalg.norm(points - wrist, axis=1) < limb.radii[2] + 0.5
+        open_end &= (points - wrist) @ ahead > 0
+        return ~crook & ~open_end & (points[:, 1] < bottom)
+
+    name, page = f"{SIDE_NAMES[side]} arm", shapely.box(-CANVAS, -CANVAS, 2 * CANVAS, bottom)
+    if behind:
+        page -= study.trunk.shape - shapely.Point(shoulder).buffer(limb.radii[0] + 1)
+    crest = study.trunk.halves[limb.outward].shoulder[:-2]
+    spared = shapely.LineString(crest).difference(upper[-1].shape.buffer(-1.0)).buffer(1.0)
+    neckline = draw_neckline(study, looks.opening)  # a raised shoulder must not rub it out
+    opening = shapely.union_all([neckline.skin, neckline.shirt])
+    spared = spared.union(opening.buffer(0.055 * unit).intersection(chest))
+    if limb.sleeve < SLEEVELESS:
+        strap = armhole(study, limb.outward, looks)[1].buffer(-1.0)
+        spared = spared.union(shapely.Point(shoulder).buffer(0.3 * unit).difference(strap))
+    return (
+        _part(name, upper, upper_shown, page.difference(spared), study),
+        _part(name, fore, fore_shown, page, study),
+    )
+
+
+def _in_front(study: Study) -> BaseGeometry:
+    """Both forearms and hands, roughly."""
+    shapes = [limb.shapes(0.02 * study.seen.unit)[1] for limb in study.limbs]
+    for side in SIDES:
+        if has_hand(study.key, side):
+            shapes.append(hull(np.vstack(hand_shapes(study.key, side))))
+    return shapely.union_all([shapely.Polygon(shape) for shape in shapes])
+
+
+def _stubs(points: np.ndarray, seen: np.ndarray, free: np.ndarray, shortest: float) -> np.ndarray:
+    """The short stretches that are seen of a closed outline, and end in the open at `free`."""
+    runs, count = label(seen)
+    if seen[0] and seen[-1]:
+        runs[runs == count] = 1
+    lengths = np.bincount(runs) * np.linalg.norm(points[1] - points[0])
+    loose = np.isin(runs, runs[np.roll(free, 1) | np.roll(free, -1)])
+    stubs = seen & loose & (lengths[runs] < shortest)
+    return binary_dilation(
+        stubs, iterations=int(shortest / 5) + 1
+    )  # with the root, just out of sight
+
+
+def _part(
+    name: str,
+    pieces: list[Piece],
+    shown: Callable[[np.ndarray], np.ndarray],
+    page: BaseGeometry,
+    study: Study,
+) -> Part:
+    """Ink the pieces, of which the later hide the earlier."""
+    seen, lines, regions = study.seen, [], []
+    for index, piece in enumerate(pieces):
+        nearer = shapely.union_all([later.shape for later in pieces[index + 1 :]])
+        for line in (Line(rim(piece.shape, 1.5)), *piece.marks):
+            keep = shown(line.points) & ~within(nearer, line.points)
+            lines += kept(line.points, keep, 0.025 * seen.unit, line.weight, line.detail)
+        if piece.cloth:
+            regions.append(Region(piece.shape.intersection(page), "cloth", seen.cloth_colour))
+        else:
+            regions.append(Region(piece.shape.intersection(page), "skin", seen.skin_colour))
+    shape = shapely.union_all([region.shape for region in regions])
+    return Part(name, shape, tuple(lines), tuple(regions))

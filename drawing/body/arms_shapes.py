@@ -1,0 +1,191 @@
+"""The shapes of an arm and its sleeve, built around the fitted joints."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from ...signing.masks_limbs import Limb
+from ...signing.masks_shapes import ring
+from ..curves import unit as direction
+from ..figure import Line
+from ..pen import bowed, ellipse, rounded, wrapped
+
+SLEEVELESS = 0.2  # a sleeve that ends before this share of the upper arm is only an armhole
+GAP = 0.024  # shoulder widths between two outlines, below which only the nearer is drawn
+# Along the forearm from elbow to wrist: how much of the elbow's extra girth is left there.
+_PLACES = np.array([0, 0.12, 0.27, 0.42, 0.57, 0.72, 0.86, 1])
+_BARE = np.array([0.75, 0.95, 1.0, 0.88, 0.63, 0.34, 0.11, 0])
+_CLOTHED = np.array([0.88, 0.98, 1.0, 0.94, 0.83, 0.68, 0.52, 0.35])
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    shape: BaseGeometry
+    cloth: bool
+    marks: tuple[Line, ...] = ()  # folds and cuffs
+
+
+def arm_pieces(limb: Limb, unit: float) -> tuple[list[Piece], list[Piece]]:
+    """Upper arm and forearm. What would show as a mere sliver beside the forearm is tucked in."""
+    upper, fore = upper_arm(limb, unit), forearm(limb, unit)
+    if np.linalg.norm(_bend(limb)) < 0.6:
+        return upper, fore
+    front = shapely.union_all([piece.shape for piece in fore])
+    crest = shapely.Point(limb.joints[0]).buffer(limb.radii[0] - 1)
+    inside, below_armpit = _inner_side(limb, -0.3), _inner_side(limb, 0.9)
+    lowered = direction(limb.joints[1] - limb.joints[0])[1] > 0.55  # else the armpit must show
+    inner = upper[-1].shape.intersection(below_armpit).difference(front)
+    long_and_thin = (
+        inner.convex_hull.length > 0.4 * unit and inner.buffer(-1.5 * GAP * unit).is_empty
+    )
+    tucked = inside.difference(front.buffer(-2)) if lowered and long_and_thin else shapely.Polygon()
+    for index in reversed(range(len(upper))):
+        shape = upper[index].shape.difference(tucked)
+        for shown in shapely.get_parts(shape.difference(front)):
+            if shown.buffer(-0.8 * GAP * unit).is_empty and not shown.intersects(crest):
+                shape = shape.difference(shown.buffer(2))
+        if not shape.is_empty:
+            upper[index] = replace(upper[index], shape=shape)
+        front = front.union(shape)
+    return upper, fore
+
+
+def _inner_side(limb: Limb, first: float) -> BaseGeometry:
+    """What lies toward the chest from the upper arm's bone, from so many shoulder radii down."""
+    shoulder, elbow, _ = limb.joints
+    start, inward = shoulder + first * limb.radii[0] * direction(elbow - shoulder), -limb.normal(0)
+    return wrapped(*(np.array([start, elbow]) + out * limb.radii[0] * inward for out in (0.3, 3)))
+
+
+def upper_arm(limb: Limb, unit: float) -> list[Piece]:
+    """From far to near; the first piece reaches the elbow."""
+    shoulder, elbow, _ = limb.joints
+    ball, along = ring(shoulder, limb.radii[0], 48), direction(elbow - shoulder + (0, 1e-6))
+    if limb.sleeve > 1:
+        swell = np.interp(np.linalg.norm(_bend(limb)), (0.1, 0.45), (0.006, 0.024)) * unit
+        shape = _with_crook(limb, unit, _swollen(limb, limb.radii[0], swell))
+        return [Piece(shape, True, _folds(limb, unit))]
+    if limb.sleeve < SLEEVELESS:
+        return [Piece(_with_crook(limb, unit, _swollen(limb, limb.radii[0], 0.01 * unit)), False)]
+    skin = _with_crook(limb, unit, _swollen(limb, 0.74 * limb.radii[0], 0.01 * unit))
+    centre = shoulder + sleeve_length(limb) * along
+    across = limb.normal(0)
+    top, inner = shoulder + limb.radii[0] * across, centre - limb.hem[1] * across
+    outer = _past_forearm(limb, top, centre + limb.hem[0] * across, unit)
+    hem = bowed(outer, centre + 0.045 * unit * along, inner)
+    swell = bowed(top, (top + outer) / 2 + 0.032 * unit * across, outer)
+    return [Piece(skin, False), Piece(wrapped(ball, hem, swell), True)]
+
+
+def sleeve_length(limb: Limb) -> float:
+    """Of a short sleeve. Its hem keeps clear of the elbow, where other lines meet."""
+    bone = float(np.linalg.norm(limb.joints[1] - limb.joints[0]))
+    longest = bone - (1.2 + 0.6 * np.linalg.norm(_bend(limb))) * limb.radii[1]
+    return float(max(min(max(limb.sleeve, 0.35) * bone, longest), 1.1 * limb.radii[0]))
+
+
+def _past_forearm(limb: Limb, top: np.ndarray, corner: np.ndarray, unit: float) -> np.ndarray:
+    """A sleeve that just peeps out from behind the forearm has its hem moved out, to show well."""
+    places = np.linspace(0, 1, 21)
+    girths = [_girth(limb, place, False) for place in places]
+    tries = np.vstack([top, corner + np.linspace(0, 0.08 * unit, 17)[:, None] * limb.normal(0)])
+    shown = (np.linalg.norm(tries[:, None] - limb.at(1 + places), axis=2) - girths).min(axis=1)
+    if shown[1] < (-0.025 if shown[0] > 0 else 0.012) * unit or shown[-1] < 0.04 * unit:
+        return corner
+    return tries[1 + np.minimum(shown[1:], 0.06 * unit).argmax()]
+
+
+def forearm(limb: Limb, unit: float) -> list[Piece]:
+    """From far to near; the first piece starts at the elbow."""
+    _, elbow, wrist = limb.joints
+    span = float(np.linalg.norm(wrist - elbow)) + 1
+    along, across = direction(wrist - elbow + (0, 1e-6)), limb.normal(1)
+    # A forearm that points at the viewer is short, and its cross-sections open into circles.
+    facing = float(np.sqrt(max(1 - (span / (0.58 * unit)) ** 2, 0.09)))
+
+    def section(place: float, radius: float, end: float = 360) -> np.ndarray:
+        return ellipse(limb.at(1 + place), radius * across, -radius * facing * along, 0, end)
+
+    def sections(first: float, last: float, cloth: bool) -> list[np.ndarray]:
+        return [section(p, _girth(limb, p, cloth)) for p in np.linspace(first, last, 10)]
+
+    if limb.sleeve <= 1:
+        bare = _tube([_elbow(limb), *sections(0.14, 1, False)])
+        return [Piece(bare.convex_hull if facing > 0.6 else bare, False)]  # or it would bulge
+    reach = 1 if facing > 0.65 else limb.sleeve - 1
+    hem = float(np.clip(reach, 0.35, 1 - min(0.07 * unit / span, 0.25)))
+    opening = _girth(limb, hem, False) + 0.012 * unit
+    cuff = max(hem - 0.07 * unit / span, hem / 2)
+    sleeve = [_elbow(limb), *sections(0.14 * cuff, 0.88 * cuff, True)]
+    sleeve += [section(cuff, opening + 0.004 * unit), section(hem, opening)]
+    band = Line(section(cuff, opening + 0.004 * unit, 180), 0.55, detail=1)
+    return [
+        Piece(_tube(sleeve), True, (band,) if facing < 0.8 else ()),
+        Piece(_tube(sections(hem, 1, False)), False),
+    ]
+
+
+def _tube(sections: list[np.ndarray]) -> BaseGeometry:
+    return shapely.union_all([wrapped(*pair) for pair in pairwise(sections)])
+
+
+def _girth(limb: Limb, place: float, cloth: bool) -> float:
+    spare = np.interp(place, _PLACES, _CLOTHED if cloth else _BARE)
+    if place < _PLACES[2]:  # a straight arm has no waist at the elbow
+        spare += (1 - spare) * np.clip(1 - np.hypot(*_bend(limb)) / 0.4, 0, 0.85)
+    return float(limb.radii[2] + spare * (limb.radii[1] - limb.radii[2]))
+
+
+def _bend(limb: Limb) -> np.ndarray:
+    """Toward the point of the elbow; 0 long for a straight arm, 1 for a folded one."""
+    shoulder, elbow, wrist = limb.joints
+    return (direction(elbow - shoulder) + direction(elbow - wrist)) / 2
+
+
+def is_straight(limb: Limb) -> bool:
+    """Nearly enough for the elbow to have no crease."""
+    return bool(np.linalg.norm(_bend(limb)) < 0.45)
+
+
+def _elbow(limb: Limb) -> np.ndarray:
+    """A ball smaller than the arm, set toward the outside of the bend, gives the elbow a point."""
+    radius = _girth(limb, 0, limb.sleeve > 1)
+    return ring(limb.joints[1] + _bend(limb) * (limb.radii[1] - radius), radius, 40)
+
+
+def _swollen(limb: Limb, top: float, swell: float) -> BaseGeometry:
+    """The upper arm, with gently curved sides."""
+    low = _girth(limb, 0, limb.sleeve > 1)
+    rings = [
+        ring(limb.at(t), top + t * (low - top) + 4 * t * (1 - t) * swell, 48)
+        for t in np.linspace(0, 0.85, 7)
+    ]
+    return wrapped(*rings, _elbow(limb))
+
+
+def _with_crook(limb: Limb, unit: float, upper: BaseGeometry) -> BaseGeometry:
+    """A slight bend has no crease: its inner side runs on into the forearm in one curve."""
+    if not is_straight(limb):
+        return upper
+    stump = wrapped(_elbow(limb), ring(limb.at(1.3), _girth(limb, 0.3, limb.sleeve > 1) - 0.1))
+    return upper.union(rounded(upper.union(stump), 0.6 * unit).difference(stump.buffer(-2)))
+
+
+def _folds(limb: Limb, unit: float) -> tuple[Line, ...]:
+    """Cloth gathers above the crook of a bent arm."""
+    bend = _bend(limb)
+    if is_straight(limb):
+        return ()
+    inward = limb.normal(0) * -np.sign(limb.normal(0) @ bend)
+    up = direction(limb.joints[0] - limb.joints[1])
+    strength = float(np.linalg.norm(bend))
+    crook = limb.joints[1] + limb.radii[1] * (inward + up * strength / np.sqrt(1.05 - strength**2))
+    fold = bowed(
+        crook,
+        crook + 0.03 * unit * up - 0.07 * unit * inward,
+        crook - 0.14 * unit * inward + 0.01 * unit * up,
+    )
+    return (Line(fold + 0.03 * unit * up, 0.5, detail=2),)

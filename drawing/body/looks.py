@@ -1,0 +1,84 @@
+"""How a signer looks, decided once from all key frames, so that it cannot change between poses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ...signing.keyframe import KeyFrame
+from ...signing.masks import PartMasks
+from ...signing.masks_limbs import best_sleeves
+from ..head.beard import Beard, find_beard
+from ..head.glasses import Glasses, find_glasses
+from ..head.hair_fit import Hair, fit_hair
+from ..head.mesh import Face
+from .neckline import Opening, find_opening
+from .study import Study, study_of
+
+_HALF_HIDDEN = 0.6  # the share of the face in view, below which its mesh is not trusted
+_SAME_VIEW = 0.16  # radians between two turns of the head that show the same hair
+
+
+@dataclass(frozen=True, eq=False)
+class Looks:
+    sleeves: tuple[float, float]  # where each ends: 0 is the shoulder, 1 the elbow, 2 the wrist
+    opening: Opening
+    beard: Beard
+    glasses: Glasses | None
+    hair: Hair
+    face: Face  # the one on which the hair was seen
+
+    def with_head(self, study: Study) -> Study:
+        """A face that is half hidden is tracked badly, so it takes this one's size and turn."""
+        own = study.face
+        marks = own.shape[np.isfinite(own.shape[:, 0])]
+        clear = study.clear(own.place(marks))
+        if clear.mean() > _HALF_HIDDEN or not self.face.measured:
+            return study
+        face = replace(
+            own, axes=own.axes * self.face.centimetre / own.centimetre, turn=self.face.turn
+        )
+        off = own.to_canvas(own.place(marks)) - face.to_canvas(face.place(marks))
+        origin = own.origin + np.average(off, axis=0, weights=clear + 0.05)
+        return replace(study, face=replace(face, origin=origin))
+
+    def hair_on(self, study: Study) -> Hair:
+        """The same hair, measured anew only if the head has turned."""
+        if np.linalg.norm(study.face.turn[:, 2] - self.face.turn[:, 2]) < _SAME_VIEW:
+            return self.hair
+        return replace(fit_hair(study, like=self.hair), colour=self.hair.colour)
+
+
+def read_looks(keys: Sequence[KeyFrame], masks: Sequence[PartMasks]) -> Looks:
+    """What a hand hides in one key frame is taken from the others."""
+    studies = [study_of(*pair) for pair in zip(keys, masks, strict=True)]
+    clearest = max(studies[::-1], key=_head_shown)
+    hair, opening = fit_hair(clearest), find_opening(studies)
+    if hair.falls[1].lock and opening.start < 0.03:  # hair, not a collar, hid the neck's sides
+        opening = replace(opening, start=0.03, shape=2.2)
+    return Looks(
+        best_sleeves(np.sum([study.sleeve_scores for study in studies], axis=0)),
+        opening,
+        find_beard(studies),
+        find_glasses(studies),
+        hair,
+        clearest.face,
+    )
+
+
+_OWN: WeakKeyDictionary[Study, Looks] = WeakKeyDictionary()
+
+
+def own_looks(key: KeyFrame, masks: PartMasks) -> Looks:
+    """The looks by this key frame alone."""
+    study = study_of(key, masks)
+    if study not in _OWN:
+        _OWN[study] = read_looks([key], [masks])
+    return _OWN[study]
+
+
+def _head_shown(study: Study) -> float:
+    around = np.stack(np.meshgrid(np.linspace(-12, 12, 13), np.linspace(-12, 14, 14)), axis=-1)
+    turned = max(abs(study.face.yaw) - 0.2, 0)
+    return round(float(study.clear(around).mean()), 2) + study.face.measured - turned

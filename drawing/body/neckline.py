@@ -1,0 +1,182 @@
+"""The garment's opening at the neck: crew, scoop, V, collar or roll neck."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+from shapely.geometry.base import BaseGeometry
+
+from ...signing.masks_colour import colour_bins, to_lab
+from ...signing.masks_shapes import ring
+from ...signing.masks_survey import probe
+from ..curves import points_at, resample
+from ..figure import Line
+from ..pen import area, bowed, kept, within
+from .study import Study
+
+_ACROSS, _DOWN = np.linspace(-0.45, 0.45, 61), np.linspace(-0.15, 0.6, 51)
+_STARTS = np.array([-0.07, -0.035, 0.0, 0.03, 0.07, 0.12, 0.18])
+_TRIES = np.array(
+    list(product(_STARTS, np.arange(0.03, 0.5, 0.025), (1.1, 1.5, 2.2), (-0.025, 0, 0.025)))
+)
+
+
+@dataclass(frozen=True)
+class Opening:
+    """Lengths are shoulder widths."""
+
+    start: float  # from the neck's base out along the shoulder, or up the neck if negative
+    depth: float  # below the neck's base
+    shape: float  # from about 1, a V, to about 2, a U
+    shift: float  # of its lowest point, to the picture's right
+    layered: bool = False  # whether a light shirt shows inside a darker top
+
+    @property
+    def has_collar(self) -> bool:
+        """Only a collar climbs the sides of the neck and still leaves the throat bare."""
+        return self.depth > 0.07 and (
+            self.start < 0 or (self.start == 0 and self.shape < 2 and self.depth > 0.17)
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Neckline:
+    skin: BaseGeometry  # the bare neck and chest
+    lines: tuple[Line, ...]
+    collar: BaseGeometry | None = None  # it stands in front of the neck's and shoulders' outline
+    shirt: BaseGeometry | None = None  # what shows of one inside a top
+
+
+def find_opening(studies: Sequence[Study]) -> Opening:
+    """The opening that holds the most skin and the least cloth; a crew neck if in doubt."""
+    start, depth, shape, shift = _TRIES.T
+    unusual = np.square([(start - 0.02) / 0.045, (depth - 0.15) / 0.06, shift / 0.012]).sum(axis=0)
+    score = np.mean([_skin_within(study) for study in studies], axis=0) - unusual - 4 * (shape < 2)
+    opening = Opening(*_TRIES[score.argmax()].tolist())
+    if opening.depth > 0.25 and np.mean([_shirt_around(s, opening) for s in studies]) > 0.3:
+        return replace(opening, layered=True)
+    return opening
+
+
+def draw_neckline(study: Study, opening: Opening) -> Neckline:
+    unit, trunk = study.seen.unit, study.trunk
+    if opening.layered:
+        return _shirt_under_top(study, opening)
+    start, depth, shape = opening.start, opening.depth, opening.shape
+    if opening.has_collar:
+        start, depth, shape = -0.05, min(depth + 0.01, 0.26), 1.4
+    elif depth < 0.12:
+        shape = 2.2
+    left, right = (_along(study, side, start) for side in (-1, 1))
+    low = trunk.nape + depth * trunk.down + (opening.shift * unit, 0)
+    low[1] = max(low[1], study.face.to_canvas(study.face.outline)[:, 1].max() + 0.045 * unit)
+    low[1] = max(low[1], (left[1] + right[1]) / 2 + 0.16 * (right[0] - left[0]))
+    edge = _opening(left, low, right, shape)
+    above = (
+        np.array([right, right, left, left])
+        + np.array([(1, 0), (1, -20), (-1, -20), (-1, 0)]) * 0.05 * unit
+    )
+    skin = area(np.vstack([edge, above])).intersection(trunk.shape)
+    if opening.has_collar:
+        return _collar(study, skin, left, low, right)
+    lines = [Line(edge, 0.85)]
+    if (
+        start < 0.1 and depth < 0.34
+    ):  # the ribbed band of a crew neck, or the taller one of a roll neck
+        left, right = (_along(study, side, max(start, -0.03) + 0.042) for side in (-1, 1))
+        low = low + (0.08 if start < 0 else 0.055 if shape < 1.3 else 0.042) * trunk.down
+        lines.append(Line(_opening(left, low, right, shape), 0.55, detail=1))
+    return Neckline(skin, tuple(lines))
+
+
+def _shirt_under_top(study: Study, opening: Opening) -> Neckline:
+    shirt = draw_neckline(study, Opening(-0.035, 0.26, 1.4, opening.shift))
+    left, right = (_along(study, side, 0.14) for side in (-1, 1))
+    low = study.trunk.nape + np.clip(opening.depth + 0.04, 0.46, 0.5) * study.trunk.down
+    edge = resample(_opening(left, low, right, 2.2), 2)
+    top = kept(edge, ~within(shirt.collar, edge), 0.05 * study.seen.unit, 0.85)
+    return replace(shirt, lines=(*shirt.lines, *top), shirt=area(edge))
+
+
+def _shirt_around(study: Study, opening: Opening) -> float:
+    """The share of the opening's border that is whiter than skin and unlike the clothes."""
+    seen, skin = study.seen, draw_neckline(study, opening).skin
+    grid = _chest_grid(study)[10:]
+    border = within(skin.buffer(0.08 * seen.unit), grid) & ~within(skin, grid)
+    border &= (probe(seen.clear, grid) > 0.9) & (probe(seen.depth, grid) > 0.02)
+    lab, tone = probe(seen.lab, grid), to_lab(np.array([[seen.skin_colour]], np.uint8))[0, 0]
+    white = (lab[..., 0] > max(tone[0], 55)) & (0.6 * np.hypot(*tone[1:]) > np.hypot(*lab.T[1:]).T)
+    white &= seen.cloth_density[colour_bins(lab)] < 2e-3
+    return float((white & border).sum() / max(border.sum(), 40))
+
+
+def _chest_grid(study: Study) -> np.ndarray:
+    axes = np.array([(study.seen.unit, 0), study.trunk.down])
+    return study.trunk.nape + np.stack(np.meshgrid(_ACROSS, _DOWN), axis=-1) @ axes
+
+
+def _along(study: Study, side: int, place: float) -> np.ndarray:
+    """A point so many shoulder widths out along the shoulder, or up the neck if negative."""
+    half = study.trunk.halves[side]
+    curve = half.shoulder if place >= 0 else half.neck[::-1]
+    return points_at(curve, np.array([abs(place) * study.seen.unit]))[0]
+
+
+def _sag(across: np.ndarray, shape: float | np.ndarray) -> np.ndarray:
+    """The opening's depth, from 1 in the middle to 0 at either end."""
+    return (1 - np.minimum(np.abs(across), 1) ** shape) ** (1 / (0.55 + 0.45 * shape))
+
+
+def _opening(left: np.ndarray, low: np.ndarray, right: np.ndarray, shape: float) -> np.ndarray:
+    across = np.sin(np.linspace(-np.pi / 2, np.pi / 2, 61))[:, None]
+    middle = (left + right) / 2
+    return middle + across * (right - middle) + _sag(across, shape) * (low - middle)
+
+
+def _skin_within(study: Study) -> np.ndarray:
+    seen, trunk = study.seen, study.trunk
+    xs, ys, grid = _ACROSS, _DOWN, _chest_grid(study)
+    shown = within(trunk.shape, grid) & ~within(
+        area(study.face.to_canvas(study.face.outline)), grid
+    )
+    shown &= probe(seen.depth, grid) > 0
+    gains = np.cumsum(probe(seen.skin, grid) * probe(seen.clear, grid) * shown, axis=0)
+
+    ends = np.array([[_along(study, side, start) for side in (-1, 1)] for start in _STARTS])
+    ends = (ends - trunk.nape) / seen.unit
+    which, (depth, shape, shift) = np.searchsorted(_STARTS, _TRIES[:, 0]), _TRIES.T[1:, :, None]
+    left, right = ends[which, 0], ends[which, 1]
+    across = (xs - shift) / np.where(xs < shift, shift - left[:, :1], right[:, :1] - shift)
+    level = np.where(xs < shift, left[:, 1:], right[:, 1:])
+    edge = np.where(np.abs(across) < 1, level + _sag(across, shape) * (depth - level), ys[0])
+    rows = np.clip(np.round((edge - ys[0]) / (ys[1] - ys[0])), 0, len(ys) - 1).astype(int)
+    return gains[rows, np.arange(len(xs))].sum(axis=1)
+
+
+def _collar(
+    study: Study, skin: BaseGeometry, left: np.ndarray, low: np.ndarray, right: np.ndarray
+) -> Neckline:
+    unit, down = study.seen.unit, study.trunk.down
+    lines, wings = [], []
+    for side, top in ((-1, left), (1, right)):
+        out = np.array([side * unit, 0])
+        foot = _along(study, side, 0.055) - 0.008 * down
+        fold = bowed(top, 0.45 * top + 0.55 * low + 0.04 * out + 0.01 * down, low)
+        level = min((low - study.trunk.nape)[1] / unit, 0.17)
+        tip = np.array([low[0], study.trunk.nape[1]]) + 0.145 * out + (level + 0.05) * down
+        join = fold[np.searchsorted(fold[:, 1], tip[1] - 0.055 * unit).clip(12, 23)]
+        edge = np.vstack(
+            [
+                bowed(top, top + 0.025 * out + 0.005 * down, foot),
+                bowed(foot, (foot + tip) / 2 + 0.025 * out, tip),
+                bowed(tip, (tip + join) / 2 - 0.012 * down, join),
+            ]
+        )
+        lines += [Line(fold, 0.85), Line(edge, 0.85)]
+        wings.append(area(np.vstack([edge, fold[fold[:, 1] < join[1]][::-1]])))
+    lines.append(Line(np.linspace(low, low + 0.2 * down, 12), 0.55, detail=1))
+    for drop in (0.06, 0.14):
+        button = ring(low + drop * down + (0.028 * unit, 0), 0.009 * unit)
+        lines.append(Line(button, 0.4, closed=True, detail=2))
+    return Neckline(skin, tuple(lines), wings[0].union(wings[1]))

@@ -1,0 +1,57 @@
+"""What body, arms and head must agree on, measured once for a key frame."""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ...signing.keyframe import KeyFrame
+from ...signing.masks import PartMasks
+from ...signing.masks_colour import to_lab
+from ...signing.masks_limbs import Limb, fit_limbs, sleeve_scores, without_forearms
+from ...signing.masks_survey import Survey, probe, survey
+from ..head.mesh import Face, fit_face
+from .arms_rest import at_rest, hangs, is_resting, nipped
+from .trunk import Trunk, fit_trunk
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    key: KeyFrame
+    seen: Survey  # neither hands nor forearms count as clear
+    limbs: tuple[Limb, Limb]
+    sleeve_scores: np.ndarray
+    face: Face
+    trunk: Trunk
+
+    def colours(self, points: np.ndarray) -> np.ndarray:
+        """The Lab colours at (..., N, 2) points of the head's frame."""
+        rgb = probe(self.key.image, self.face.to_canvas(points))
+        return to_lab(rgb.reshape(1, -1, 3)).reshape(rgb.shape)
+
+    def clear(self, points: np.ndarray) -> np.ndarray:
+        """Whether the picture shows those points, with no hand in the way."""
+        return probe(self.seen.clear, self.face.to_canvas(points)) > 0.9
+
+    def on_person(self, points: np.ndarray) -> np.ndarray:
+        return probe(self.seen.depth, self.face.to_canvas(points)) > 0
+
+
+_STUDIES: WeakKeyDictionary[PartMasks, Study] = WeakKeyDictionary()
+
+
+def study_of(key: KeyFrame, masks: PartMasks) -> Study:
+    """Remembered for as long as the masks are."""
+    if masks not in _STUDIES or _STUDIES[masks].key is not key:
+        whole = survey(key, masks.person, masks.hands)
+        limbs = fit_limbs(key, whole)
+        seen = without_forearms(whole, limbs)
+        face = fit_face(key, seen)
+        trunk = fit_trunk(key, seen, limbs, face)
+        scores, posed = sleeve_scores(limbs, whole), list(limbs)
+        for side, limb in enumerate(limbs):
+            if hangs(key, side, limb, trunk) and is_resting(limb, trunk, seen.unit):
+                trunk = nipped(trunk, limb.outward, seen.unit)
+                posed[side] = at_rest(limb, trunk, seen.unit)
+        _STUDIES[masks] = Study(key, seen, (posed[0], posed[1]), scores, face, trunk)
+    return _STUDIES[masks]

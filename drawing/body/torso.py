@@ -1,0 +1,57 @@
+"""Neck, shoulders and torso down to the waist, drawn whole behind arms and hands."""
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from ...signing.keyframe import CANVAS, KeyFrame
+from ...signing.masks import PartMasks
+from ...signing.masks_limbs import with_sleeve
+from ..curves import points_at, resample
+from ..figure import Line, Part, Region
+from ..pen import apart, area, bowed, kept, within
+from .arms_rest import is_behind
+from .arms_shapes import GAP, SLEEVELESS, arm_pieces
+from .looks import Looks, own_looks
+from .neckline import draw_neckline
+from .study import Study, study_of
+
+
+def draw_body(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tuple[Part, ...]:
+    study, looks = study_of(key, masks), looks or own_looks(key, masks)
+    trunk, unit = study.trunk, study.seen.unit
+    neckline = draw_neckline(study, looks.opening)
+    shape = trunk.shape.intersection(shapely.box(-CANVAS, -CANVAS, 2 * CANVAS, trunk.bottom))
+    lines, bare = list(neckline.lines), [neckline.skin]
+    for side, (limb, sleeve) in enumerate(zip(study.limbs, looks.sleeves, strict=True)):
+        half = trunk.halves[limb.outward]
+        top = resample(np.vstack([half.neck, half.shoulder]), 2)
+        lines += kept(top, ~within(neckline.collar or shapely.Polygon(), top), 0.02 * unit)
+        flank = half.flank
+        if sleeve < SLEEVELESS:
+            hole, shoulder = armhole(study, limb.outward, looks)
+            lines.append(Line(hole, 0.85))
+            bare.append(shoulder)
+            shape = shape.union(area(np.vstack([hole, trunk.nape + 0.5 * trunk.down, trunk.nape])))
+            flank = flank[flank[:, 1] >= hole[-1, 1]]
+        upper, fore = arm_pieces(with_sleeve(limb, sleeve, study.seen), unit)
+        pieces = upper + fore
+        arm, flank = shapely.union_all([p.shape for p in pieces]), flank[flank[:, 1] < trunk.bottom]
+        shown = apart(flank, arm, 1.7 * GAP * unit) | is_behind(key, side, limb, trunk, unit)
+        lines += kept(flank, shown, 0.05 * unit)
+    regions = [Region(shape, "cloth", study.seen.cloth_colour)]
+    regions += [Region(shape.intersection(b), "skin", study.seen.skin_colour) for b in bare]
+    if neckline.collar is not None:
+        regions.append(Region(neckline.collar, "cloth", study.seen.cloth_colour))
+        shape = shape.union(neckline.collar)
+    return (Part("body", shape, tuple(lines), tuple(regions)),)
+
+
+def armhole(study: Study, side: int, looks: Looks) -> tuple[np.ndarray, BaseGeometry]:
+    """The edge of a sleeveless top, from strap to armpit, and all that lies beyond it."""
+    half, unit = study.trunk.halves[side], study.seen.unit
+    strap = points_at(half.shoulder, np.array([max(looks.opening.start + 0.07, 0.17) * unit]))[0]
+    armpit = points_at(half.flank, np.array([0.38 * unit]))[0]
+    hole = bowed(strap, np.array([strap[0], armpit[1] - 0.08 * unit]), armpit)
+    around = np.array([(0, 2), (2 * side, 2), (2 * side, -2)]) * unit + armpit
+    return hole, area(np.vstack([hole, around, strap - (0, 2 * unit)]))

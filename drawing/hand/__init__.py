@@ -1,0 +1,1 @@
+"""A hand as ink, and its place among the limbs."""

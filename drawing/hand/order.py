@@ -1,0 +1,80 @@
+"""Which of two overlapping forearms and hands is in front."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+import shapely
+from scipy.ndimage import map_coordinates
+
+from ...signing.keyframe import KeyFrame
+from ...signing.landmarks import ELBOW, LEFT, RIGHT, WRIST
+from ..curves import unit
+from ..figure import Part
+
+_PRIOR_POINTS = 25  # a short stretch of outline proves little
+_UPPER_FOREARM = 0.55
+
+
+def stacked(key: KeyFrame, limbs: Sequence[Sequence[Part]], order: tuple[int, int]) -> list[Part]:
+    """Each side's forearm and hand, from far to near.
+
+    When arms are folded, the far hand comes round and lies on the near arm's elbow.
+    """
+    far, near = (limbs[side] for side in order)
+    if len(far) == 2:
+        shared = far[1].silhouette.intersection(near[0].silhouette)
+        if not shared.is_empty and _along(key, order[1], shared) < _UPPER_FOREARM:
+            return [far[0], near[0], far[1], *near[1:]]
+    return [*far, *near]
+
+
+def _along(key: KeyFrame, side: int, area: shapely.Geometry) -> float:
+    """Where an area lies on a limb: 0 at the elbow, 1 at the wrist, and more on the hand."""
+    place = shapely.get_coordinates(area.centroid)[0]
+    elbow, wrist = key.pose[[ELBOW[side], WRIST[side]], :2]
+    reach = max(float(np.linalg.norm(wrist - elbow)), 0.5 * key.shoulder_width)
+    return 1 + float((place - wrist) @ unit(wrist - elbow)) / reach
+
+
+def far_to_near(key: KeyFrame, limbs: Sequence[Sequence[Part]]) -> tuple[int, int]:
+    """Order the sides. Where two limbs overlap, only the nearer one's lines show as edges in the
+    picture. What they leave open is settled by the pose's depth, which is rough, and by a hand
+    being farther from the body than an elbow."""
+    shapes = [shapely.union_all([part.silhouette for part in limb]) for limb in limbs]
+    left_nearer = float(key.pose[WRIST[RIGHT], 2] - key.pose[WRIST[LEFT], 2]) / key.shoulder_width
+    left_nearer = 0.25 * np.tanh(2 * np.nan_to_num(left_nearer))
+    if not (shared := shapes[LEFT].intersection(shapes[RIGHT])).is_empty:
+        left_nearer += 0.4 * np.nan_to_num(_along(key, LEFT, shared) - _along(key, RIGHT, shared))
+        grey = cv2.cvtColor(key.image, cv2.COLOR_RGB2GRAY)
+        step = max(2.0, key.detail)
+        left, right = (
+            _contrast(grey, limbs[side], shapes[1 - side].buffer(-2 * step), step)
+            for side in (LEFT, RIGHT)
+        )
+        if len(left) and len(right):
+            typical = np.r_[left, right].mean() + 0.5
+            left_mean, right_mean = (
+                (edges.sum() + _PRIOR_POINTS * typical) / (len(edges) + _PRIOR_POINTS)
+                for edges in (left, right)
+            )
+            left_nearer += np.log(left_mean / right_mean)
+    return (RIGHT, LEFT) if left_nearer > 0 else (LEFT, RIGHT)
+
+
+def _contrast(
+    grey: np.ndarray, limb: Sequence[Part], within: shapely.Geometry, step: float
+) -> np.ndarray:
+    """The strongest step in brightness across the limb's contours, near each point in `within`."""
+    found = [np.zeros(0)]
+    for line in (line for part in limb for line in part.lines if line.weight > 0.6):
+        points = shapely.get_coordinates(shapely.LineString(line.points).segmentize(2))
+        along = np.gradient(points, axis=0)
+        across = along[:, ::-1] * (1, -1) / (np.linalg.norm(along, axis=1, keepdims=True) + 1e-9)
+        inside = shapely.contains_xy(within, *points.T)
+        probes = points[inside] + step * np.arange(-2, 3)[:, None, None] * across[inside]
+        levels = map_coordinates(
+            grey, [probes[..., 1], probes[..., 0]], float, order=1, mode="nearest"
+        )
+        found.append(np.sqrt(np.abs(levels[2:] - levels[:-2]).max(axis=0)) ** 1.5)
+    return np.concatenate(found)

@@ -1,0 +1,107 @@
+"""Joining a hand to its forearm, so that one outline runs through the wrist."""
+
+from dataclasses import replace
+
+import numpy as np
+import shapely
+from scipy.ndimage import binary_dilation, gaussian_filter1d
+
+from ...signing.keyframe import KeyFrame
+from ...signing.landmarks import ELBOW, WRIST
+from ...signing.signer import body_size
+from ..figure import Line, Part, Region
+from ..pen import area, kept, rim, within
+
+# In shoulder widths.
+_ZONE = 0.16  # round the wrist, where the joint outline replaces the two separate ones
+_JOINT = 0.09  # round the wrist, where the shapes are bridged
+_SMOOTHING = 0.035
+_STEP = 1.5  # pixels between outline points
+
+
+def reaches_wrist(forearm: Part, key: KeyFrame, side: int) -> bool:
+    """False for an arm that hangs out of the drawing, whose hand would float."""
+    near = shapely.Point(_wrist(key, side)).buffer(0.02 * body_size(key.pose))
+    return bool(forearm.silhouette.intersects(near))
+
+
+def wrist_zone(key: KeyFrame, side: int) -> shapely.Polygon:
+    return shapely.Point(_wrist(key, side)).buffer(_ZONE * body_size(key.pose))
+
+
+def _wrist(key: KeyFrame, side: int) -> np.ndarray:
+    wrist = key.hands[side, 0, :2]
+    return wrist if np.isfinite(wrist).all() else key.pose[WRIST[side], :2]
+
+
+def weld(forearm: Part, hand: Part, key: KeyFrame, side: int) -> tuple[Part, Part]:
+    """Both parts again, with the lines of the joint given to the hand."""
+    unit, wrist = float(body_size(key.pose)), _wrist(key, side)
+    bare, sleeve = (
+        shapely.union_all([region.shape for region in forearm.regions if region.material == kind])
+        for kind in ("skin", "cloth")
+    )
+    sleeve = sleeve.difference(bare)  # the wrist comes out of its opening
+    zone, joint = wrist_zone(key, side), shapely.Point(wrist).buffer(_JOINT * unit)
+    if not joint.intersects(bare):
+        return forearm, hand
+
+    # The forearm ends in a round cap, which would stick out beside a hand seen edge-on.
+    ahead = wrist - key.pose[ELBOW[side], :2]
+    if (reach := float(np.linalg.norm(ahead))) > 0.3 * unit:
+        line = shapely.LineString([wrist - 0.03 * unit * ahead / reach, wrist + ahead])
+        bare = bare.difference(line.buffer(_JOINT * unit, cap_style="flat"))
+    heel = hand.silhouette.intersection(shapely.Point(wrist).buffer(0.06 * unit))
+    bridge = shapely.union_all([heel, bare.intersection(joint)]).convex_hull
+    both = shapely.union_all([bare, bridge, hand.silhouette])
+
+    points = rim(both, _STEP)[:-1]
+    from_wrist = np.linalg.norm(points - wrist, axis=1) / (_ZONE * unit)
+    # Fingers that pass the wrist keep their shape, and the arm stays in its cuff.
+    free = within(bridge.union(bare).buffer(0.03 * unit), points) & (from_wrist < 0.75)
+    free &= ~within(sleeve.buffer(0.015 * unit), points)
+    sigma = _SMOOTHING * unit / _STEP
+    share = gaussian_filter1d(free.astype(float), sigma / 3, mode="wrap")[:, None]
+    points += share * (gaussian_filter1d(points, sigma, axis=0, mode="wrap") - points)
+
+    shown = binary_dilation(from_wrist < 1, iterations=2)
+    shown &= ~within(sleeve.difference(hand.silhouette).buffer(-0.5), points)
+    seams = kept(np.r_[points, points[:1]], np.r_[shown, shown[0]], 3, 0.9)
+    holes = area(rim(both, _STEP)).difference(both).buffer(-0.5).buffer(0.5)
+    patch = area(points).intersection(zone).difference(holes).difference(sleeve)
+    shape = hand.silhouette.difference(zone.difference(patch).difference(sleeve))
+    replaced = both.difference(both.buffer(-2)).union(bridge).buffer(2).intersection(zone)
+    replaced = replaced.difference(holes.buffer(2))
+    outlines = [line for line in hand.lines if line.weight >= 0.8]
+    inner = [line for line in hand.lines if line.weight < 0.8]
+    skin_only = zone.difference(sleeve.buffer(1))
+    regions = tuple(
+        replace(region, shape=region.shape.difference(zone.buffer(-1)).union(patch))
+        if region.material == "skin"
+        else region
+        for region in forearm.regions
+    )
+    return (
+        replace(
+            forearm,
+            silhouette=shapely.union_all([region.shape for region in regions]),
+            lines=_outside(forearm.lines, skin_only),
+            regions=regions,
+        ),
+        replace(
+            hand,
+            silhouette=shape,
+            lines=(*_outside(outlines, replaced), *seams, *inner),
+            regions=(Region(shape, "skin", hand.regions[0].colour),),
+        ),
+    )
+
+
+def _outside(lines: tuple[Line, ...] | list[Line], where: shapely.Geometry) -> tuple[Line, ...]:
+    result = []
+    for line in lines:
+        inside = within(where, line.points)
+        result += (
+            kept(line.points, ~inside, 8, line.weight, line.detail) if inside.any() else [line]
+        )
+    return tuple(result)

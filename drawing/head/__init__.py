@@ -1,0 +1,1 @@
+"""Face, hair and what is worn on them."""

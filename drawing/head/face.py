@@ -1,0 +1,261 @@
+"""Brows, eyes, nose and mouth. All measures are centimetres in the head's frame."""
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from ..body.study import Study
+from ..curves import perpendicular, spread, through, unit
+from ..figure import Line, Region
+from ..pen import area, bowed
+from .glasses import nose_crease
+from .mesh import Face
+
+Marks = list[Line | Region]
+_SIDES = (-1, 1)
+_IRIS = 0.63
+_WRINKLED = 0.12  # the contrast of a crease across the nose that only a wince makes
+_SHUT = 0.15  # an eye whose height is below this share of its width is closed
+
+
+def draw_features(study: Study, glasses: bool, fringe: bool) -> Marks:
+    """Glasses and a fringe are dark bands that must not be taken for brows or wrinkles."""
+    face = study.face
+    wince = not (glasses or fringe) and face.measured and nose_crease(study) > _WRINKLED
+    frown = wince or (not fringe and _is_furrowed(study))
+    return [
+        *_brows(study, glasses, fringe, frown),
+        *_eyes(study, wince),
+        *_nose(face),
+        *_mouth(study),
+        *(_furrows(face, wince) if frown else []),
+        *_smile(face),
+    ]
+
+
+def _ink(shape: BaseGeometry) -> Region:
+    return Region(shape, "ink")
+
+
+def _swelling(spine: np.ndarray, widths: tuple[float, ...]) -> BaseGeometry:
+    """A brush stroke whose width runs through `widths`."""
+    along = np.linspace(0, 1, len(spine))
+    half = np.interp(along, np.linspace(0, 1, len(widths)), widths)[:, None] / 2
+    offset = perpendicular(unit(np.gradient(spine, axis=0))) * half
+    return area(np.vstack([spine + offset, (spine - offset)[::-1]])).buffer(0.04, quad_segs=3)
+
+
+def _brows(study: Study, glasses: bool, fringe: bool, frown: bool) -> Marks:
+    """The mesh understates how far brows move, so they are slid onto the darkest band nearby."""
+    face = study.face
+    spines = []
+    for side in _SIDES:
+        middle = (face.marks(side, 107, 66, 105, 63, 70) + face.marks(side, 55, 65, 52, 53, 46)) / 2
+        spines.append(spread(through(middle), 24, 0, 0.93))
+    lifts, tilts = np.linspace(-1.3, 1.0, 24), np.linspace(-0.6, 0.6, 7)
+    inwards = np.linspace(1, -0.6, 24)[:, None] * (0, 1)  # a tilt moves the inner end most
+    tries = [np.vstack([(spine + tilt * inwards)[1:18] for spine in spines]) for tilt in tilts]
+    points = np.array(tries) + lifts[:, None, None, None] * (0, 1)
+    shift, weight = np.array([0, -0.25 * glasses]), 0.9
+    clear = study.clear(points).all(axis=(0, 1))
+    if face.measured and not (glasses or fringe) and clear.sum() > 8:
+        light = study.colours(points)[..., clear, 0].mean(axis=2) + 10
+        dip = 1 - light[5:-5] / np.minimum(light[:-10], light[10:])
+        score = dip - 0.15 * (lifts[5:-5, None] + 0.2) ** 2 - 0.12 * (tilts + 0.1) ** 2
+        row, column = np.unravel_index(score.argmax(), score.shape)
+        trust = np.clip(dip[row, column] / 0.08, 0, 1)
+        shift = trust * ((0, lifts[5 + row]) + tilts[column] * inwards)
+        weight = float(np.interp(dip[row, column], (0.03, 0.35), (0.68, 1.15)))
+    shift = shift + 0.12 * frown * inwards
+    widths = tuple(weight * width for width in (0.2, 0.38, 0.4, 0.34, 0.2, 0.0))
+    return [_ink(_swelling(spine + shift - (0, 0.12), widths)) for spine in spines]
+
+
+def _is_furrowed(study: Study) -> bool:
+    """Knitted brows show as upright furrows, of which the mesh knows nothing."""
+    face = study.face
+    across, down = np.meshgrid(np.linspace(-1.2, 1.2, 17), np.linspace(-2.4, -1.2, 5))
+    points = face.across(107).mean(axis=0) + np.dstack([across, down + 2.6])
+    if not face.measured or not study.clear(points).all():
+        return False
+    light = study.colours(points)[..., 0] + 16
+    furrows = (np.minimum(light[:, :-4], light[:, 4:]) - light[:, 2:-2]) / light.mean()
+    return bool(np.median(furrows, axis=0).max() >= 0.05)
+
+
+def _furrows(face: Face, wince: bool) -> Marks:
+    """Between the brows; in a wince also across the nose and under the eyes."""
+    top = face.across(107).mean(axis=0) - (0, 0.1)
+    curves = [top + bowed(*np.array([(0.6, 0), (0.3, 0.6), (0.42, 1.4)]) * (s, 1)) for s in _SIDES]
+    if wince:
+        curves.append(face.marks(1, 6) + bowed(*np.array([(-0.6, 0), (0, -0.3), (0.6, 0)])))
+        for side in _SIDES:
+            bag = face.marks(side, 154, 145, 33) + np.outer((0.4, 0.6, 0.8), (0, 1))
+            curves.append(bowed(*bag))
+    return [Line(curve, 0.38) for curve in curves]
+
+
+def _smile(face: Face) -> Marks:
+    """The folds from nose to mouth that a broad smile makes."""
+    left, right = face.shape[[61, 291]]
+    raised = face.shape[[13, 14], 1].mean() - (left[1] + right[1]) / 2
+    if right[0] - left[0] < 5.7 or raised < 0.35:
+        return []
+    marks: Marks = []
+    for side in _SIDES:
+        wing, corner = face.marks(side, 129, 61) + np.array([(0.6 * side, 0.2), (0.55 * side, 0)])
+        marks.append(Line(bowed(wing, np.array([corner[0], wing[1] + 1]), corner), 0.36, detail=1))
+    return marks
+
+
+def _lids(face: Face, wince: bool) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Each eye's upper and lower lid from the inner corner, a little enlarged as artists do."""
+    heights = np.array([np.ptp(face.marks(side, 159, 145)[:, 1]) for side in _SIDES])
+    lids = []
+    for side, height in zip(_SIDES, heights, strict=True):
+        upper = through(face.marks(side, 133, 157, 159, 161, 33), samples=8)
+        lower = through(face.marks(side, 133, 154, 145, 163, 33), samples=8)
+        centre = (upper.mean(axis=0) + lower.mean(axis=0)) / 2
+        even = (0.35 * height + 0.65 * heights.mean()) / max(height, 0.05)
+        size = np.array([1.1, (0.75 if wince else 1.16) * min(even, 2)])
+        lids.append((centre + (upper - centre) * size, centre + (lower - centre) * size))
+    return lids
+
+
+def _gaze(study: Study, centres: list[np.ndarray]) -> np.ndarray:
+    """How far both irises lie from the middle of their eyes: where a disc is darkest."""
+    shifts = np.linspace(-0.7, 0.7, 15)
+    disc = np.array([(x, y) for x in (-0.4, -0.2, 0, 0.2, 0.4) for y in (0, 0.15)])
+    to_camera = -0.6 * study.face.yaw
+    darkness, count = np.zeros(len(shifts)), 0
+    for centre in centres:
+        points = centre + disc + shifts[:, None, None] * (1, 0)
+        if study.face.measured and study.clear(points).all():
+            light = study.colours(points)[..., 0].mean(axis=1)
+            darkness += (light.mean() - light) / (light.mean() + 10)
+            count += 1
+    sharp = min(study.face.centimetre / study.key.detail / 3, 1)  # an iris needs some pixels
+    score = sharp * darkness / max(count, 1) - 0.25 * (shifts - to_camera) ** 2
+    aside = shifts[score.argmax()] - to_camera  # a glance is drawn only if it is unmistakable
+    return np.array([to_camera + aside * (abs(aside) > 0.28), -0.06])
+
+
+def _eyes(study: Study, wince: bool) -> Marks:
+    face, lids = study.face, _lids(study.face, wince)
+    openings = [area(np.vstack([upper, lower[::-1]])) for upper, lower in lids]
+    centres = [(upper[16] + lower[16] + upper[0] + upper[-1]) / 4 for upper, lower in lids]
+    gaze = _gaze(study, centres)
+    marks: Marks = []
+    for side, (upper, lower), opening, centre in zip(_SIDES, lids, openings, centres, strict=True):
+        if side * face.yaw > 0.85:
+            continue
+        if (lower[16, 1] - upper[16, 1]) < _SHUT * 2.9:
+            sag = (lower[0] + lower[-1]) / 2 + (0, 0.55)
+            marks.append(_ink(_swelling(bowed(lower[0], sag, lower[-1]), (0.08, 0.24, 0.26, 0.1))))
+            continue
+        iris = shapely.Point(centre + gaze).buffer(_IRIS, quad_segs=8)
+        glint = shapely.Point(centre + gaze + (0.2, -0.1)).buffer(0.14, quad_segs=4)
+        lash = _swelling(upper - (0, 0.05), (0.02, 0.13, 0.18, 0.2, 0.1))
+        marks += [
+            Region(opening, "white"),
+            _ink(iris.intersection(opening).difference(glint).union(lash)),
+            Line(lower[6:] + np.array([0, 0.03]), 0.36),
+            Line(upper[5:-4] - (0, 0.45), 0.3, detail=1),
+        ]
+    return marks
+
+
+def _nose(face: Face) -> Marks:
+    marks: Marks = []
+    for side in _SIDES:
+        if side * face.yaw < 0.4:
+            top, wide, foot = face.marks(side, 49, 129, 98) - (0.14 * side, 0)  # ink widens it
+            wing = through(
+                np.array(
+                    [
+                        top + np.array([-0.1 * side, -0.1]),
+                        wide + np.array([0.12 * side, 0.1]),
+                        foot + np.array([0.05 * side, 0.05]),
+                    ]
+                )
+            )
+            marks.append(Line(wing, 0.45))
+    nostrils = face.across(60, 2)
+    wings = face.across(98) + np.outer((0.14, -0.14), (1, 0))
+    base = np.array(
+        [
+            0.55 * wings[0] + 0.45 * nostrils[0],
+            nostrils[0] + (0.05, 0),
+            0.6 * nostrils[1] + 0.4 * nostrils[[0, 2]].mean(axis=0) + (0, 0.05),
+            nostrils[2] - (0.05, 0),
+            0.55 * wings[1] + 0.45 * nostrils[2],
+        ]
+    )
+    marks.append(Line(through(base), 0.55))
+    far = 1 if face.yaw > 0 else -1
+    ridge = face.marks(far, 193, 174, 49)
+    if abs(face.yaw) > 0.25:
+        tip = face.marks(far, 4, 1) + np.array([0.75 * far, 0])
+        ridge = np.vstack([ridge[:2], tip[0], base[2 + 2 * far]])
+        marks.append(Line(spread(through(ridge), 30, 0.1, 1), 0.5))
+    else:
+        ridge[2] = 0.6 * ridge[2] + 0.4 * ridge[1] - (0.15 * far, 0)
+        marks.append(Line(spread(through(ridge), 20, 0.2, 1), 0.36, detail=1))
+    return marks
+
+
+def _mouth(study: Study) -> Marks:
+    face = study.face
+    corners = (face.across(61) + face.across(78)) / 2 - (0, 0.1)  # in line, a level mouth sulks
+    upper, lower = (
+        through(np.vstack([corners[0], face.across(*lip), corners[1]]), samples=8)
+        for lip in ((80, 82, 13), (88, 87, 14))
+    )
+    top, bottom = through(face.across(61, 40, 37, 0)), through(face.across(61, 91, 84, 17))
+    # The mesh understates pursed lips too.
+    pursed = float(np.interp(np.ptp(face.shape[[61, 291], 0]), (4.2, 4.7), (1, 0)))
+    middle, size = corners.mean(axis=0), (1 - 0.22 * pursed, 1 + 0.12 * pursed)
+    upper, lower, top, bottom = (
+        middle + (lip - middle) * size for lip in (upper, lower, top, bottom)
+    )
+    gap = float((lower - upper)[len(upper) // 2, 1])
+    marks: Marks = [
+        Line(spread(top, 40, 0.08, 0.92), 0.36, detail=1),
+        Line(spread(bottom, 24, 0.22 - 0.14 * pursed, 0.78 + 0.14 * pursed), 0.5),
+    ]
+    if gap < 0.32:
+        return [*marks, _ink(_swelling((upper + lower) / 2, (0.12, 0.14, 0.2, 0.2, 0.14, 0.12)))]
+    opening = area(np.vstack([upper, lower[::-1]]))
+    dark = opening.buffer(0.09, quad_segs=3)
+    row = upper[14:-14] + np.array([0, min(0.35, gap / 2)])
+    lips = np.median(study.colours(bottom[48:-48] - (0, 0.4))[:, 0])
+    if gap > 0.4 and np.percentile(study.colours(row)[:, 0], 70) > 0.9 * lips:
+        teeth = area(np.vstack([upper - (0, 0.2), (upper + np.array([0, 0.72]))[::-1]]))
+        teeth = teeth.intersection(opening.buffer(-0.09))
+        return [*marks, Region(teeth, "white"), _ink(dark.difference(teeth))]
+    return [*marks, _ink(dark)]
+
+
+def draw_ear(face: Face, side: int) -> tuple[BaseGeometry, list[Line]]:
+    """The ear stands out from the side of the face, and widens as that side turns to the viewer."""
+    upper, lower = face.marks(side, 127, 132)
+    wide = float(np.clip(1.55 - 2.6 * side * face.yaw, 0, 3.0))
+    root = np.array([upper + np.array([0, -0.2]), lower + np.array([0, -0.3])])
+
+    def at(*places: tuple[float, float]) -> np.ndarray:
+        out, down = np.array(places).T[..., None]
+        return through(root[0] + down * (root[1] - root[0]) + out * (side * wide, 0), samples=10)
+
+    edge = at(
+        (-0.3, 0.14),
+        (0.2, -0.06),
+        (0.72, -0.1),
+        (1, 0.18),
+        (0.86, 0.58),
+        (0.55, 0.92),
+        (0.2, 1.03),
+        (-0.3, 0.92),
+    )
+    fold = at((0.2, 0.2), (0.5, 0.08), (0.62, 0.3), (0.42, 0.62))
+    lines = [Line(edge, 0.8)] + [Line(fold, 0.38, detail=1)] * (wide > 1.2)
+    return area(edge), lines

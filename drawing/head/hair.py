@@ -1,0 +1,190 @@
+"""The outlines of hair, of a head scarf and of the face within them, in the head's frame."""
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from ..body.study import Study
+from ..curves import perpendicular, resample, spread, unit
+from ..figure import Line
+from ..pen import area, bowed, eased, ellipse, kept, rim, rounded, within, wrapped
+from .hair_fit import Hair
+from .hair_kind import HAIRLESS
+from .hair_rays import CROWN, DIRECTIONS, FAN, SIDE, STEP, side_rays
+from .hair_strands import hairline, is_cut_short, lock_edges, strands, teeth
+
+_COILS = ((2.4, 0, 75), (2.2, 105, 180), (0.9, 0, 60), (0.7, 125, 180))
+
+
+def face_opening(study: Study, hair: Hair) -> BaseGeometry:
+    """The face's skin: its outline below the temples, the hairline or the bare skull above."""
+    face = study.face
+    level = hair.origins[SIDE, 1] + 2.8
+    whole = area(face.outline)
+    jaw = whole.intersection(shapely.box(-30, level, 30, 30))
+    fan = np.arange(SIDE + 2, SIDE + FAN - 2)
+    if hair.kind in HAIRLESS:
+        dome = hair.at(fan[5:-5], 1.0)
+        skull = shapely.multipoints(np.vstack([dome, face.outline])).convex_hull
+        return area(eased(rim(skull, STEP), 5)) if skull.area else skull
+    brow = hairline(hair)
+    ends = shapely.get_coordinates(jaw.intersection(shapely.box(-30, level, 30, level + 0.3)))
+    corners = ends[[ends[:, 0].argmin(), ends[:, 0].argmax()]] + (0, 0.3)
+    skin = jaw.union(area(np.vstack([corners[0], brow, corners[1]])))
+    skin = skin.union(wrapped(face.across(70, 33, 123)).buffer(0.45).intersection(whole))
+    skin = rounded(skin, 3, 4.5) if hair.kind == "scarf" else _eased_sides(skin, level)
+    if abs(face.yaw) > 0.5:  # the nose stands out past the far cheek
+        skin = rounded(skin.union(area(face.marks(1, 6, 4, 1, 2, 129)).buffer(0.35)), 0.5)
+    return skin
+
+
+def _eased_sides(skin: BaseGeometry, level: float) -> BaseGeometry:
+    """Smooth where hairline and cheek meet, and leave the tufts above as they are."""
+    left, _, right, _ = skin.bounds
+    lower = shapely.box(-30, level - 5.5, 30, 30) - shapely.box(left + 2.2, -30, right - 2.2, level)
+    return rounded(skin, 2.5, 2.5).intersection(lower).union(skin.difference(lower.buffer(-0.1)))
+
+
+def draw_hair(study: Study, hair: Hair) -> tuple[BaseGeometry, list[Line]]:
+    """The mass of hair that lies behind the face, and in front of the body."""
+    body = shapely.transform(study.trunk.shape, study.face.from_canvas)
+    ends = {side: _lower_edge(study, hair, side) for side in (-1, 1)}
+    top = hair.at(np.arange(SIDE + 1, SIDE + FAN - 1), 1.0)
+    outline = eased(resample(np.vstack([ends[-1][::-1], top, ends[1]]), STEP), 4)
+    if hair.kind == "curls":
+        outline = _waved(outline) if hair.falls[1].rays else _curled(outline)
+    elif is_cut_short(hair):
+        outline = _bristled(outline, 0.16 if hair.kind == "cropped" else 0.42)
+    locks = shapely.union_all([_lock(hair, s) for s, fall in hair.falls.items() if fall.lock])
+    shape = area(outline).difference(body).union(locks)
+    behind = body.buffer(0.03).difference(locks.buffer(0.05))
+    lines = []
+    for piece in shapely.get_parts(shape):
+        if piece.area > 1:
+            points = rim(piece, STEP)
+            lines += kept(points, ~within(behind, points), 0.8, 0.9)
+    inside = shape.buffer(-0.25)
+    for strand in strands(hair):
+        points = resample(strand.points, STEP)
+        lines += kept(points, within(inside, points), 0.6, strand.weight, strand.detail)
+    return shape, lines
+
+
+def draw_bun(hair: Hair, ray: int) -> tuple[BaseGeometry, list[Line]]:
+    out = DIRECTIONS[ray]
+    centre, aside = hair.at(np.array(ray), 1.0) + 0.5 * out, perpendicular(out)
+    edge = ellipse(centre, 3.5 * aside, 2.8 * out)
+    coils = [ellipse(centre - out, w * aside, 3.1 * out, a, b) for w, a, b in _COILS]
+    return area(edge), [Line(edge, 0.9), *(Line(coil, 0.45, detail=1) for coil in coils)]
+
+
+def draw_tail(study: Study, side: int) -> tuple[BaseGeometry, list[Line]]:
+    """Tied hair that hangs from behind the jaw and vanishes behind the shoulder."""
+    body = shapely.transform(study.trunk.shape, study.face.from_canvas)
+    root = study.face.marks(side, 132)[0]
+    foot = study.face.from_canvas(study.trunk.halves[side].neck[-1])
+
+    def strand(out: float) -> np.ndarray:
+        start, end = root + np.array([side * (0.5 * out - 2), -1]), foot + np.array([side * out, 3])
+        return bowed(start, (start + end) / 2 + np.array([0.6 * side * out, -1]), end, 60)
+
+    edge = strand(2.8)
+    lines = kept(edge, ~within(body, edge), 1, 0.9)
+    for inner in (strand(1.8)[14:48], strand(0.8)[20:]):
+        lines += kept(inner, ~within(body.buffer(0.3), inner), 1, 0.45, 1)
+    return area(np.vstack([edge, strand(-3)[::-1]])).difference(body), lines
+
+
+def draw_temple(hair: Hair, side: int) -> tuple[BaseGeometry, list[Line]]:
+    """What is left of a balding head's hair, above one ear."""
+    rays = CROWN + side * np.linspace(17, 31, 20)
+    edge, down = hair.at(rays, 1.0), np.linspace(0, 1, 20)[:, None]
+    outer = edge + (side * 0.55, 0) * np.sin(np.pi * down**0.7)
+    inner = edge - (side * 1.5, 0) * np.sin(0.6 * np.pi * down)
+    lines = [Line(outer, 0.9), Line(inner, 0.55), Line(((outer + inner) / 2)[5:-3], 0.45, detail=1)]
+    return area(np.vstack([outer, inner[::-1]])), lines
+
+
+def draw_scarf(study: Study, hair: Hair) -> tuple[BaseGeometry, list[Line]]:
+    """A scarf around the head and throat that ends in a curve on the chest."""
+    face = study.face
+    chin = face.marks(1, 152)[0]
+    shoulders = [spread(study.trunk.halves[side].shoulder, 2, 0.3)[0] for side in (-1, 1)]
+    left, right = face.from_canvas(np.array(shoulders)) - (0, 0.4)
+    head = hair.at(np.arange(SIDE - 15, SIDE + FAN + 15), 1.0)
+    outline = eased(resample(np.vstack([left, head, right]), STEP), 9)
+    middle = np.array([(left[0] + right[0]) / 2, max(left[1], right[1], chin[1] + 2)])
+
+    def sling(first: np.ndarray, last: np.ndarray, low: np.ndarray) -> np.ndarray:
+        return bowed(first, 2 * low - (first + last) / 2, last, 40)
+
+    hem = sling(right, left, middle + np.array([0, 8.5]))
+    jaws = hair.at(np.array([SIDE - 16, SIDE + FAN + 15]), 0.6)
+    folds = [
+        spread(sling(jaws[0], jaws[1], chin + np.array([0, 2.2])), 30, 0.05, 0.8),
+        spread(
+            sling(left + np.array([2, -1]), right - (2, 1), middle + np.array([0, 5])),
+            30,
+            0.25,
+            0.92,
+        ),
+        eased(hair.at(np.arange(SIDE - 4, SIDE + FAN + 4), 0.4), 4),
+    ]
+    lines = [Line(outline), Line(hem), *(Line(fold, 0.5, detail=1) for fold in folds)]
+    return area(np.vstack([outline, hem])), lines
+
+
+def _lower_edge(study: Study, hair: Hair, side: int) -> np.ndarray:
+    """The outline from the temple down, until it is hidden by the ear, the neck or the body."""
+    fall, down = hair.falls[side], side_rays(side)
+    if not fall.rays:
+        temple = hair.at(down[:1] - side, 1.0)[0]
+        root = study.face.marks(side, 234)[0]
+        behind = max(side * (temple[0] - root[0]), 0)
+        nape = root + np.array([(side * 0.55 * behind, -0.6), (-side, 1 + behind)])
+        return np.vstack([temple, nape])
+    edge = eased(hair.at(down[: fall.rays - 1], 1.0), 2.5)
+    axis = hair.origins[down[fall.rays - 1]]
+    return np.vstack(
+        [edge[:-2], bowed(edge[-2], edge[-1] + (0, 1.8), axis + np.array([3 * side, 1.2]))]
+    )
+
+
+def _curled(outline: np.ndarray) -> np.ndarray:
+    along = np.arange(len(outline)) * STEP
+    bumps = np.abs(np.sin(along * 0.95 + 0.7 * np.sin(along * 0.6))) - 0.6
+    return outline - perpendicular(unit(np.gradient(outline, axis=0))) * 0.55 * bumps[:, None]
+
+
+def _waved(outline: np.ndarray) -> np.ndarray:
+    along = np.arange(len(outline)) * STEP
+    depth = np.interp(np.abs(np.linspace(-1, 1, len(outline))), (0, 0.5), (0.15, 0.42))
+    waves = depth * np.sin(along * 1.55 + 0.9 * np.sin(along * 0.55))
+    return outline - perpendicular(unit(np.gradient(outline, axis=0))) * waves[:, None]
+
+
+def _bristled(outline: np.ndarray, depth: float) -> np.ndarray:
+    """Tufts that point away from the crown, and die out toward the ears."""
+    along = (np.arange(len(outline)) - 0.46 * len(outline)) * STEP
+    ends = np.clip((1 - np.abs(np.linspace(-1, 1, len(outline))) - 0.4) / 0.2, 0, 1)
+    tufts = depth * ends * (teeth(np.abs(along) / (0.2 + 7 * depth)) - 0.8)
+    return outline - perpendicular(unit(np.gradient(outline, axis=0))) * tufts[:, None]
+
+
+def _lock(hair: Hair, side: int) -> BaseGeometry:
+    """Hair in front of the shoulder, which runs out in two points."""
+    inside, outside = lock_edges(hair, side)
+
+    def at(share: float, along: float) -> np.ndarray:
+        return spread(inside + share * (outside - inside), 2, 0, along)[-1]
+
+    long, notch, short = at(0.12, 1.0), at(0.55, 0.8), at(0.66, 0.95)
+    curves = [
+        spread(inside, 24, 0, 0.7),
+        bowed(at(0, 0.7), at(0, 0.85), long),
+        bowed(long, at(0.48, 0.93), notch),
+        bowed(notch, at(0.62, 0.87), short),
+        bowed(short, at(1, 0.86), at(1, 0.66)),
+        spread(outside, 24, 0.66, 0),
+    ]
+    return area(np.vstack(curves))

@@ -1,0 +1,204 @@
+"""Where the hair lies: its outline and hairline, in centimetres in the head's frame."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d, grey_opening, median_filter
+
+from ...signing.masks_survey import median_colour, probe
+from ..body.study import Study
+from .hair_kind import HAIRLESS, Fall, Kind, hair_falls, hair_kind
+from .hair_rays import (
+    ANGLES,
+    CROWN,
+    DIRECTIONS,
+    DROPS,
+    FAN,
+    FEW,
+    RADII,
+    SIDE,
+    STEP,
+    TOP,
+    Rays,
+    side_rays,
+    span,
+)
+
+Lie = Literal["swept", "tufted", "parted", "fringe"]
+_SIDES = (-1, 1)
+_HIGH_BROW = 7.0  # a hairline above this is one of hair that is combed back
+_GABLE = 7.0  # the width of a parted hairline, a centimetre below its peak, is less than this
+
+
+@dataclass(frozen=True, eq=False)
+class Hair:
+    origins: np.ndarray  # (rays, 2)
+    inner: np.ndarray  # (rays,) where the face or neck ends and the hair begins
+    outer: np.ndarray
+    falls: dict[int, Fall]  # -1 is the picture's left
+    kind: Kind
+    lie: Lie
+    parting: int  # a ray
+    bun: int | None  # the ray on which one stands
+    colour: tuple[int, int, int]
+
+    def at(self, rays: np.ndarray, share: np.ndarray | float) -> np.ndarray:
+        """Points on fractional rays, from the hairline (share 0) to the outline (1)."""
+        inner, outer = (
+            np.stack([np.interp(rays, np.arange(len(edge)), axis) for axis in edge.T], axis=-1)
+            for edge in (self.origins + r[:, None] * DIRECTIONS for r in (self.inner, self.outer))
+        )
+        return inner + np.asarray(share)[..., None] * (outer - inner)
+
+
+def fit_hair(study: Study, like: Hair | None = None) -> Hair:
+    """`like`, the same hair seen in another frame, settles its kind, and what is hidden here."""
+    rays = Rays(study)
+    outer, bun = _without_bun(rays, _outline(rays))
+    cap = span(np.maximum(rays.face + 0.5, outer - 2.2), outer - 0.4)
+    cap &= rays.clear & rays.person & (np.abs(ANGLES) < 1.25)[:, None]
+    cheeks = span(1.5, rays.face - 1.5) & rays.clear & (np.abs(DROPS - 4.2) < 1.2)[:, None]
+    odds, cover = _hair_odds(rays, cap, cheeks)
+    inner = _hairline(rays, odds, outer)
+    falls = like.falls if like else hair_falls(study, rays, odds, cover)
+    kind = like.kind if like else hair_kind(study, rays, cover, inner, outer, falls)
+    if kind in HAIRLESS:
+        falls = dict.fromkeys(_SIDES, Fall())
+    elif kind == "scarf":
+        falls = dict.fromkeys(_SIDES, Fall(SIDE - 10, ear=False))
+    for side, fall in falls.items():
+        if not fall.rays:  # ears are no part of the outline
+            down = side_rays(side)
+            outer[down] = outer[down[0] - side]
+    parting, lie = _lie(rays, inner, outer, long=falls[1].rays > 0)
+    if like:
+        lie, bun = like.lie, like.bun
+    inner[TOP] = _tidied(rays, inner, parting, "swept" if kind == "curls" else lie)
+    if not falls[1].rays and kind == "hair":  # in outline, short hair looks taller than it is
+        outer -= 0.35 * np.maximum(outer - rays.skull - 1.5, 0)
+    if kind not in HAIRLESS:
+        outer[TOP] = np.maximum(outer, inner + 0.7 + 0.7 * np.cos(ANGLES))[TOP]
+    if like:
+        unseen = _unseen(rays, outer)
+        inner, outer = inner + unseen * (like.inner - inner), outer + unseen * (like.outer - outer)
+    outer = gaussian_filter1d(outer, 2.4 if kind in ("hair", "curls") else 4)
+    colour = median_colour(probe(study.key.image, rays.canvas), cover)
+    inner = np.minimum(inner, outer - 0.3)
+    return Hair(rays.origins, inner, outer, falls, kind, lie, parting, bun, colour)
+
+
+def _unseen(rays: Rays, outer: np.ndarray) -> np.ndarray:
+    """From 0 to 1 for each ray. Hands over much of the hair spoil its colours everywhere."""
+    band = span(rays.brows, outer)
+    hidden = (band & ~rays.clear).sum(axis=1) / np.maximum(band.sum(axis=1), 1)
+    return np.minimum(2 * gaussian_filter1d(hidden, 4) + 3 * hidden[TOP].mean(), 1)
+
+
+def _lie(rays: Rays, inner: np.ndarray, outer: np.ndarray, long: bool) -> tuple[int, Lie]:
+    """The ray of the parting, where the hairline peaks, and how the hair leaves it."""
+    front = np.arange(CROWN - 13, CROWN + 14)
+    height = inner * np.cos(ANGLES)
+    parting = int(front[np.argmax(inner[front] - 0.005 * (front - CROWN) ** 2)])
+    if np.percentile((inner - rays.brows)[front], 35) < 1.6:
+        return (parting + 2 * CROWN) // 3, "fringe"
+    # Hair that is drawn aside bares a gable of forehead. Cut hair leaves a broad, level line.
+    highest = height[TOP] > height[front].max() - 1
+    level = np.ptp((inner * np.sin(ANGLES))[TOP][highest]) > _GABLE
+    level &= height[front].max() < _HIGH_BROW
+    sleek = np.mean((outer - rays.skull)[TOP]) < 2.15
+    if long or (sleek and not level):
+        return parting, "parted"
+    if level:
+        return max((CROWN - 12, CROWN + 12), key=lambda ray: height[ray]), "tufted"
+    return parting, "swept"
+
+
+def _tidied(rays: Rays, inner: np.ndarray, parting: int, lie: Lie) -> np.ndarray:
+    """The hairline as an artist would simplify it: one curve, or two that meet at the parting."""
+    if lie == "fringe":
+        return gaussian_filter1d(_cut_across(rays, inner)[TOP], 2.0, mode="nearest")
+    if lie != "parted":
+        return gaussian_filter1d(inner[TOP], 2.0, mode="nearest")
+    fan = np.arange(SIDE, SIDE + FAN)
+    away = (fan - parting) / FAN
+    terms = [np.ones(FAN)] + [np.maximum(s * away, 0) ** n for s in _SIDES for n in (1, 2, 3)]
+    peaked = inner[TOP] + 0.5 * np.exp(-np.abs(fan - parting) / 3)
+    return np.array(terms).T @ np.linalg.lstsq(np.array(terms).T, peaked, rcond=None)[0]
+
+
+def _cut_across(rays: Rays, inner: np.ndarray) -> np.ndarray:
+    """A fringe's edge as one slanting line above the brows, between the two temples."""
+    across, up = np.sin(ANGLES), np.cos(ANGLES)
+    front = (np.abs(inner * across) < 5) & (up > 0.2)
+    slant, height = np.polyfit((inner * across)[front], (inner * up)[front], 1)
+    nearness = np.maximum(up - np.clip(slant, -0.2, 0.2) * across, 0.05)
+    height = max(height, (rays.brows * nearness)[TOP].max() + 0.4)
+    return np.minimum(height / nearness, np.maximum(rays.face - 0.6, rays.brows))
+
+
+def _outline(rays: Rays) -> np.ndarray:
+    """A stretch that a hand or the picture's edge hides is taken from the other side."""
+    radius, plain = rays.edge
+    known, spare = plain | plain[::-1], radius - rays.skull
+    if known[TOP].sum() < 8 or rays.in_profile:
+        return np.maximum(rays.skull, rays.face) + 0.9 + 1.2 * np.cos(ANGLES)
+    spare, index = np.where(plain, spare, spare[::-1]), np.arange(len(radius))
+    spare = median_filter(np.interp(index, index[known], spare[known]), 9, mode="nearest")
+    spare = np.minimum(spare, spare[::-1] + 2.5 + 0.2 * DROPS + 6 * abs(rays.yaw))
+    spare -= 0.15 + 0.3 * np.maximum(spare - 3, 0)  # the mask takes in flyaway hairs
+    outer = rays.skull + np.clip(spare, np.where(DROPS > 3, -3, -1), 7)
+    outer[TOP] = np.maximum(outer, rays.face + 0.5 + 1.7 * np.cos(ANGLES) ** 2)[TOP]
+    return outer
+
+
+def _without_bun(rays: Rays, outer: np.ndarray) -> tuple[np.ndarray, int | None]:
+    """A narrow bump on the crown is a bun. Left in the outline, it would make the head a cone."""
+    spare = outer - rays.skull
+    level = grey_opening(spare, 21)
+    middle = np.arange(CROWN - 10, CROWN + 11)
+    bump = (spare - level)[middle]
+    if bump.max() < 1.7:
+        return outer, None
+    outer = outer.copy()
+    outer[TOP] = (rays.skull + level)[TOP]
+    return outer, round(np.average(middle, weights=bump))
+
+
+def _hair_odds(rays: Rays, cap: np.ndarray, cheeks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """From -1 for the face's skin to 1 for what covers the head; and a sample of that cover."""
+    if cap.sum() < FEW or cheeks.sum() < FEW:
+        return np.zeros(cap.shape), cap
+    to_skin = rays.distance(rays.shades(cheeks))
+    cover = cap & (to_skin >= np.percentile(to_skin[cap], 30))
+    to_hair = rays.distance(rays.shades(cover))
+    # The forehead is often lit unlike the cheeks, so what of it is no fringe joins the sample.
+    forehead = span(rays.brows + 0.3, rays.face - 0.3) & rays.clear & (to_skin < to_hair)
+    forehead &= (np.abs(ANGLES) < 1.1)[:, None]
+    if forehead.sum() > FEW:
+        to_skin = np.minimum(to_skin, rays.distance(rays.shades(forehead)))
+    return np.tanh(2.5 * (to_skin - to_hair) / (to_skin + to_hair + 3)), cover
+
+
+def _hairline(rays: Rays, odds: np.ndarray, outer: np.ndarray) -> np.ndarray:
+    """The smooth path that best parts skin from hair, found by dynamic programming."""
+    usable = rays.clear & span(-1, outer - 0.2)
+    change = np.linalg.norm(np.roll(rays.lab, -2, 1) - np.roll(rays.lab, 2, 1), axis=2)
+    edges = np.tanh(change / 18) * (np.roll(odds, -3, 1) > np.roll(odds, 3, 1)) * usable
+    usual = rays.face + 1.2 * np.cos(ANGLES) ** 2 - 0.2
+    cost = STEP * np.cumsum(odds * usable, axis=1) - 0.9 * edges
+    cost += 0.04 * (RADII - usual[:, None]) ** 2
+    nearest = np.maximum(rays.brows, np.where(np.abs(ANGLES) > 1.2, rays.face - 1.3, 0))
+    cost += 50 * ~span(nearest, np.minimum(outer, rays.face + 0.25 + 3.2 * np.cos(ANGLES) ** 3))
+    bend = 1.1 * np.abs(RADII[:, None] - RADII) ** 1.6
+    total, steps = cost[SIDE], []
+    for row in cost[TOP][1:]:
+        options = total + bend
+        steps.append(options.argmin(axis=1))
+        total = options.min(axis=1) + row
+    path = [int(total.argmin())]
+    for step in steps[::-1]:
+        path.append(step[path[-1]])
+    inner = np.maximum(rays.face, 4.5)
+    inner[TOP] = gaussian_filter1d(RADII[path[::-1]], 1.7, mode="nearest")
+    return inner

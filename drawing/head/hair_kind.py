@@ -1,0 +1,143 @@
+"""What kind of hair a head has, and how far down it falls."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from ...signing.masks_colour import colour_bins, density
+from ...signing.masks_survey import probe
+from ..body.study import Study
+from .hair_rays import ANGLES, DROPS, FEW, PITCH, RADII, SIDE, STEP, TOP, Rays, side_rays, span
+
+Kind = Literal["bald", "balding", "cropped", "hair", "curls", "scarf"]
+HAIRLESS = ("bald", "balding")  # on top; a balding head keeps its hair above the ears
+_EAR_LOBE = 7.5  # hair that ends above this level is short
+_SIDES = (-1, 1)
+
+
+@dataclass(frozen=True)
+class Fall:
+    """The hair on one side of the face."""
+
+    rays: int = 0  # how many rays down the side it reaches; 0 if it ends at the ear
+    ear: bool = True  # whether the ear shows
+    lock: float = 0.0  # the level down to which it lies in front of the shoulder, if it does
+    tail: bool = False  # whether tied hair shows behind the neck
+
+
+def _best_run(votes: np.ndarray) -> int:
+    """How many of the first votes give the highest sum."""
+    return int(np.argmax(np.r_[0, np.cumsum(votes)]))
+
+
+def hair_falls(study: Study, rays: Rays, odds: np.ndarray, cover: np.ndarray) -> dict[int, Fall]:
+    """Hair is seldom long on one side only, so each side's evidence counts for the other too."""
+    shades = rays.lab[cover][::4, None] * np.array([[0.7] * 3, [1] * 3, [1.25] * 3], np.float32)
+    hair = density(colour_bins(shades).ravel())
+    unlike_cloth = np.log((hair + 1e-4) / (study.seen.cloth_density + 3e-4))[colour_bins(rays.lab)]
+    # Fair hair has the colours of skin. Then only its place tells it from an ear or the neck.
+    fair = not cover.any() or np.mean(probe(study.seen.skin, rays.canvas)[cover] > 0) > 0.6
+    hairy = rays.clear & (odds > (-0.9 if fair else -0.3))
+    if not fair and cover.sum() >= FEW:
+        lit = rays.shades(cover)
+        hairy &= rays.distance(np.vstack([lit, 0.45 * lit[:1], 1.3 * lit[2:]])) < 12
+    ear = np.where(fair & (DROPS < 7), 1.4, 0.4)
+    beside = span(np.maximum(rays.face + ear, 6.2), np.minimum(rays.edge[0], 15)) & ~rays.on_body
+    widths = STEP * (beside & hairy & (unlike_cloth > -1.2)).sum(axis=1)
+    hidden = STEP * (beside & ~rays.clear).sum(axis=1) > 1
+    votes = np.clip(widths - 0.8, -0.8, 1.6)
+    neck = slice(int(9 / PITCH), int(13.5 / PITCH))
+    tails = {side: bool(np.median(widths[side_rays(side)[neck]]) > 1.8) for side in _SIDES}
+    votes = np.where(hidden, np.where(hidden[::-1], -0.05, votes[::-1]), votes)
+    votes = 0.35 * votes + 0.65 * np.minimum(votes, votes[::-1])
+    if abs(study.face.yaw) > 0.3:  # the face hides the far side, so a thick mass must do
+        near = np.where(ANGLES * study.face.yaw < 0, widths, widths[::-1])
+        votes = np.maximum(votes, np.clip(near - 2.8, -0.8, 1.6))
+    chest_band = span(5.5, 12)
+    chest = chest_band & rays.on_body & hairy & (unlike_cloth > 1)
+    in_front = np.clip(STEP * chest.sum(axis=1) - 1.5, -1.5, 1.5) * (rays.clear | ~chest_band).all(
+        axis=1
+    )
+
+    first = int(5 / PITCH)  # above this, an ear may stand in front of the hair
+    lengths, shoulders, ears = {}, {}, {}
+    for side in _SIDES:
+        down = side_rays(side)
+        reaches = (rays.on_body & (RADII > 8.5)).any(axis=1)[down]
+        shoulders[side] = max(int(reaches.argmax()) if reaches.any() else SIDE, first)
+        lengths[side] = first + _best_run(votes[down[first : shoulders[side]]])
+        zone = (span(rays.face + 0.1, rays.face + 1.3) & rays.clear & rays.person)[down[3:11]]
+        ears[side] = odds[down[3:11]][zone].mean() if zone.sum() > 10 else 0.0
+    length = int(np.mean(list(lengths.values())))
+    if length * PITCH < _EAR_LOBE + 1:
+        return {side: Fall(tail=tails[side]) for side in _SIDES}
+    if rays.in_profile:  # nape and shoulder are not where the rays expect them
+        return dict.fromkeys(_SIDES, Fall(min(length, int(10 / PITCH)), ear=False))
+    shown = {side: bool(not fair and ears[side] < -0.4 and ears[-side] < 0.3) for side in _SIDES}
+    if length < min(shoulders.values()) - 2:
+        return {side: Fall((length + lengths[side]) // 2, shown[side]) for side in _SIDES}
+    below = max(shoulders.values())
+    extra = _best_run(np.sum([in_front[side_rays(side)[below:]] for side in _SIDES], axis=0))
+    lock = (below + extra) * PITCH if extra * PITCH > 2 else 0.0
+    return {side: Fall(min(shoulders[side] + 10, SIDE), shown[side], lock) for side in _SIDES}
+
+
+def hair_kind(
+    study: Study,
+    rays: Rays,
+    cover: np.ndarray,
+    inner: np.ndarray,
+    outer: np.ndarray,
+    falls: dict[int, Fall],
+) -> Kind:
+    front = (np.abs(ANGLES) < 0.8)[:, None] & rays.clear & rays.person
+    forehead, crown = span(rays.brows + 0.3, inner) & front, span(outer - 2, outer - 0.5) & front
+    if min(forehead.sum(), crown.sum()) < FEW:
+        forehead = span(0, rays.brows) & front
+    if min(forehead.sum(), crown.sum(), cover.sum()) < FEW:
+        return "hair"
+    bulk = np.mean((outer - rays.skull)[TOP])
+    if _skin_like(rays, crown, forehead, 0.78) and bulk < 1.9 and not falls[1].rays:
+        temples = span(outer - 1.5, outer - 0.3) & rays.clear & rays.person
+        temples &= (np.abs(np.abs(ANGLES) - 1.2) < 0.2)[:, None]
+        light = rays.lab[..., 0] + 16
+        if not temples.any() or np.percentile(light[temples], 60) > 0.66 * light[forehead].mean():
+            return "bald"
+        if _skin_like(rays, crown, forehead, 0.88):
+            return "balding"
+    if falls[1].rays and _throat_is_wrapped(study, rays, cover):
+        return "scarf"
+    radius, plain = rays.edge
+    bumps = np.abs(gaussian_filter1d(radius, 0.8) - gaussian_filter1d(radius, 3))
+    above = max(falls[1].rays * PITCH - 2, 1)  # the ends of the hair are ragged in any style
+    sound = (gaussian_filter1d((~plain).astype(float), 3) < 0.02) & (above > DROPS)
+    rough = float(np.mean(np.minimum(bumps[sound], 0.5))) if sound.sum() > FEW else 0.0
+    sides = (outer - rays.skull)[np.abs(np.abs(ANGLES) - 1.15) < 0.2].reshape(2, -1).mean(axis=1)
+    full = study.face.measured and not falls[1].rays and sides.min() > 2.8 and bulk > 3.1
+    sharp = study.face.centimetre / study.key.detail > 4.5  # blur makes any hair look full
+    if sharp and (full or (rough > 0.16 and bulk > 2)):
+        return "curls"
+    return "cropped" if bulk < 1.7 and not falls[1].rays else "hair"
+
+
+def _skin_like(rays: Rays, sample: np.ndarray, skin: np.ndarray, darkest: float) -> bool:
+    """Whether a sample has the skin's hue, and at least that share of its lightness."""
+    one, other = (np.median(rays.lab[w], axis=0) + np.array([16, 0, 0]) for w in (sample, skin))
+    hue = np.linalg.norm(one[1:] / one[0] - other[1:] / other[0])
+    light = one[0] / other[0]
+    return bool(light > darkest and hue < (0.11 if 0.82 < light < 1 else 0.085))
+
+
+def _throat_is_wrapped(study: Study, rays: Rays, cover: np.ndarray) -> bool:
+    """Whether what covers the head also runs under the chin, leaving no skin on the neck."""
+    chin = rays.on_face.any(axis=1) * DROPS
+    throat = span(-1, 4) & rays.clear & (np.abs(DROPS - chin.max() - 2.8) < 2.2)[:, None]
+    if throat.sum() < 3 * FEW:
+        return False
+    alike = rays.distance(rays.shades(cover))[throat] < 12
+    bare = probe(study.seen.skin, rays.canvas)[throat] > 0
+    jaw = span(-1, rays.face - 1) & rays.clear & (np.abs(DROPS - chin.max() + 2) < 1)[:, None]
+    bearded = jaw.any() and np.median(rays.distance(rays.shades(cover))[jaw]) < 10
+    return bool(alike.mean() > 0.7 and bare.mean() < 0.12 and not bearded)

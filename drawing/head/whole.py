@@ -1,0 +1,77 @@
+"""The head: hair, ears and face, drawn whole behind any hand."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from ...signing.keyframe import KeyFrame
+from ...signing.masks import PartMasks
+from ..body.looks import Looks, own_looks
+from ..body.study import Study, study_of
+from ..figure import Line, Part, Region
+from ..pen import area, kept, rim
+from .beard import draw_beard
+from .face import draw_ear, draw_features
+from .glasses import draw_glasses
+from .hair import draw_bun, draw_hair, draw_scarf, draw_tail, draw_temple, face_opening
+from .hair_fit import Hair
+from .hair_kind import HAIRLESS
+from .mesh import Face
+
+
+def draw_head(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tuple[Part, ...]:
+    looks = looks or own_looks(key, masks)
+    study = looks.with_head(study_of(key, masks))
+    face, hair, tone = study.face, looks.hair_on(study), study.seen.skin_colour
+
+    def of_hair(shape: BaseGeometry, lines: list[Line]) -> Part:
+        fill = Region(shape, "cloth" if hair.kind == "scarf" else "hair", hair.colour)
+        return _part("hair", face, shape, [fill, *lines])
+
+    parts = [of_hair(*drawn) for drawn in _behind_face(study, hair)]
+    skin = face_opening(study, hair)
+    for side, fall in hair.falls.items():
+        if fall.ear and side * face.yaw < 0.25:
+            shape, lines = draw_ear(face, side)
+            if hair.kind in HAIRLESS and side * face.yaw < -0.15:  # it is in front of the skull
+                skin = skin.difference(shape.difference(area(face.outline)))
+            parts.append(_part("face", face, shape, [Region(shape, "skin", tone), *lines]))
+    edge = rim(skin, 0.15)
+    jaw = (edge[:, 1] > 0) | (hair.kind in (*HAIRLESS, "scarf"))
+    marks: list[Line | Region] = [Region(skin, "skin", tone), *kept(edge, jaw, 0.5, 0.95)]
+    marks += kept(edge, ~jaw | np.roll(~jaw, 1) | np.roll(~jaw, -1), 0.5, 0.75)
+    marks += draw_beard(face, looks.beard, skin)
+    marks += draw_features(study, bool(looks.glasses), fringe=hair.lie == "fringe")
+    if looks.glasses:
+        marks += draw_glasses(face, looks.glasses)
+    parts.append(_part("face", face, skin, marks))
+    if hair.kind == "balding":
+        parts += [of_hair(*draw_temple(hair, side)) for side in (-1, 1)]
+    return tuple(parts)
+
+
+def _behind_face(study: Study, hair: Hair) -> list[tuple[BaseGeometry, list[Line]]]:
+    if hair.kind in HAIRLESS:
+        return []
+    if hair.kind == "scarf":
+        return [draw_scarf(study, hair)]
+    tails = [draw_tail(study, side) for side, fall in hair.falls.items() if fall.tail]
+    buns = [draw_bun(hair, hair.bun)] if hair.bun else []
+    return [*tails, *buns, draw_hair(study, hair)]
+
+
+def _part(name: str, face: Face, shape: BaseGeometry, marks: Sequence[Line | Region]) -> Part:
+    """From the head's frame onto the canvas."""
+    return Part(
+        name,
+        shapely.transform(shape, face.to_canvas),
+        tuple(replace(m, points=face.to_canvas(m.points)) for m in marks if isinstance(m, Line)),
+        tuple(
+            replace(m, shape=shapely.transform(m.shape, face.to_canvas))
+            for m in marks
+            if isinstance(m, Region) and not m.shape.is_empty
+        ),
+    )

@@ -1,0 +1,1 @@
+"""Arrows and other marks of movement."""

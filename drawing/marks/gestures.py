@@ -1,0 +1,215 @@
+"""One hand's raw path, reduced to the clean figure that an illustrator would draw for it.
+
+Paths are (T, 2) canvas points; `span` is the shoulder width on the canvas.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from ...signing.movement_path import laps
+from ..curves import circle, distances, least_squares_spline, length, perpendicular, spread, unit
+from ..poses import palm_size
+
+SHORTEST = 0.29  # shoulder widths; a smaller movement is drawn this long, to carry a head
+WAVE = 32  # the control points of a wavy arrow
+
+
+@dataclass(frozen=True, eq=False)
+class Gesture:
+    kind: str  # a kind of mark
+    curve: np.ndarray  # its centre line on the hand's own path; a ring's last point is its first
+    nodes: int  # how many control points it needs
+    shared: bool = False  # by two hands that move as one
+
+
+def plain_spline(path: np.ndarray) -> Gesture | None:
+    """The paper's mark: the least-squares B-spline through the whole path, as it lies."""
+    if length(path) < 2:
+        return None
+    return Gesture("arrow", least_squares_spline(path, int(np.clip(len(path) // 2, 4, 12))), 12)
+
+
+def sweep(path: np.ndarray, span: float, kind: str = "arrow", bend: float = 0.1) -> Gesture:
+    """One smooth stroke; straight unless it bows by more than `bend` of its length."""
+    path = _without_hooks(path, span)
+    curve, controls = _simplest_curve(path, span, 3 if kind in ("double", "both_ways") else 7)
+    chord = curve[-1] - curve[0]
+    bow = np.abs((curve - curve[0]) @ perpendicular(unit(chord))).max()
+    if bow < max(bend * np.linalg.norm(chord), (0.02 + 0.3 * bend) * span) and chord.any():
+        curve, nodes = (curve if controls == 2 else path)[[0, -1]], 2
+    else:
+        nodes = 2 * controls - 2
+    heads = {"double": 1.2, "both_ways": 1.35, "toward": 1.15, "away": 1.15}.get(kind, 1.0)
+    return Gesture(kind, _at_least(curve, SHORTEST * heads * span), nodes)
+
+
+def wavy(course: Gesture, tip: np.ndarray, span: float, rate: float) -> Gesture | None:
+    """The arrow as a wave, if the fingertip swings steadily from side to side along it."""
+    line, steady = spread(course.curve, 64), gaussian_filter1d(tip, 0.16 * rate, 0, mode="nearest")
+    normals = perpendicular(unit(np.gradient(line, axis=0)))
+    gone = distances(steady) / max(length(steady), 1e-6)
+    aside = np.sum((tip - steady) * normals[(63 * gone).astype(int)], axis=1)
+    turns = turning_points(aside, 0.04 * span)
+    count, paces = len(turns) - 1, np.diff(turns)
+    if count < 5 or paces.std() > 0.5 * paces.mean() or np.diff(gone[turns]).max() > 0.3:
+        return None
+    if np.ptp(gone[turns]) < 0.6 or length(line) < 0.35 * span:
+        return None
+    height = np.clip(np.median(np.abs(np.diff(aside[turns]))) / 2, 0.045 * span, 0.15 * span)
+    count = min(count, 6)
+    line = _at_least(line, (0.11 * count + 0.15) * span)
+    straight = 0.15 * span / length(line)  # under the head
+    phase = np.minimum(np.linspace(0, 1 / (1 - straight), 64), 1) * count * np.pi
+    wave = np.sign(aside[turns[1]] - aside[turns[0]]) * height * np.sin(phase)
+    return Gesture("arrow", line + normals * gaussian_filter1d(wave, 1)[:, None], WAVE)
+
+
+def cycle(path: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """One swing that stands for all of a repeated movement, and the progress along it.
+
+    Its axis is that of the hand's steps, which a drift hardly tilts. Its bow is the one that the
+    way there and the way back share.
+    """
+    axis = np.linalg.svd(np.diff(path, axis=0), full_matrices=False)[2][0]
+    centre = path.mean(axis=0)
+    along, across = ((path - centre) @ way for way in (axis, perpendicular(axis)))
+    turns = turning_points(along, 0.3 * np.ptp(along)) or [0, len(path) - 1]
+    ends = max(pairwise(along[turns]), key=lambda pair: abs(pair[1] - pair[0]))
+    run = np.linspace(min(ends), max(ends), 24)
+    terms = np.column_stack([along**2, np.ones(len(path)), np.linspace(-1, 1, len(path))])
+    bow, offset, _ = np.linalg.lstsq(terms, across, rcond=None)[0]
+    bow = np.clip(bow, -1 / max(np.ptp(run), 1), 1 / max(np.ptp(run), 1))
+    swing = centre + np.outer(run, axis) + np.outer(bow * run**2 + offset, perpendicular(axis))
+    return swing, along
+
+
+def in_depth(path: np.ndarray, span: float, kind: str, outward: float) -> Gesture:
+    """A stroke toward or away from the viewer. With nothing to see of it, nearer is lower."""
+    if np.linalg.norm(path[-1] - path[0]) > 0.1 * span:
+        return sweep(path, span, kind, 0.2)
+    half = unit(np.array([0.6 * outward, 1])) * (1 if kind == "toward" else -1)
+    return sweep(path.mean(axis=0) + np.array([-half, half]), span, kind)
+
+
+def ring(path: np.ndarray, span: float) -> Gesture:
+    """The ellipse that the hand runs round, in its direction, with the head on a flat side."""
+    even = spread(path, 96)
+    major, radii, local, turns = _ellipse(even)
+    if abs(turns) > 1.4:  # a hand that drifts while it circles would fatten the ring
+        lap = round(len(even) / abs(turns))
+        drift = (even[-lap:].mean(axis=0) - even[:lap].mean(axis=0)) / (len(even) - lap)
+        major, radii, local, turns = _ellipse(even - np.outer(np.arange(len(even)), drift))
+    if max(abs(turns), laps(path)) < 0.7 and radii[0] > 0.25 * span:
+        return sweep(path, span)  # each hand draws its half of a shared circle
+    steps = np.diff(local, axis=0)
+    clockwise = np.sum(perpendicular(local[:-1]) * steps) >= 0
+    radii[1] = max(radii[1], 0.45 * radii[0])
+    radii *= max(1, 0.165 * span / np.sqrt(radii[0] * np.mean(radii)))
+    near_side = perpendicular(major) * np.sign(perpendicular(major) @ (0.1, 1))
+    onward = perpendicular(near_side) * (1 if clockwise else -1)
+    double = max(abs(turns), laps(path)) > 1.35 or len(turning_points(local[:, 0], 0.8)) > 4
+    lead = (0.16 if double else 0.09) * span / radii[0]  # so that the heads straddle that side
+    phase = circle(np.zeros(2), 1) @ np.array(
+        [(np.cos(lead), np.sin(lead)), (-np.sin(lead), np.cos(lead))]
+    )
+    curve = even.mean(axis=0) + phase @ np.array([near_side * radii[1], onward * radii[0]])
+    return Gesture("double_ring" if double else "ring", curve, 8)
+
+
+def _ellipse(points: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
+    """The major axis, the radii, the points with the ellipse made a unit circle, and the laps."""
+    variances, axes = np.linalg.eigh(np.cov(points.T))
+    major, radii = axes[:, 1], np.sqrt(2 * np.maximum(variances[::-1], 1e-6))
+    local = (points - points.mean(axis=0)) @ np.array([major, perpendicular(major)]).T / radii
+    angles = np.unwrap(np.arctan2(local[:, 1], local[:, 0]))
+    return major, radii, local, float(angles[-1] - angles[0]) / (2 * np.pi)
+
+
+def turning_points(values: np.ndarray, least: float) -> list[int]:
+    """The alternating extremes that lie more than `least` apart, outermost ones included."""
+    turns: list[int] = []
+    low = high = direction = 0
+    for index, value in enumerate(values):
+        low = index if value <= values[low] else low
+        high = index if value >= values[high] else high
+        if direction <= 0 and value - values[low] > least:
+            turns.append(low)
+            direction, high = 1, index
+        elif direction >= 0 and values[high] - value > least:
+            turns.append(high)
+            direction, low = -1, index
+    return [*turns, high if direction > 0 else low] if turns else []
+
+
+def twist(hands: np.ndarray, wrist: np.ndarray, elbow: np.ndarray, span: float) -> Gesture:
+    """An arc across the wrist, running the way that its near side turns. `hands` is (T, 21, 3)."""
+    axes = unit(hands[:, 9] - hands[:, 0])
+    across = hands[:, 5] - hands[:, 17]
+    across = unit(across - axes * np.sum(across * axes, axis=1, keepdims=True))
+    spins = np.cross(across[:-1], across[1:])
+    forearm = wrist - elbow
+    up = unit(forearm / span + 0.15 * axes[-1, :2])
+    axis = unit(axes.mean(axis=0) + np.append(up, 0))
+    angle = gaussian_filter1d(np.append(0, np.cumsum(spins @ axis)), 1)
+    repeated = len(turning_points(angle, 0.45 * np.ptp(angle))) > 2
+    # Depth grows away from the viewer, so a positive turn carries the near side this way.
+    way = perpendicular(up) * (1 if angle[-1] >= angle[0] else -1)
+    radius = max(0.62 * palm_size(hands[-1]), 0.17 * span)
+    arc = np.radians(np.linspace(-115, 100, 40) if not repeated else np.linspace(-85, 85, 40))
+    curve = np.outer(np.sin(arc), way) - 0.5 * np.outer(np.cos(arc), up)
+    return Gesture("both_ways" if repeated else "twist", wrist + radius * (curve - 0.1 * up), 7)
+
+
+def wiggle(hand: np.ndarray, span: float) -> Gesture:
+    """A zigzag across the fingertips."""
+    tips = hand[[8, 12, 16, 20], :2].mean(axis=0)
+    pointing = unit(tips - hand[0, :2])
+    half = perpendicular(pointing) * 0.125 * span
+    return Gesture("wiggle", tips + 0.1 * span * pointing + np.array([-half, half]), 2)
+
+
+def _simplest_curve(path: np.ndarray, span: float, most: int) -> tuple[np.ndarray, int]:
+    """The spline with the fewest control points that follows the path, and their number.
+
+    A fit that kinks or doubles back within a hand's breadth follows tracking noise, not the sign.
+    """
+    even, best = spread(path, 64), (path[[0, -1]], 2)
+    for controls in range(3, most + 1):
+        curve = least_squares_spline(path, controls)
+        size = length(curve)
+        if controls > 3 + size / (0.7 * span):
+            break
+        steps = np.diff(spread(curve, 17), axis=0) @ (1, 1j)
+        turns = np.abs(np.angle(steps[1:] * steps[:-1].conj()))
+        if (
+            turns.sum() < np.pi * (0.45 + 0.6 * size / span)
+            and turns.max() < 0.5 + 0.3 * size / span
+        ):
+            best = curve, controls
+            miss = np.linalg.norm(even[:, None] - curve, axis=2).min(axis=1).max()
+            if miss < max(0.07 * span, 0.05 * size):
+                break
+    reach = np.linalg.norm(path - path[0], axis=1)
+    if best[1] == 2 and reach[-1] < 0.5 * reach.max():  # out and back: its ends alone say nothing
+        return path[[0, reach.argmax()]], 2
+    return best
+
+
+def _without_hooks(path: np.ndarray, span: float) -> np.ndarray:
+    """Drop the small wind-up before a stroke and the rebound after it."""
+    for _ in range(2):
+        path = path[::-1]
+        reach = min(0.4 * length(path), 0.35 * span)
+        far = int(np.argmax(np.linalg.norm(path - path[0], axis=1) >= reach))
+        if far > 1:
+            behind = (path[:far] - path[0]) @ unit(path[far] - path[0])
+            path = path[int(behind.argmin()) :]
+    return path
+
+
+def _at_least(curve: np.ndarray, shortest: float) -> np.ndarray:
+    centre = spread(curve, 9).mean(axis=0)
+    return centre + (curve - centre) * max(1, shortest / max(length(curve), 1e-6))

@@ -1,0 +1,97 @@
+"""Two moving hands as one figure: mirrored, side by side, opposed, or sharing a mark."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from ...signing.landmarks import SIDES
+from ...signing.movement_path import likeness
+from ...signing.sign import Sign
+from ..curves import length, perpendicular, spread, unit
+from ..poses import Step, face_area, forearm_area, hand_area, shoulder_width
+from ..readability import keys_of
+from .gestures import WAVE, Gesture
+from .mark import RINGS
+from .placement import MIRRORED, PARALLEL, STACKED, Flip
+
+Pair = tuple[list[tuple[int, Gesture]], Flip]  # and how their places mirror each other
+
+
+def as_pair(
+    sign: Sign, step: Step, paths: Mapping[int, np.ndarray], drawn: Mapping[int, Gesture]
+) -> Pair | None:
+    """The larger gesture with its twin; None if each hand goes its own way."""
+    lead, other = sorted(SIDES, key=lambda s: (drawn[s].kind not in RINGS, -length(drawn[s].curve)))
+    gesture, span = drawn[lead], shoulder_width(sign)
+    centre, other_centre = paths[lead].mean(axis=0), paths[other].mean(axis=0)
+    gap = other_centre - centre
+    across, down = np.abs(paths[other] - paths[lead]).max(axis=0)
+    stacked = down > across and abs(gap[1]) > abs(gap[0])
+
+    def twin(flip: Flip) -> np.ndarray:
+        curve = (gesture.curve - centre) * flip + other_centre
+        level = flip == MIRRORED and abs(gap[1]) < 0.25 * span
+        return curve - (0, gap[1]) if level else curve
+
+    def both(curve: np.ndarray, flip: Flip) -> Pair:
+        return [(lead, gesture), (other, replace(gesture, curve=curve))], flip
+
+    if gesture.kind in RINGS:
+        same_way = _winding(paths[lead]) * _winding(paths[other]) > 0
+        curve = twin(PARALLEL if same_way else MIRRORED)
+        if sign.movement.alternating:
+            curve = 2 * curve.mean(axis=0) - curve  # half a turn behind
+        return both(curve, MIRRORED)
+    if sign.movement.alternating and not stacked:
+        curve, own = twin(MIRRORED), drawn[other].curve
+        same_line = abs(unit(curve[-1] - curve[0]) @ unit(own[-1] - own[0])) > 0.7
+        return both(curve[::-1], MIRRORED) if same_line else None
+
+    ways = [paths[lead], paths[other]]
+    if sign.movement.kind in ("line", "arc"):  # the clean curves tell more than the raw paths
+        ways = [spread(drawn[side].curve, 9) for side in (lead, other)]
+        if length(ways[1]) < 0.25 * length(ways[0]):
+            return None
+    flips = (MIRRORED, PARALLEL, STACKED) if stacked else (MIRRORED, PARALLEL)
+    alike = {flip: likeness(ways[0] * flip, ways[1]) for flip in flips}
+    flip = max(flips, key=lambda flip: alike[flip] + 0.1 * (flip == MIRRORED))
+    if alike[flip] < (0.55 if sign.movement.kind == "repeat" else 0.7):
+        return None
+    if sign.movement.kind in ("line", "arc") and gesture.nodes < WAVE:
+        # Each hand is half the evidence for what both do.
+        own = (spread(drawn[other].curve, 64) - other_centre) * flip + centre
+        mean = (spread(gesture.curve, 64) + own) / 2
+        gesture = replace(gesture, curve=mean if gesture.nodes > 2 else mean[[0, -1]])
+    return both(twin(flip), STACKED if stacked else MIRRORED)
+
+
+def _winding(path: np.ndarray) -> float:
+    steps = np.diff(path, axis=0)
+    return float(np.vdot(perpendicular(steps[:-1]), steps[1:]))
+
+
+def cross(sign: Sign, step: Step) -> bool:
+    """Whether the hands end well on each other's side, away from the face that marks must spare."""
+    end = sign.keys[step.end]
+    if any(hand_area(end, side).intersects(face_area(end)) for side in SIDES):
+        return False
+    before, after = (
+        np.subtract(*key.hands[:, :, 0].mean(axis=1)) / shoulder_width(sign)
+        for key in keys_of(sign, step)
+    )
+    return bool(abs(before) > 0.3 and after * np.sign(before) < -0.12)
+
+
+def move_as_one(sign: Sign, step: Step, paths: Mapping[int, np.ndarray]) -> bool:
+    """Whether the hands go the same way, one lying on the other or its forearm throughout."""
+    parallel, mirrored = (likeness(paths[0] * flip, paths[1]) for flip in (PARALLEL, MIRRORED))
+    near = 0.04 * shoulder_width(sign)
+    return parallel > max(0.7, mirrored - 0.1) and all(
+        any(
+            hand_area(key, side).distance(area(key, 1 - side)) < near
+            for side in SIDES
+            for area in (hand_area, forearm_area)
+        )
+        for key in keys_of(sign, step)
+    )

@@ -1,0 +1,1 @@
+"""The finished page: panels, insets, caption and record."""

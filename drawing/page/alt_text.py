@@ -1,0 +1,104 @@
+"""Draft alt text: which hands, where, and how they move. An editor should check it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...signing.keyframe import KeyFrame
+from ...signing.landmarks import EYE, FINGERTIPS, MOUTH, NOSE, SHOULDER, SIDE_NAMES
+from ...signing.sign import Sign
+from ..marks.mark import RINGS, Mark
+from ..poses import Step, has_hand, nearness_to_face, signing_sides, steps, travel
+
+
+def alt_text(sign: Sign, marks: Sequence[Mark], mirror: bool = False, caption: str = "") -> str:
+    """Left and right are those of the signer as drawn. The movement is read from the marks."""
+    gloss = " ".join(caption.split())
+    sentences = [f"Drawing of the sign {gloss}." if gloss else "Drawing of a sign."]
+    parts = steps(sign)
+    for part, step in enumerate(parts):
+        own = [mark for mark in marks if min(mark.part, len(parts) - 1) == part]
+        text = _step_text(sign, step, own, mirror)
+        lead = "" if len(parts) == 1 else "then " if part else "first "
+        sentences.append((lead + text)[0].upper() + (lead + text)[1:] + ".")
+    return " ".join(sentences)
+
+
+def _step_text(sign: Sign, step: Step, marks: Sequence[Mark], mirror: bool) -> str:
+    sides = signing_sides(sign)
+    lead = next((side for side in sides if side in sign.movement.moving), sides[-1])
+    clauses = {}
+    for side in sorted(sides, key=lambda side: side not in sign.movement.moving):
+        own = [m for m in marks if m.side == side or (m.side is None and side == lead)]
+        if not own and side in sign.movement.moving:  # joined hands share a mark
+            own = [m for m in marks if m.kind != "contact"] if len(marks) == 1 else []
+        clauses[side] = _hand_text(sign, step, side, own)
+    if len(sides) == 2 and len(set(clauses.values())) == 1:
+        return f"each hand {clauses[lead]}" + (", in turn" if sign.movement.alternating else "")
+    return "; ".join(f"the {SIDE_NAMES[s ^ mirror]} hand {text}" for s, text in clauses.items())
+
+
+def _hand_text(sign: Sign, step: Step, side: int, marks: Sequence[Mark]) -> str:
+    start, end = sign.keys[step.start], sign.keys[step.end]
+    actions = [
+        "twists to and fro at the wrist"
+        if (mark.kind, sign.movement.local) == ("both_ways", "twist")
+        else _action(mark, end, side)
+        for mark in marks
+    ]
+    if side in sign.movement.handshape_changes:
+        actions.append("changes shape")
+    before, after = _place(start, side), _place(end, side)
+    if not actions:
+        moves = side in sign.movement.moving
+        actions = ["moves" if moves else "is held still"]
+    elif before and after and before != after and travel(start, end, side) > 0.8:
+        return f"starts {before}, {', '.join(dict.fromkeys(actions))} and ends {after}"
+    return f"{' and '.join(dict.fromkeys(actions))} {after or before}".strip()
+
+
+def _place(key: KeyFrame, side: int) -> str:
+    if not has_hand(key, side):
+        return ""
+    span, pose = key.shoulder_width, key.pose[:, :2]
+    x, y = key.hands[side, 5:, :2].mean(axis=0)
+    eyes, mouth, (middle, shoulders) = (pose[i, :].mean(axis=0) for i in (EYE, MOUTH, SHOULDER))
+    if y < eyes[1] - 0.42 * span:
+        return "above the head"
+    if y < shoulders - 0.1 * span:
+        if nearness_to_face(key, side) < 0.8:
+            return "beside the head"
+        tips = key.hands[side, FINGERTIPS, :2]
+        tip = np.median(tips[np.argsort(np.abs(tips[:, 0] - pose[NOSE, 0]))[:3], 1])
+        if tip < eyes[1] - 0.06 * span:
+            return "at the forehead"
+        return "at the chin" if tip > mouth[1] + 0.05 * span else "at the face"
+    height = "shoulder" if y < shoulders + 0.08 * span else "chest"
+    height = "waist" if y > shoulders + 0.85 * span else height
+    if abs(x - middle) > 0.65 * span:
+        return f"out to the side at {height} height"
+    return f"in front of the body at {height} height"
+
+
+def _action(mark: Mark, key: KeyFrame, side: int) -> str:
+    fixed = {
+        "twist": "twists at the wrist",
+        "wiggle": "wiggles its fingers",
+        "contact": "makes contact",
+        "bar": "makes contact",
+        "toward": "moves forward",
+        "away": "moves back",
+    }
+    if mark.kind in fixed:
+        return fixed[mark.kind]
+    if mark.kind in RINGS:
+        return "circles repeatedly" if mark.kind == "double_ring" else "draws a circle"
+    across, down = np.subtract(mark.points[-1], mark.points[0])
+    if mark.kind == "both_ways":
+        return "moves up and down" if abs(down) > abs(across) else "moves from side to side"
+    outward = across * (key.pose[SHOULDER[side], 0] - key.pose[SHOULDER[1 - side], 0]) > 0
+    ways = ["down" if down > 0 else "up"] if abs(down) > 0.45 * abs(across) else []
+    ways += ["outward" if outward else "inward"] if abs(across) > 0.45 * abs(down) else []
+    shape = " in a wavy line" if len(mark.points) > 12 else " in an arc" * (len(mark.points) > 2)
+    manner = " repeatedly" if mark.kind == "double" else shape
+    return f"moves {' and '.join(ways)}".strip() + manner
