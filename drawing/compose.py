@@ -113,7 +113,9 @@ def _visible(
     if placed.is_hand:
         shortest = pen * (3 if placed.light else 1.8)
     else:
-        shortest = pen * (9 if placed.light else 2.5)
+        shortest = pen * (
+            9 if placed.light else 3.5 if _layer_of(placed) in ("Body", "Arms") else 2.5
+        )
     return [
         (run, line.weight)
         for line, curve, seen in zip(lines, curves, of_lines, strict=True)

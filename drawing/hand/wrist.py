@@ -13,9 +13,9 @@ from ..figure import Line, Part, Region
 from ..pen import area, kept, rim, within
 
 # In shoulder widths.
-_ZONE = 0.16  # round the wrist, where the joint outline replaces the two separate ones
+_ZONE = 0.21  # round the wrist, where the joint outline replaces the two separate ones
 _JOINT = 0.09  # round the wrist, where the shapes are bridged
-_SMOOTHING = 0.035
+_SMOOTHING = 0.06
 _STEP = 1.5  # pixels between outline points
 
 
@@ -58,10 +58,11 @@ def weld(forearm: Part, hand: Part, key: KeyFrame, side: int) -> tuple[Part, Par
     points = rim(both, _STEP)[:-1]
     from_wrist = np.linalg.norm(points - wrist, axis=1) / (_ZONE * unit)
     # Fingers that pass the wrist keep their shape, and the arm stays in its cuff.
-    free = within(bridge.union(bare).buffer(0.03 * unit), points) & (from_wrist < 0.75)
+    free = within(bridge.union(bare).buffer(0.05 * unit), points) & (from_wrist < 0.7)
     free &= ~within(sleeve.buffer(0.015 * unit), points)
     sigma = _SMOOTHING * unit / _STEP
-    share = gaussian_filter1d(free.astype(float), sigma / 3, mode="wrap")[:, None]
+    share = gaussian_filter1d(free.astype(float), sigma / 2.5, mode="wrap")[:, None]
+    share *= np.clip(4 * (1 - from_wrist), 0, 1)[:, None]  # so that it meets the lines beyond
     points += share * (gaussian_filter1d(points, sigma, axis=0, mode="wrap") - points)
 
     shown = binary_dilation(from_wrist < 1, iterations=2)

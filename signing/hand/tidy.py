@@ -1,12 +1,13 @@
 """Evening out fingers that belong together.
 
-In a handshape, fingers act in groups: those of a flat hand lie side by side, and those of a claw
-bend alike. The tracker's noise crosses them and makes them uneven, which a drawing would teach.
+In a handshape, fingers act in groups: those of a flat or a bent hand lie side by side. The
+tracker's noise crosses them and makes them uneven, which a drawing would teach.
 """
 
 from dataclasses import replace
 
 import numpy as np
+import shapely
 
 from ..landmarks import PALM
 from .fit import HandFit, Problem, strain
@@ -14,9 +15,8 @@ from .model import CHAINS, FLEX, PARAMETERS, SPREAD
 
 _ALIKE = 0.8  # radians, over the first two joints, within which neighbours bend alike
 _FEWEST = 3  # two fingers may be meant to cross, or to bend a little apart
-_CURLED = 1.2  # radians at the middle joints: in a fist, a thumb may part the fingers
-_APART = 0.2  # palms between fingertips that show apart, and are then tracked well
-_PARTED = 0.25  # radians by which one gap must exceed the others to be meant
+_CURLED = 0.5  # radians at the middle joints; curled fingers are often staggered on purpose
+_PITCH, _NOISE = 0.18, 0.12  # palms between two closed fingers, and the error in tracking them
 _CLOSE = 0.135  # palms by which an evened finger may miss its landmarks
 
 
@@ -27,11 +27,7 @@ def tidied(fit: HandFit, landmarks: np.ndarray, side: int) -> HandFit:
     group = np.flatnonzero(groups == np.bincount(groups).argmax()) + 1
     if len(group) < _FEWEST or bends[group - 1, 1].mean() > _CURLED:
         return fit
-    tips = fit.joints[CHAINS[group, 3], :2]
-    if np.linalg.norm(np.diff(tips, axis=0), axis=1).min() > _APART * fit.unit:
-        return fit
-    *_, second, widest = np.sort(-np.diff(fit.parameters[SPREAD][group]))
-    if widest - max(second, 0) > _PARTED:
+    if _parted(fit, landmarks[CHAINS[group], :2]):
         return fit
 
     def prior(x: np.ndarray, joints: np.ndarray) -> np.ndarray:
@@ -57,3 +53,12 @@ def tidied(fit: HandFit, landmarks: np.ndarray, side: int) -> HandFit:
     joints[chains] = exact.joints[chains] + (joints - exact.joints)[chains].mean(axis=0)
     joints[CHAINS[0], 2] = fit.joints[CHAINS[0], 2] + (joints - fit.joints)[PALM, 2].mean()
     return replace(followed, joints=joints)
+
+
+def _parted(fit: HandFit, fingers: np.ndarray) -> bool:
+    """Whether two neighbours show farther apart than closed fingers could from this side."""
+    bones, tips = shapely.linestrings(fingers), shapely.points(fingers[:, -1])
+    gaps = np.minimum(
+        shapely.distance(tips[1:], bones[:-1]), shapely.distance(tips[:-1], bones[1:])
+    )
+    return bool(gaps.max() > (_NOISE + _PITCH * abs(fit.rotation[2, 2])) * fit.unit)

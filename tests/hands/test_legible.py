@@ -33,7 +33,7 @@ def fitted(hand):
 
 def test_a_flat_hand_whose_tracked_fingers_cross_is_evened():
     hand = posed(y=40)
-    hand[CHAINS[2:4, 1:], 0] += np.outer((-1, 1), (3, 8, 12))
+    hand[CHAINS[2:4, 1:], 0] += np.outer((-1, 1), (2, 6, 9))
     before = fit_hand(hand, RIGHT, UNIT)
     gaps = [-np.diff(fit.joints[CHAINS[1:, 3], 0]) for fit in (before, tidied(before, hand, RIGHT))]
     assert gaps[0].min() < 0 < 0.05 * PALM < gaps[1].min()
