@@ -1,31 +1,40 @@
 """A stack of parts as styled layers, with everything hidden left out."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from .figure import Region
-from .hidden import outside, sampled, visible_runs
+from .hidden import outside, sampled, tucked, visible_runs
 from .overlay import Placed
 from .scene import Item, Layer, Shape, outline
-from .strokes import PenLine, pen_strokes
+from .strokes import PenLine, free_ends, pen_strokes
 from .style import INK, PAPER, Style, hex_colour
 
 OUTLINE = 4.4  # the width of the body's outline in canvas pixels, for a signer of the usual size
 _FINE = 0.55  # the weight below which a line is texture, not a contour
 _MINOR = {"hair": _FINE, "body": 1.0}  # the weights below which lines are strands and collars
+_STUB = 8.0  # pen widths
 _GREY = "#808080"
 _START_PENS = {"grey": (_GREY, 0.9), "thin": (INK, 0.42), "dashed": (INK, 0.58)}
 _LAYERS = ("Fills", "Body", "Hair", "Face", "Start pose", "Arms", "Hands")
 
 
 def compose(
-    stack: Sequence[Placed], style: Style, scale: float, window: BaseGeometry | None = None
+    stack: Sequence[Placed],
+    style: Style,
+    scale: float,
+    window: BaseGeometry | None = None,
+    marks: BaseGeometry | None = None,
 ) -> list[Layer]:
-    """Ink `stack` (far to near); with `window`, only what lies inside it."""
+    """Ink `stack` (far to near); with `window`, only what lies inside it.
+
+    Lines run on under the area of `marks`, so that a mark can be moved in an editor.
+    """
     pen = OUTLINE * scale * style.weight
     lines: list[tuple[str, PenLine]] = []
     items: dict[str, list[Item]] = defaultdict(list)
@@ -61,10 +70,23 @@ def compose(
                 items["Fills"] += _painted(
                     region.shape, [], view, _tint(region, placed.light, skin)
                 )
+    if lines and marks is not None:
+        lines = list(_without_specks(lines, marks, _STUB * pen))
     strokes = pen_strokes([line for _, line in lines], style.taper)
     for (layer, _), stroke in zip(lines, strokes, strict=True):
         items[layer].append(stroke)
     return [Layer(name, tuple(items[name])) for name in _LAYERS]
+
+
+def _without_specks(
+    lines: list[tuple[str, PenLine]], marks: BaseGeometry, shortest: float
+) -> Iterator[tuple[str, PenLine]]:
+    """A mark that crosses a body line near its free end would leave that end adrift."""
+    for (layer, line), ends in zip(lines, free_ends([line for _, line in lines]), strict=True):
+        points = line.points
+        for free in ends if layer in ("Body", "Arms") else ():
+            points = (tucked(points, marks, shortest) if free else points)[::-1]
+        yield layer, replace(line, points=points)
 
 
 def _within(area: BaseGeometry, window: BaseGeometry | None) -> BaseGeometry:

@@ -11,9 +11,9 @@ from ..signing.sign import Sign
 from .compose import compose
 from .figure import Figure
 from .ink import draw_figures
-from .marks.arrows import marks_layer
+from .marks.arrows import marks_cover, marks_layer
 from .marks.mark import Mark
-from .overlay import overlaid, single
+from .overlay import Placed, overlaid, single
 from .poses import Step, pen_scale, steps, whole_step
 from .raster import picture_layer
 from .readability import keys_of, start_shift, start_sides
@@ -56,31 +56,42 @@ class Drawing:
         style = replace(self.style, arrow=arrow or self.style.arrow)
         return replace(self, marks=tuple(marks), style=style)
 
+    def of_part(self, part: int | None) -> "Drawing":
+        """With that part's marks alone. A mark for a part that is gone goes with the last."""
+        last = len(steps(self.sign)) - 1
+        return self.with_marks(mark for mark in self.marks if part in (None, min(mark.part, last)))
+
     def pose_layers(self, key: int) -> list[Layer]:
-        """One key frame's pose alone."""
+        """One key frame's pose, under the marks."""
         if self.pictures:
-            return [picture_layer(self.pictures.of_pose(start=key == 0))]
-        return compose(single(self.figures[key]), self.style, pen_scale(self.sign))
+            return self._marked([picture_layer(self.pictures.of_pose(start=key == 0))])
+        return self._inked(single(self.figures[key]))
 
     def overlay_layers(self, step: Step) -> list[Layer]:
-        """Both poses of a step on one body. Pictures without an overlay give their start."""
+        """Both poses of a step on one body, under the marks.
+
+        Pictures without an overlay give their start.
+        """
         if self.pictures:
             overlay = self.pictures.overlay
-            return self.pose_layers(0) if overlay is None else [picture_layer(overlay)]
+            return (
+                self.pose_layers(0) if overlay is None else self._marked([picture_layer(overlay)])
+            )
         shifts = {side: start_shift(self.sign, step, side) for side in start_sides(self.sign, step)}
         figures = self.figures[step.start], self.figures[step.end]
-        stack = overlaid(figures, keys_of(self.sign, step), shifts)
-        return compose(stack, self.style, pen_scale(self.sign))
+        return self._inked(overlaid(figures, keys_of(self.sign, step), shifts))
 
-    def marks_layer(self, part: int | None = None) -> Layer:
-        """All marks, or those of one part. A mark for a part that is gone goes with the last."""
-        last = len(steps(self.sign)) - 1
-        marks = [mark for mark in self.marks if part in (None, min(mark.part, last))]
-        return marks_layer(marks, self.style.arrow, pen_scale(self.sign))
+    def _inked(self, stack: Sequence[Placed]) -> list[Layer]:
+        scale = pen_scale(self.sign)
+        cover = marks_cover(self.marks, self.style.arrow, scale)
+        return self._marked(compose(stack, self.style, scale, marks=cover))
+
+    def _marked(self, layers: list[Layer]) -> list[Layer]:
+        return [*layers, marks_layer(self.marks, self.style.arrow, pen_scale(self.sign))]
 
     def pose_image(self, key: int, size: int = CANVAS) -> np.ndarray:
         """Exactly the canvas, as uint8 RGB: one key frame's pose with no marks."""
-        return to_pixels(Scene(CANVAS, CANVAS, tuple(self.pose_layers(key))), size)
+        return to_pixels(Scene(CANVAS, CANVAS, tuple(self.with_marks(()).pose_layers(key))), size)
 
     def image(
         self, size: int = CANVAS, transparent: bool = False, part: int | None = None
@@ -89,9 +100,8 @@ class Drawing:
         parts = steps(self.sign)
         if part is not None and not 0 <= part < len(parts):
             raise SignSketchError(f"There is no part {part}; the last is {len(parts) - 1}.")
-        layers = self.overlay_layers(self.whole if part is None else parts[part])
-        scene = Scene(CANVAS, CANVAS, (*layers, self.marks_layer(part)))
-        return to_pixels(scene, size, transparent)
+        layers = self.of_part(part).overlay_layers(self.whole if part is None else parts[part])
+        return to_pixels(Scene(CANVAS, CANVAS, tuple(layers)), size, transparent)
 
 
 def ink_drawing(

@@ -21,6 +21,7 @@ from .poses import (
     hidden_share,
     palm_size,
     signing_sides,
+    steps,
     travel,
 )
 
@@ -85,6 +86,12 @@ def crowded(sign: Sign, step: Step) -> bool:
         return True
     # Either pose of a repeat may come first, so neither should look like the other's past.
     return sign.movement.kind == "repeat" or not _one_body_serves(sign, step)
+
+
+def follows_on(sign: Sign, part: int) -> bool:
+    """Whether the panel of the part before already shows this part's start."""
+    parts = steps(sign)
+    return part > 0 and parts[part - 1].end == parts[part].start
 
 
 def _meet(sign: Sign, step: Step) -> bool:

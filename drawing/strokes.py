@@ -41,7 +41,7 @@ def pen_strokes(lines: Sequence[PenLine], taper: bool = True) -> list[Shape]:
     runs = [split_at_corners(resample(line.points, 1.25)) for line in lines]
     fitted = iter(fit_beziers([run for of_line in runs for run in of_line], TOLERANCE))
     shapes = []
-    for line, of_line, free in zip(lines, runs, _free_ends(lines), strict=True):
+    for line, of_line, free in zip(lines, runs, free_ends(lines), strict=True):
         paths = [next(fitted) for _ in of_line]
         if line.dashed or not taper:
             centre = joined(np.concatenate([segments(path) for path in paths]))
@@ -55,7 +55,7 @@ def pen_strokes(lines: Sequence[PenLine], taper: bool = True) -> list[Shape]:
     return shapes
 
 
-def _free_ends(lines: Sequence[PenLine]) -> np.ndarray:
+def free_ends(lines: Sequence[PenLine]) -> np.ndarray:
     """(N, 2): whether each line's first and last point touch no other line."""
     ends = np.array([line.points[[0, -1]] for line in lines])
     tree = shapely.STRtree([shapely.linestrings(line.points) for line in lines])

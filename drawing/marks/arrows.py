@@ -32,6 +32,13 @@ def marks_layer(marks: Iterable[Mark], arrow: ArrowStyle, scale: float) -> Layer
     return Layer("Marks", (*halos, *bodies))
 
 
+def marks_cover(marks: Iterable[Mark], arrow: ArrowStyle, scale: float) -> BaseGeometry:
+    """What the marks and their halos hide."""
+    width = SHAFT * scale * arrow.width
+    areas = [mark_area(mark, width, arrow.look == "thin") for mark in marks]
+    return shapely.union_all(areas).buffer(HALO * scale, quad_segs=2)
+
+
 def mark_curve(mark: Mark) -> np.ndarray:
     """The mark's centre line. A ring's begins and ends at its last point."""
     points = np.array(mark.points)

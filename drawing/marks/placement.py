@@ -25,7 +25,7 @@ from ..poses import (
     pen_scale,
     shoulder_width,
 )
-from ..readability import crowded, keys_of, start_sides
+from ..readability import crowded, follows_on, keys_of, start_sides
 from .arrows import HALO, SHAFT, mark_area
 from .gestures import SHORTEST, Gesture
 from .mark import RINGS, Mark
@@ -45,10 +45,11 @@ class Space:
         start, end = keys_of(sign, step)
         self.part, self.span, self.scale = part, shoulder_width(sign), pen_scale(sign)
         # With the poses side by side, the arrows lie on the start and a star on the end.
-        self.apart, self.end = crowded(sign, step), end
+        alone = crowded(sign, step)
+        self.apart, self.end = alone and not follows_on(sign, part), end
         self.key, unseen = (start, end) if self.apart else (end, start)
         hands = [[hand_area(self.key, side)] for side in SIDES]
-        for side in () if self.apart else start_sides(sign, step):
+        for side in () if alone else start_sides(sign, step):
             hands[side].append(translate(hand_area(start, side), *body_shift(start, end, side)))
         face = face_area(self.key)
         hair = translate(face.buffer(0.08 * self.span), 0, -0.09 * self.span)

@@ -143,7 +143,7 @@ def _cycle(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
     last = along[turns[-1]] - along[turns[-2]]
     contacts = _touches(sign, step)
     # A beat runs toward the touch; without one, from where it starts to where it ends.
-    beat = along[contacts].mean() if contacts else last
+    beat = _toward_touch(sign, step, side, swing, contacts) if contacts else last
     one_way = len(turns) % 2 == 0
     sideways = abs(unit(swing[-1] - swing[0])[0]) > 0.75
     if contacts:  # a hand that starts and ends on the head may as well be flicking away from it
@@ -152,6 +152,16 @@ def _cycle(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
         beats = sign.movement.alternating or (one_way and not sideways)
     swing = swing if beat >= 0 else swing[::-1]
     return gestures.sweep(swing, shoulder_width(sign), "double" if beats else "both_ways")
+
+
+def _toward_touch(
+    sign: Sign, step: Step, side: int, swing: np.ndarray, contacts: list[int]
+) -> float:
+    """Positive if the touches lie at the swing's far end. The palm tells, as fingers may recoil."""
+    palm = hand_path(sign, step, side, "palm")
+    if palm is None:
+        return 0.0
+    return float((palm[contacts].mean(axis=0) - palm.mean(axis=0)) @ (swing[-1] - swing[0]))
 
 
 def _tap(sign: Sign, step: Step, side: int, touch: np.ndarray) -> Gesture:

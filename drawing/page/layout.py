@@ -9,7 +9,7 @@ from ...signing.keyframe import CANVAS
 from ..drawing import Drawing
 from ..marks.mark import TOUCHES
 from ..poses import Step, has_hand, palm_size, signing_sides, steps
-from ..readability import crowded, looks_different, unreadable_sides
+from ..readability import crowded, follows_on, looks_different, unreadable_sides
 from ..scene import Layer, Scene, extent, moved
 from ..style import require_choice
 from .caption import MAX_CAPTION, fit_caption
@@ -102,15 +102,15 @@ def _arrangement(drawing: Drawing, asked: str) -> str:
 def _panels(drawing: Drawing, arrangement: str) -> list[list[Layer]]:
     whole, parts = drawing.whole, steps(drawing.sign)
     if arrangement == "overlay":
-        return [[*drawing.overlay_layers(whole), drawing.marks_layer()]]
+        return [drawing.overlay_layers(whole)]
     if arrangement == "side by side":
         return _two_poses(drawing, replace(whole, start=0, end=len(drawing.sign.keys) - 1), None)
     panels: list[list[Layer]] = []
     for part, step in enumerate(parts):
         if not crowded(drawing.sign, step):
-            panels.append([*drawing.overlay_layers(step), drawing.marks_layer(part)])
-        elif part and parts[part - 1].end == step.start:  # the panel before shows its start
-            panels.append([*drawing.pose_layers(step.end), drawing.marks_layer(part)])
+            panels.append(drawing.of_part(part).overlay_layers(step))
+        elif follows_on(drawing.sign, part):
+            panels.append(drawing.of_part(part).pose_layers(step.end))
         else:
             panels += _two_poses(drawing, step, part)
     return panels
@@ -121,7 +121,7 @@ def _two_poses(drawing: Drawing, step: Step, part: int | None) -> list[list[Laye
     later = [m for m in drawing.marks if m.kind in TOUCHES or (part is None and m.part > 0)]
     first = [mark for mark in drawing.marks if mark not in later]
     return [
-        [*drawing.pose_layers(key), drawing.with_marks(marks).marks_layer(part)]
+        drawing.with_marks(marks).of_part(part).pose_layers(key)
         for key, marks in ((step.start, first), (step.end, later))
     ]
 

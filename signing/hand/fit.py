@@ -27,6 +27,7 @@ from .model import (
 
 PALM_LENGTH = 0.3  # in shoulder widths, for a hand a little in front of the body
 _ACROSS, _DEEP = 0.04, 0.16  # the landmarks' expected error, in palm lengths
+_AWAY = 0.7  # the cosine between the palm's length and the line of sight
 _FOLLOW = 0.7  # how far the fitted joints then move to the landmarks
 
 # For each parameter: lowest, highest, usual, and the deviation from the usual that costs 1.
@@ -122,8 +123,18 @@ def fit_shape(landmarks: np.ndarray, side: int, parameters: np.ndarray, unit: fl
 
     # A palm seen end-on says little of which way it tips.
     across = problem.facing.apply([1, 0, 0])
-    starts = (np.r_[parameters, tip * across, np.zeros(4)] for tip in (0, -0.9, 0.9))
-    return problem.fit(min((problem.solve(x, held) for x in starts), key=lambda r: r.cost).x, 0)
+
+    def best(turns: list[np.ndarray]) -> HandFit:
+        found = (problem.solve(np.r_[parameters, turn, np.zeros(4)], held) for turn in turns)
+        return problem.fit(min(found, key=lambda result: result.cost).x, 0)
+
+    fit = best([tip * across for tip in (0, -0.9, 0.9)])
+    # Nor does it tell fingers that come from fingers that go, but the sign of their depth does.
+    if fit.rotation[2, 1] > _AWAY and problem.target[5:, 2].mean() < 0:
+        heading = problem.facing.apply([0, 1, 0])
+        toward = Rotation.align_vectors([(0, 0, -1), across], [heading, across], [2, 1])[0]
+        fit = best([toward.as_rotvec()])
+    return fit
 
 
 def flat_shape(shoulder_width: float) -> tuple[np.ndarray, float]:

@@ -47,18 +47,20 @@ def restore_hand(
 ) -> Restored | None:
     """A better hand than the one measured in frame `index`, if the stroke's `frames` give one."""
     unit = track.shoulder_width
+    end_on = bool(seen_length(hand) < END_ON * unit)
     if clearest := _clearest(track, frames, index, side):
         source, steady = clearest
         shape = fit_hand(track.hands[source, side], side, unit)
         fit = fit_shape(hand, side, shape.parameters, shape.unit)
         if fit.miss < _CLOSE:
-            size = min(shape.unit, PALM_LENGTH * unit)
-            return Restored(_shown(fit, hand[0], size), steady)
-    if seen_length(hand) < END_ON * unit:  # a curled finger would show its length
+            usual = (shape.joints[9] - shape.joints[0])[:2]
+            fit = slanted(fit, usual) if end_on else fit
+            return Restored(_shown(fit, hand[0], min(shape.unit, PALM_LENGTH * unit)), steady)
+    if end_on:  # a curled finger would show its length
         parameters, size = flat_shape(unit)
         fit = fit_shape(hand, side, parameters, size)
         if fit.miss < _CLOSE:
-            return Restored(_shown(fit, hand[0], size), False)
+            return Restored(_shown(slanted(fit), hand[0], size), False)
     return None
 
 
@@ -79,5 +81,5 @@ def _clearest(track: Track, frames: range, index: int, side: int) -> tuple[int, 
 
 def _shown(fit: HandFit, wrist: np.ndarray, size: float) -> np.ndarray:
     # The tracker's flattened depth shrinks a hand that is fitted end-on.
-    points = rolled(slanted(fit.turned(Rotation.identity(), size / fit.unit))).landmarks
+    points = rolled(fit.turned(Rotation.identity(), size / fit.unit)).landmarks
     return wrist + points - points[0]

@@ -17,10 +17,11 @@ _FANNED = 0.28  # palms across the fingertips, beyond which the fingers may be s
 _FURTHEST_ROLL = np.radians(42)
 
 
-def slanted(fit: HandFit) -> HandFit:
+def slanted(fit: HandFit, usual: np.ndarray | None = None) -> HandFit:
     """Turned about the wrist until fingers that point at the viewer show some of their length.
 
-    A level hand is shown from above, so that palm up and palm down look different.
+    A level hand is shown from above, so that palm up and palm down look different. In
+    doubt the fingers turn to their `usual` direction in the picture.
     """
     tips = fit.joints[CHAINS[1:, 3]]
     longest = np.linalg.norm(tips - fit.joints[CHAINS[1:, 0]], axis=1).argmax()
@@ -37,6 +38,8 @@ def slanted(fit: HandFit) -> HandFit:
     cost = 3 * short.sum(axis=0) + np.linalg.norm(angles, axis=1)
     cost += 4 * np.maximum(_LEAST_FACE - face, 0)
     cost += 2 * np.maximum(np.abs(turns.apply(thumb)[:, 2]) - 0.4, 0)  # the thumb keeps its length
+    if usual is not None:
+        cost -= headings[1, :, :2] @ usual / np.linalg.norm(usual)
     return fit.turned(turns[int(cost.argmin())])
 
 

@@ -6,8 +6,10 @@ import shapely
 from acted_signs import acted_sign, stick_drawing
 from acted_tracks import BROW, CHEST, CHIN, SIDE, Script
 from shapely.affinity import translate
+from signsketch.drawing.compose import compose
 from signsketch.drawing.drawing import ink_drawing
-from signsketch.drawing.overlay import overlaid
+from signsketch.drawing.figure import Line, Part
+from signsketch.drawing.overlay import Placed, overlaid
 from signsketch.drawing.page.layout import Layout, lay_out
 from signsketch.drawing.poses import hand_area, hidden_share
 from signsketch.drawing.readability import crowded, start_shift, start_sides
@@ -150,3 +152,13 @@ def test_a_start_arm_ends_before_it_would_cross_the_body():
         bone = shapely.LineString([sign.start.hands[RIGHT, 0, :2], sign.start.pose[14, :2]])
         assert not window.intersection(bone).intersects(top)
     assert not stub((-0.4, -0.9))[0].is_empty
+
+
+@pytest.mark.parametrize(("joined", "top"), [(False, 520), (True, 500)])
+def test_a_mark_leaves_no_loose_end_of_a_line_but_breaks_no_joint(joined, top):
+    lines = [Line(np.array([(500.0, 500), (500, 800)]))]
+    lines += [Line(np.array([(300.0, 500), (700, 500)]))] * joined
+    body = Placed(Part("body", shapely.box(0, 0, 1, 1), tuple(lines), ()))
+    layers = compose([body], Style(), 1, marks=shapely.box(400, 520, 600, 540))
+    stroke = next(layer for layer in layers if layer.name == "Body").items[0]
+    assert shapely.total_bounds(nodes([stroke]))[[1, 3]] == pytest.approx((top, 800), abs=2)

@@ -261,3 +261,22 @@ def test_a_supporting_hand_that_is_drawn_in_two_places_gets_its_own_arrow():
     marks = {m.side: chord(m) for m in plan_marks(acted_sign("line", right, left, moving=(RIGHT,)))}
     assert marks[RIGHT][1] < 0 < marks[LEFT][1]
     assert abs(marks[LEFT][1]) < abs(marks[RIGHT][1])
+
+
+def test_a_tap_runs_toward_the_touch_though_the_fingers_recoil():
+    far, near = (-0.1, 0.15), (-0.1, 0.35)
+    base = Script((0.1, 0.6)).wait(0.75)
+    contacts = ((RIGHT, 7), (RIGHT, 22))
+    sign = acted_sign("repeat", to_and_fro(far, near, 3), base, moving=(RIGHT,), contacts=contacts)
+    heights = sign.track.hands[:, RIGHT, :, 1]
+    heights[:, 8] -= 2 * (heights[:, 0] - heights[0, 0])
+    assert unit(chord(plan_marks(sign, "index tip")[0]))[1] > 0.99
+
+
+@pytest.mark.parametrize("across", [-0.2, 0.2])
+def test_a_later_panel_keeps_its_arrow_off_the_one_pose_that_it_shows(across):
+    script = Script((-0.6, -0.2)).move(LOW, 0.5).move((LOW[0] + across, 0.7), 0.5, curl=1)
+    sign = acted_sign("compound", script, parts=((0, 15), (15, 29)))
+    assert crowded(sign, steps(sign)[1])
+    later = [mark for mark in plan_marks(sign) if mark.part == 1]
+    assert later and not mark_area(later[0], SHAFT).intersects(hand_area(sign.end, RIGHT))

@@ -27,6 +27,10 @@ def posed(curled, tip=0, side=RIGHT):
     return joints * 0.28 * UNIT * (-1 if side == LEFT else 1, 1, 1) + (300, 300, 0)
 
 
+def turned(hand, axes, degrees):
+    return hand[0] + Rotation.from_euler(axes, degrees, degrees=True).apply(hand - hand[0])
+
+
 def as_tracked(hand, seed):
     """The tracker flattens depth."""
     return hand * (1, 1, 0.35) + np.random.default_rng(seed).normal(0, 0.004 * UNIT, (21, 3))
@@ -85,3 +89,19 @@ def test_only_fingers_that_lie_across_each_other_are_meshed():
     assert meshed(pair(0.5), UNIT)
     assert not meshed(pair(1.0), UNIT)
     assert not meshed(pair(0.5) * [[[1]], [[np.nan]]], UNIT)
+
+
+@pytest.mark.parametrize("roll", [-75, -60, 60, 75])
+def test_a_hand_that_shows_its_length_is_restored_where_it_is(roll):
+    hand = turned(posed(()), "yz", (roll, 60))
+    after = restored(tracked([hand] * len(BODY)))
+    assert np.linalg.norm((after.landmarks - hand)[[8, 12, 16, 20], :2], axis=1).max() < 0.08 * UNIT
+
+
+@pytest.mark.parametrize("way", [-1, 1])
+def test_an_end_on_hand_comes_toward_the_viewer_and_turns_the_way_it_usually_points(way):
+    hands = [turned(posed((), 90), "zy", (-90, -way * d)) for d in np.linspace(80, 0, len(BODY))]
+    assert way * (hands[0][12] - hands[0][0])[0] > 0.4 * UNIT
+    after = restored(tracked(hands)).landmarks
+    across, _, deep = (after[12] - after[0]) / UNIT
+    assert deep < -0.2 and way * across > 0.15
