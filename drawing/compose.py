@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from .curves import length
 from .figure import Region
 from .hidden import outside, sampled, tucked, visible_runs
 from .overlay import Placed
@@ -18,7 +19,7 @@ from .style import INK, PAPER, Style, hex_colour
 OUTLINE = 4.4  # the width of the body's outline in canvas pixels, for a signer of the usual size
 _FINE = 0.55  # the weight below which a line is texture, not a contour
 _MINOR = {"hair": _FINE, "body": 1.0}  # the weights below which lines are strands and collars
-_STUB = 8.0  # pen widths
+_CRUMB, _STUB = 5.0, 8.0  # pen widths
 _GREY = "#808080"
 _START_PENS = {"grey": (_GREY, 0.9), "thin": (INK, 0.42), "dashed": (INK, 0.58)}
 _LAYERS = ("Fills", "Body", "Hair", "Face", "Start pose", "Arms", "Hands")
@@ -70,8 +71,7 @@ def compose(
                 items["Fills"] += _painted(
                     region.shape, [], view, _tint(region, placed.light, skin)
                 )
-    if lines and marks is not None:
-        lines = list(_without_specks(lines, marks, _STUB * pen))
+    lines = list(_without_specks(lines, marks or shapely.Polygon(), pen))
     strokes = pen_strokes([line for _, line in lines], style.taper)
     for (layer, _), stroke in zip(lines, strokes, strict=True):
         items[layer].append(stroke)
@@ -79,13 +79,18 @@ def compose(
 
 
 def _without_specks(
-    lines: list[tuple[str, PenLine]], marks: BaseGeometry, shortest: float
+    lines: list[tuple[str, PenLine]], marks: BaseGeometry, pen: float
 ) -> Iterator[tuple[str, PenLine]]:
-    """A mark that crosses a body line near its free end would leave that end adrift."""
+    """A short body line stays only if it joins two others, as a neck joins jaw and collar.
+
+    A mark that crosses a line near its free end would leave that end adrift, so it is cut off.
+    """
     for (layer, line), ends in zip(lines, free_ends([line for _, line in lines]), strict=True):
         points = line.points
+        if layer == "Body" and ends.any() and length(points) < _CRUMB * pen:
+            continue
         for free in ends if layer in ("Body", "Arms") else ():
-            points = (tucked(points, marks, shortest) if free else points)[::-1]
+            points = (tucked(points, marks, _STUB * pen) if free else points)[::-1]
         yield layer, replace(line, points=points)
 
 
@@ -135,9 +140,7 @@ def _visible(
     if placed.is_hand:
         shortest = pen * (3 if placed.light else 1.8)
     else:
-        shortest = pen * (
-            9 if placed.light else 3.5 if _layer_of(placed) in ("Body", "Arms") else 2.5
-        )
+        shortest = pen * {"Start pose": 9, "Arms": 3.5, "Body": 1}.get(_layer_of(placed), 2.5)
     return [
         (run, line.weight)
         for line, curve, seen in zip(lines, curves, of_lines, strict=True)

@@ -57,6 +57,8 @@ def pen_strokes(lines: Sequence[PenLine], taper: bool = True) -> list[Shape]:
 
 def free_ends(lines: Sequence[PenLine]) -> np.ndarray:
     """(N, 2): whether each line's first and last point touch no other line."""
+    if not lines:
+        return np.zeros((0, 2), bool)
     ends = np.array([line.points[[0, -1]] for line in lines])
     tree = shapely.STRtree([shapely.linestrings(line.points) for line in lines])
     reach = np.repeat([0.8 * line.width for line in lines], 2)

@@ -9,6 +9,7 @@ from .track import Track
 
 LONGEST_GAP = 0.3  # seconds; a longer loss is left as it is, and reported
 _FEWEST_BRIDGED = 3  # frames, for slow frame rates
+_UNANCHORED = 0.35  # shoulder widths that a hand counts as lying from a wrist that is missing
 _ARM_PAIRS = np.array([(13, 14), (15, 16), (17, 18), (19, 20), (21, 22)])
 
 
@@ -43,7 +44,9 @@ def _swapped(pair: np.ndarray, anchors: np.ndarray | None, times: np.ndarray) ->
     options = np.stack([pair, pair[:, ::-1]], axis=1)
     stay = np.tile([0.0, 1.5], (len(pair), 1))  # cost a second
     if anchors is not None:
-        stay = stay / 10 + 10 * np.nansum(np.linalg.norm(options - anchors[:, None], axis=-1), -1)
+        away = np.linalg.norm(options - anchors[:, None], axis=-1)
+        away[np.isnan(away) & np.isfinite(options[..., 0])] = _UNANCHORED
+        stay = stay / 10 + 10 * np.nansum(away, -1)
     stay *= np.gradient(times)[:, None] if len(times) > 1 else 1
     jumps = np.linalg.norm(options[1:, :, None] - options[:-1, None], axis=-1)
     move = np.where(np.isfinite(jumps), jumps**2, 0).sum(axis=-1)

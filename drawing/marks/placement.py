@@ -58,7 +58,9 @@ class Space:
         self.own_hand = [_clearance(areas) for areas in hands]
         self.hands = _clearance(hands[0] + hands[1])
         self.marks: list[np.ndarray | None] = []
-        self.forearms = _clearance([forearm_area(self.key, side) for side in SIDES])
+        forearms = [forearm_area(self.key, side) for side in SIDES]
+        self.forearms = _clearance(forearms)
+        self.limbs = [_clearance([*hands[side], forearms[side]]) for side in SIDES]
         self.obstacles = [
             (_clearance(areas), weight)
             for areas, weight in (
@@ -179,6 +181,10 @@ class Space:
         if own_hand is not None:  # far from its hand, a mark could be taken for another place
             gap = own_hand.take(_cells(curve[::2] + offsets[:, None])) / self.span
             cost += 3 * (gap.min(axis=1) - 0.12).clip(0) + 0.3 * gap.mean(axis=1)
+        own, other = self.limbs[side], self.limbs[1 - side]
+        if not gesture.shared and own is not None and other is not None:
+            cells = _cells(curve[::2] + offsets[:, None])  # or it would be read as the other hand's
+            cost += 4 * ((own.take(cells) - other.take(cells)).mean(axis=1) / self.span).clip(0)
         away = np.linalg.norm(offsets, axis=1) / self.span
         if gesture.kind in RINGS:
             return cost + 1.5 * away + away**2

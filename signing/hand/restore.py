@@ -53,9 +53,11 @@ def restore_hand(
         shape = fit_hand(track.hands[source, side], side, unit)
         fit = fit_shape(hand, side, shape.parameters, shape.unit)
         if fit.miss < _CLOSE:
+            if not end_on:
+                return Restored(rolled(fit).landmarks, steady)
             usual = (shape.joints[9] - shape.joints[0])[:2]
-            fit = slanted(fit, usual) if end_on else fit
-            return Restored(_shown(fit, hand[0], min(shape.unit, PALM_LENGTH * unit)), steady)
+            size = min(shape.unit, PALM_LENGTH * unit)
+            return Restored(_shown(slanted(fit, usual), hand[0], size), steady)
     if end_on:  # a curled finger would show its length
         parameters, size = flat_shape(unit)
         fit = fit_shape(hand, side, parameters, size)

@@ -162,3 +162,12 @@ def test_a_mark_leaves_no_loose_end_of_a_line_but_breaks_no_joint(joined, top):
     layers = compose([body], Style(), 1, marks=shapely.box(400, 520, 600, 540))
     stroke = next(layer for layer in layers if layer.name == "Body").items[0]
     assert shapely.total_bounds(nodes([stroke]))[[1, 3]] == pytest.approx((top, 800), abs=2)
+
+
+@pytest.mark.parametrize("joined", [False, True])
+def test_a_short_body_line_stays_only_where_it_joins_two_others(joined):
+    heights = (500, 512) if joined else (500, 560)
+    lines = [Line(np.array([(300.0, y), (700, y)])) for y in heights]
+    lines.append(Line(np.array([(500.0, 500), (500, 512)])))
+    layers = compose([Placed(Part("body", shapely.box(0, 0, 1, 1), tuple(lines), ()))], Style(), 1)
+    assert len(next(layer for layer in layers if layer.name == "Body").items) == 2 + joined

@@ -8,6 +8,7 @@ from acted_tracks import BROW, CHEST, CHIN, SIDE, Script
 from signsketch.drawing.curves import length, unit
 from signsketch.drawing.marks.arrows import SHAFT, mark_area, mark_curve
 from signsketch.drawing.marks.gestures import turning_points
+from signsketch.drawing.marks.placement import Space
 from signsketch.drawing.marks.planning import plan_marks
 from signsketch.drawing.poses import face_area, hand_area, steps
 from signsketch.drawing.readability import crowded
@@ -277,6 +278,6 @@ def test_a_tap_runs_toward_the_touch_though_the_fingers_recoil():
 def test_a_later_panel_keeps_its_arrow_off_the_one_pose_that_it_shows(across):
     script = Script((-0.6, -0.2)).move(LOW, 0.5).move((LOW[0] + across, 0.7), 0.5, curl=1)
     sign = acted_sign("compound", script, parts=((0, 15), (15, 29)))
-    assert crowded(sign, steps(sign)[1])
+    assert crowded(sign, steps(sign)[1]) and Space(sign, steps(sign)[1], 1).key is sign.end
     later = [mark for mark in plan_marks(sign) if mark.part == 1]
     assert later and not mark_area(later[0], SHAFT).intersects(hand_area(sign.end, RIGHT))
