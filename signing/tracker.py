@@ -1,13 +1,14 @@
 """Body, both hands and face on every frame: the pose says where to look for the rest."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from .errors import SignSketchError
 from .hand.follower import HandFollower
 from .keyframe import Crop
-from .landmarkers import Landmarkers, landmarkers
+from .landmarkers import Landmarker, landmarkers
 from .landmarks import (
     FACE_POINTS,
     HAND_POINTS,
@@ -27,7 +28,7 @@ def track_clip(clip: Clip, progress: Callable[[int], None] | None = None) -> Tra
     times: list[float] = []
     people: list[int] = []
     size = (0, 0)
-    with landmarkers() as tools:
+    with landmarkers() as tools, ThreadPoolExecutor(1) as helper:
         signer = SignerFollower(tools)
         followers = [HandFollower(tools, side) for side in SIDES]
         for index, time, image in clip.frames():
@@ -39,10 +40,11 @@ def track_clip(clip: Clip, progress: Callable[[int], None] | None = None) -> Tra
             sharpness = np.full(2, np.nan, np.float32)
             if found is not None:
                 pose[:] = found
-                face[:] = _find_face(tools, image, found)
+                finding = helper.submit(_find_face, tools.face, image, found)  # beside the hands
                 for side in SIDES:
                     if seen := followers[side].step(image, found):
                         hands[side], sharpness[side] = seen.reading.points, seen.sharpness
+                face[:] = finding.result()
             rows.append((pose, hands, face, sharpness))
             times.append(time)
             people.append(signer.person)
@@ -73,11 +75,11 @@ def track_clip(clip: Clip, progress: Callable[[int], None] | None = None) -> Tra
     )
 
 
-def _find_face(tools: Landmarkers, image: np.ndarray, pose: np.ndarray) -> np.ndarray | float:
+def _find_face(finder: Landmarker, image: np.ndarray, pose: np.ndarray) -> np.ndarray | float:
     """The face landmarker misses small faces, so it gets a close view of the head."""
     unit, nose, size = float(body_size(pose)), pose[NOSE, :2], 256
     crop = Crop.around(nose, 1.2 * unit)
-    for points in tools.face.find(crop.cut(image, size)):
+    for points in finder.find(crop.cut(image, size)):
         face = points[:FACE_POINTS, :3] * (crop.side / size) + (crop.x, crop.y, 0)
         if np.linalg.norm(face[1, :2] - nose) < 0.25 * unit:
             return face
