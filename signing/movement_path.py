@@ -21,18 +21,23 @@ def extent(path: np.ndarray) -> float:
 
 def swings(values: np.ndarray, least: float) -> list[int]:
     """Where each swing of more than `least` begins. There and back again is two swings."""
-    starts: list[int] = []
+    return turning_points(values, least)[:-1]
+
+
+def turning_points(values: np.ndarray, least: float) -> list[int]:
+    """The alternating extremes that lie more than `least` apart, outermost ones included."""
+    turns: list[int] = []
     low = high = direction = 0
     for index, value in enumerate(values):
         high = index if value > values[high] else high
         low = index if value < values[low] else low
         if direction <= 0 and value - values[low] > least:
-            starts.append(low)
+            turns.append(low)
             direction, high = 1, index
         elif direction >= 0 and values[high] - value > least:
-            starts.append(high)
+            turns.append(high)
             direction, low = -1, index
-    return starts
+    return [*turns, high if direction > 0 else low] if turns else []
 
 
 def turning(path: np.ndarray) -> float:

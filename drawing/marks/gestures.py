@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from ...signing.movement_path import laps
+from ...signing.movement_path import laps, turning_points
 from ..curves import circle, distances, least_squares_spline, length, perpendicular, spread, unit
 from ..poses import palm_size
 
@@ -126,22 +126,6 @@ def _ellipse(points: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, fl
     local = (points - points.mean(axis=0)) @ np.array([major, perpendicular(major)]).T / radii
     angles = np.unwrap(np.arctan2(local[:, 1], local[:, 0]))
     return major, radii, local, float(angles[-1] - angles[0]) / (2 * np.pi)
-
-
-def turning_points(values: np.ndarray, least: float) -> list[int]:
-    """The alternating extremes that lie more than `least` apart, outermost ones included."""
-    turns: list[int] = []
-    low = high = direction = 0
-    for index, value in enumerate(values):
-        low = index if value <= values[low] else low
-        high = index if value >= values[high] else high
-        if direction <= 0 and value - values[low] > least:
-            turns.append(low)
-            direction, high = 1, index
-        elif direction >= 0 and values[high] - value > least:
-            turns.append(high)
-            direction, low = -1, index
-    return [*turns, high if direction > 0 else low] if turns else []
 
 
 def twist(hands: np.ndarray, wrist: np.ndarray, elbow: np.ndarray, span: float) -> Gesture:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...signing.landmarks import ELBOW, PALM, SHOULDER, SIDES, WRIST
 from ...signing.movement import describe_movement
-from ...signing.movement_path import bulge
+from ...signing.movement_path import bulge, turning_points
 from ...signing.sign import Sign
 from ...signing.stroke import MOVEMENT_KINDS, Movement, MovementKind
 from ..curves import length, spread, unit
@@ -139,7 +139,7 @@ def _gesture(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
 def _cycle(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
     """One swing for all: doubled heads if it is a beat one way, else a head at each end."""
     swing, along = gestures.cycle(path)
-    turns = gestures.turning_points(along, 0.3 * np.ptp(along)) or [0, len(along) - 1]
+    turns = turning_points(along, 0.3 * np.ptp(along)) or [0, len(along) - 1]
     last = along[turns[-1]] - along[turns[-2]]
     contacts = _touches(sign, step)
     # A beat runs toward the touch; without one, from where it starts to where it ends.

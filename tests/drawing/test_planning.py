@@ -7,7 +7,6 @@ from acted_signs import SPAN, acted_sign, on_canvas
 from acted_tracks import BROW, CHEST, CHIN, SIDE, Script
 from signsketch.drawing.curves import length, unit
 from signsketch.drawing.marks.arrows import SHAFT, mark_area, mark_curve
-from signsketch.drawing.marks.gestures import turning_points
 from signsketch.drawing.marks.placement import Space
 from signsketch.drawing.marks.planning import plan_marks
 from signsketch.drawing.poses import face_area, hand_area, steps
@@ -15,6 +14,7 @@ from signsketch.drawing.readability import crowded
 from signsketch.signing.errors import SignSketchError
 from signsketch.signing.keyframe import CANVAS
 from signsketch.signing.landmarks import LEFT, RIGHT, SIDES
+from signsketch.signing.movement_path import turning_points
 
 LOW = (-0.6, 0.9)
 
