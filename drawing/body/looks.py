@@ -10,6 +10,7 @@ from ...signing.keyframe import KeyFrame
 from ...signing.masks import PartMasks
 from ...signing.masks_limbs import best_sleeves
 from ..head.beard import Beard, find_beard
+from ..head.frown import frowns_deeply
 from ..head.glasses import Glasses, find_glasses
 from ..head.hair_fit import Hair, fit_hair
 from ..head.mesh import Face
@@ -28,6 +29,7 @@ class Looks:
     glasses: Glasses | None
     hair: Hair
     face: Face  # the one on which the hair was seen
+    frowning: bool  # deeply, in some key frame
 
     def with_head(self, study: Study) -> Study:
         """A face that is half hidden is tracked badly, so it takes this one's size and turn."""
@@ -64,6 +66,7 @@ def read_looks(keys: Sequence[KeyFrame], masks: Sequence[PartMasks]) -> Looks:
         find_glasses(studies),
         hair,
         clearest.face,
+        frowns_deeply(studies),
     )
 
 

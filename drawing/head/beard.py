@@ -95,7 +95,7 @@ def _moustache(face: Face, beard: Beard) -> list[Line | Region]:
     for side in (-1, 1):
         corner, lip, bow = face.marks(side, 61, 40, 37)
         wing, nostril, middle = face.marks(side, 98, 97, 2)
-        start = 0.62 * middle + 0.38 * bow - (0.12 * side, 0)
+        start = 0.62 * middle + 0.38 * bow - (0.05 * side, 0)
         tip = corner + np.array([0.5 * side, 0.1])
         crest = (0.6 * wing + 0.4 * lip + (0.3 * side, 0.1), 0.7 * nostril + 0.3 * bow)
         upper = spread(through(np.array([start, *crest[::-1], tip])), 30)
@@ -108,9 +108,9 @@ def _moustache(face: Face, beard: Beard) -> list[Line | Region]:
         shape = rounded(area(np.vstack([upper, lower[::-1]])), 0.05, 0.05)
         if beard.dark:
             gaps = shapely.multilinestrings(
-                [(upper[i] + (0, 0.35), lower[i + 5] + (0, 0.1)) for i in (3, 9, 15)]
+                [((upper[i] + lower[i + 5]) / 2, lower[i + 5] + (0, 0.1)) for i in (5, 13)]
             )
-            marks.append(Region(shape.difference(gaps.buffer(0.05)), "ink"))
+            marks.append(Region(shape.difference(gaps.buffer(0.03)), "ink"))
         else:
             marks += [Region(shape, "hair", beard.colour), Line(upper, 0.5)]
             marks += [Line(np.linspace(upper[i], lower[i + 6], 6), _WHISKER) for i in (1, 7, 13)]

@@ -8,6 +8,7 @@ from ..body.study import Study
 from ..curves import perpendicular, spread, through, unit
 from ..figure import Line, Region
 from ..pen import area, bowed
+from .frown import frowns
 from .glasses import nose_crease
 from .mesh import Face
 
@@ -18,16 +19,16 @@ _WRINKLED = 0.12  # the contrast of a crease across the nose that only a wince m
 _SHUT = 0.15  # an eye whose height is below this share of its width is closed
 
 
-def draw_features(study: Study, glasses: bool, fringe: bool) -> Marks:
+def draw_features(study: Study, glasses: bool, fringe: bool, frowning: bool) -> Marks:
     """Glasses and a fringe are dark bands that must not be taken for brows or wrinkles."""
     face = study.face
     wince = not (glasses or fringe) and face.measured and nose_crease(study) > _WRINKLED
-    frown = wince or (not fringe and _is_furrowed(study))
+    frown = wince or (not fringe and frowns(study, frowning))
     return [
         *_brows(study, glasses, fringe, frown),
         *_eyes(study, wince),
         *_nose(face),
-        *_mouth(study),
+        *_mouth(study, frown),
         *(_furrows(face, wince) if frown else []),
         *_smile(face),
     ]
@@ -66,21 +67,15 @@ def _brows(study: Study, glasses: bool, fringe: bool, frown: bool) -> Marks:
         trust = np.clip(dip[row, column] / 0.08, 0, 1)
         shift = trust * ((0, lifts[5 + row]) + tilts[column] * inwards)
         weight = float(np.interp(dip[row, column], (0.03, 0.35), (0.68, 1.15)))
-    shift = shift + 0.12 * frown * inwards
-    widths = tuple(weight * width for width in (0.2, 0.38, 0.4, 0.34, 0.2, 0.0))
-    return [_ink(_swelling(spine + shift - (0, 0.12), widths)) for spine in spines]
+    widths = tuple((weight + 0.15 * frown) * width for width in (0.2, 0.38, 0.4, 0.34, 0.2, 0.0))
+    return [_ink(_swelling(_sloped(s + shift - (0, 0.12), frown), widths)) for s in spines]
 
 
-def _is_furrowed(study: Study) -> bool:
-    """Knitted brows show as upright furrows, of which the mesh knows nothing."""
-    face = study.face
-    across, down = np.meshgrid(np.linspace(-1.2, 1.2, 17), np.linspace(-2.4, -1.2, 5))
-    points = face.across(107).mean(axis=0) + np.dstack([across, down + 2.6])
-    if not face.measured or not study.clear(points).all():
-        return False
-    light = study.colours(points)[..., 0] + 16
-    furrows = (np.minimum(light[:, :-4], light[:, 4:]) - light[:, 2:-2]) / light.mean()
-    return bool(np.median(furrows, axis=0).max() >= 0.05)
+def _sloped(brow: np.ndarray, frown: bool) -> np.ndarray:
+    """In ink, a brow that dips toward the nose scowls; so only a frown may dip far."""
+    dip = brow[0, 1] - brow[14, 1]
+    wanted = max(dip, 0.75) if frown else min(dip, 0.25 + 0.15 * dip)
+    return brow + np.outer(np.clip(1 - np.arange(len(brow)) / 14, 0, 1), (0, wanted - dip))
 
 
 def _furrows(face: Face, wince: bool) -> Marks:
@@ -204,7 +199,15 @@ def _nose(face: Face) -> Marks:
     return marks
 
 
-def _mouth(study: Study) -> Marks:
+def _droop(face: Face, frown: bool) -> float:
+    """How far to lower the mouth's corners. The mesh understates a pout, and a mouth seen from
+    below arches as if it sulked."""
+    own = face.shape[[61, 291], 1].mean() - face.shape[[13, 14], 1].mean()
+    seen = face.across(61)[:, 1].mean() - face.marks(1, 13, 14)[:, 1].mean()
+    return 0.5 if frown and own > 0.2 else -float(max(seen - own, 0))
+
+
+def _mouth(study: Study, frown: bool) -> Marks:
     face = study.face
     corners = (face.across(61) + face.across(78)) / 2 - (0, 0.1)  # in line, a level mouth sulks
     upper, lower = (
@@ -217,6 +220,11 @@ def _mouth(study: Study) -> Marks:
     middle, size = corners.mean(axis=0), (1 - 0.22 * pursed, 1 + 0.12 * pursed)
     upper, lower, top, bottom = (
         middle + (lip - middle) * size for lip in (upper, lower, top, bottom)
+    )
+    droop = _droop(face, frown) / max(np.ptp(corners[:, 0]) / 2, 1) ** 2
+    upper, lower, top, bottom = (
+        lip + np.outer((lip[:, 0] - middle[0]) ** 2, (0, droop))
+        for lip in (upper, lower, top, bottom)
     )
     gap = float((lower - upper)[len(upper) // 2, 1])
     marks: Marks = [

@@ -82,10 +82,20 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
     if like:
         unseen = _unseen(rays, outer)
         inner, outer = inner + unseen * (like.inner - inner), outer + unseen * (like.outer - outer)
-    outer = gaussian_filter1d(outer, 2.4 if kind in ("hair", "curls") else 4)
+    outer = gaussian_filter1d(
+        _behind_far_cheek(rays, outer), 2.4 if kind in ("hair", "curls") else 4
+    )
     colour = median_colour(probe(study.key.image, rays.canvas), cover)
     inner = np.minimum(inner, outer - 0.3)
     return Hair(rays.origins, inner, outer, falls, kind, lie, parting, bun, colour)
+
+
+def _behind_far_cheek(rays: Rays, outer: np.ndarray) -> np.ndarray:
+    """A turned face hides the hair on its far side; what juts out there is a hand or an arm."""
+    if abs(rays.yaw) < 0.45:
+        return outer
+    far = (ANGLES * rays.yaw > 0) & (DROPS > 0)
+    return np.where(far, np.minimum(outer, rays.face[far].max() + 1.5), outer)
 
 
 def _unseen(rays: Rays, outer: np.ndarray) -> np.ndarray:

@@ -44,7 +44,7 @@ def draw_head(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
     marks: list[Line | Region] = [Region(skin, "skin", tone), *kept(edge, jaw, 0.5, 0.95)]
     marks += kept(edge, ~jaw | np.roll(~jaw, 1) | np.roll(~jaw, -1), 0.5, 0.75)
     marks += draw_beard(face, looks.beard, skin)
-    marks += draw_features(study, bool(looks.glasses), fringe=hair.lie == "fringe")
+    marks += draw_features(study, bool(looks.glasses), hair.lie == "fringe", looks.frowning)
     if looks.glasses:
         marks += draw_glasses(face, looks.glasses)
     parts.append(_part("face", face, skin, marks))
