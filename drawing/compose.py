@@ -1,25 +1,24 @@
 """A stack of parts as styled layers, with everything hidden left out."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from .curves import length
-from .figure import Region
-from .hidden import outside, sampled, tucked, visible_runs
+from .figure import Part, Region
+from .hidden import outside, sampled, visible_runs
 from .overlay import Placed
+from .poses import hidden_share
 from .scene import Item, Layer, Shape, outline
-from .strokes import PenLine, free_ends, pen_strokes
+from .strokes import PenLine, pen_strokes
 from .style import INK, PAPER, Style, hex_colour
+from .tidy import Run, tidied, undoubled
 
 OUTLINE = 4.4  # the width of the body's outline in canvas pixels, for a signer of the usual size
 _FINE = 0.55  # the weight below which a line is texture, not a contour
 _MINOR = {"hair": _FINE, "body": 1.0}  # the weights below which lines are strands and collars
-_CRUMB, _STUB = 5.0, 8.0  # pen widths
 _GREY = "#808080"
 _START_PENS = {"grey": (_GREY, 0.9), "thin": (INK, 0.42), "dashed": (INK, 0.58)}
 _LAYERS = ("Fills", "Body", "Hair", "Face", "Start pose", "Arms", "Hands")
@@ -37,7 +36,7 @@ def compose(
     Lines run on under the area of `marks`, so that a mark can be moved in an editor.
     """
     pen = OUTLINE * scale * style.weight
-    lines: list[tuple[str, PenLine]] = []
+    runs: list[list[Run]] = []
     items: dict[str, list[Item]] = defaultdict(list)
     faces = (r for p in stack if p.part.name == "face" for r in p.part.regions)
     skin = next((np.array(r.colour, float) for r in faces if r.material == "skin"), None)
@@ -46,24 +45,26 @@ def compose(
     covers = shapely.buffer(areas, -0.6, quad_segs=2)
     # Grown and shrunk again, so that no scrap of a line shows between two fingers.
     limbs = [a if p.is_limb else None for a, p in zip(areas, stack, strict=True)]
-    gaps = shapely.buffer(shapely.buffer(limbs, 2.5 * pen, quad_segs=3), -1.6 * pen, quad_segs=3)
-    hands = shapely.union_all([a for a, p in zip(areas, stack, strict=True) if p.is_hand])
-    hands = hands.buffer(12 * pen, quad_segs=3).buffer(-12 * pen, quad_segs=3)
+    grown = shapely.buffer(limbs, 2.5 * pen, quad_segs=3)
+    gaps = shapely.buffer(grown, -2.5 * pen - 0.6, quad_segs=3)
+    hands = [a for a, p in zip(areas, stack, strict=True) if p.is_hand]
+    # Between fingers, strands and collars would read as more fingers; but hair shows between hands.
+    webs = {"hair": _webbed(hands, 7 * pen), "body": _webbed([shapely.union_all(hands)], 12 * pen)}
     for index, placed in enumerate(stack):
         same = (placed.part.name, placed.light)
         upper_arm = any((later.part.name, later.light) == same for later in stack[index + 1 :])
         nearer = [
-            gaps[other] if _stands_clear(stack[other], placed, upper_arm) else covers[other]
+            gaps[other] if _closes_gaps(stack[other], placed, upper_arm) else covers[other]
             for other in range(index + 1, len(stack))
             # A start arm is see-through, or the figure would seem to have lost lines.
             if placed.light or stack[other].is_hand or not stack[other].light
         ]
+        if placed.part.name == "face":
+            nearer += _lost_eyes(placed.part, nearer)
         layer = _layer_of(placed)
         view = window if placed.window is None else _within(placed.window, window)
-        colour, thinning = _START_PENS[style.start] if placed.light else (INK, 1.0)
-        dashed = placed.light and style.start == "dashed"
-        for run, weight in _visible(placed, nearer, hands, view, style.detail, pen):
-            lines.append((layer, PenLine(run, pen * weight * thinning, colour, dashed)))
+        colour = _START_PENS[style.start][0] if placed.light else INK
+        runs.append(_visible(placed, nearer, webs, view, style.detail, pen))
         for region in placed.part.regions:
             if region.material == "ink":
                 items[layer] += _painted(region.shape, nearer, view, colour)
@@ -71,27 +72,40 @@ def compose(
                 items["Fills"] += _painted(
                     region.shape, [], view, _tint(region, placed.light, skin)
                 )
-    lines = list(_without_specks(lines, marks or shapely.Polygon(), pen))
+    usual = (
+        OUTLINE * scale * min(max(style.weight, 1), 1.5)
+    )  # a broad pen must not lose whole limbs
+    lines = [
+        (placed, _pen_line(run, pen * weight, placed.light, style))
+        for placed, of_part in zip(stack, undoubled(stack, runs, usual), strict=True)
+        for run, weight in of_part
+    ]
+    lines = tidied(lines, stack, marks or shapely.Polygon(), usual)
     strokes = pen_strokes([line for _, line in lines], style.taper)
-    for (layer, _), stroke in zip(lines, strokes, strict=True):
-        items[layer].append(stroke)
+    for (placed, _), stroke in zip(lines, strokes, strict=True):
+        items[_layer_of(placed)].append(stroke)
     return [Layer(name, tuple(items[name])) for name in _LAYERS]
 
 
-def _without_specks(
-    lines: list[tuple[str, PenLine]], marks: BaseGeometry, pen: float
-) -> Iterator[tuple[str, PenLine]]:
-    """A short body line stays only if it joins two others, as a neck joins jaw and collar.
+def _webbed(areas: Sequence[BaseGeometry], radius: float) -> BaseGeometry:
+    grown = shapely.buffer(areas, radius, quad_segs=3)
+    return shapely.union_all(shapely.buffer(grown, -radius, quad_segs=3))
 
-    A mark that crosses a line near its free end would leave that end adrift, so it is cut off.
-    """
-    for (layer, line), ends in zip(lines, free_ends([line for _, line in lines]), strict=True):
-        points = line.points
-        if layer == "Body" and ends.any() and length(points) < _CRUMB * pen:
-            continue
-        for free in ends if layer in ("Body", "Arms") else ():
-            points = (tucked(points, marks, _STUB * pen) if free else points)[::-1]
-        yield layer, replace(line, points=points)
+
+def _pen_line(run: np.ndarray, width: float, light: bool, style: Style) -> PenLine:
+    colour, thinning = _START_PENS[style.start] if light else (INK, 1.0)
+    return PenLine(run, width * thinning, colour, light and style.start == "dashed")
+
+
+def _lost_eyes(face: Part, nearer: Sequence[BaseGeometry]) -> list[BaseGeometry]:
+    """What is left of an eye that is mostly hidden would be only scraps, so it is hidden too."""
+    _, top, _, bottom = face.silhouette.bounds
+    lost = []
+    for eye in (region.shape for region in face.regions if region.material == "white"):
+        over = shapely.union_all([cover for cover in nearer if shapely.intersects(cover, eye)])
+        if eye.centroid.y < 0.35 * top + 0.65 * bottom and hidden_share(eye, over) > 0.5:
+            lost.append(eye.buffer(0.035 * (bottom - top)))
+    return lost
 
 
 def _within(area: BaseGeometry, window: BaseGeometry | None) -> BaseGeometry:
@@ -107,10 +121,10 @@ def _layer_of(placed: Placed) -> str:
     return {"hair": "Hair", "face": "Face"}.get(placed.part.name, "Body")
 
 
-def _stands_clear(near: Placed, far: Placed, upper_arm: bool) -> bool:
-    """Lines stop just short of a hand, lest they read as fingers; its forearm must reach it."""
+def _closes_gaps(near: Placed, far: Placed, upper_arm: bool) -> bool:
+    """Lines between two fingers would read as more fingers; but a forearm must reach its hand."""
     if far.light and not far.is_hand and near.is_limb and not near.light:
-        return True  # or the two arms' outlines would run together
+        return True
     own_arm = near.side == far.side and near.light == far.light and not upper_arm
     if near.light and not far.light:
         return False  # grey cannot run together with black
@@ -120,11 +134,11 @@ def _stands_clear(near: Placed, far: Placed, upper_arm: bool) -> bool:
 def _visible(
     placed: Placed,
     nearer: Sequence[BaseGeometry],
-    hands: BaseGeometry,
+    webs: Mapping[str, BaseGeometry],
     window: BaseGeometry | None,
     detail: int,
     pen: float,
-) -> list[tuple[np.ndarray, float]]:
+) -> list[Run]:
     lines = [line for line in placed.part.lines if line.detail <= detail]
     if not lines:
         return []
@@ -133,14 +147,14 @@ def _visible(
     visible = np.ones(len(points), bool) if window is None else ~outside(points, window)
     for cover in nearer:
         visible[visible] = outside(points[visible], cover)
-    if placed.part.name in _MINOR:  # between fingers, such lines would read as more fingers
+    if placed.part.name in _MINOR:
         weights = np.repeat([line.weight for line in lines], [len(c) for c in curves])
-        visible &= (weights >= _MINOR[placed.part.name]) | outside(points, hands)
+        visible &= (weights >= _MINOR[placed.part.name]) | outside(points, webs[placed.part.name])
     of_lines = np.split(visible, np.cumsum([len(curve) for curve in curves[:-1]], dtype=int))
     if placed.is_hand:
         shortest = pen * (3 if placed.light else 1.8)
     else:
-        shortest = pen * {"Start pose": 9, "Arms": 3.5, "Body": 1}.get(_layer_of(placed), 2.5)
+        shortest = pen * {"Start pose": 4, "Arms": 1, "Body": 1}.get(_layer_of(placed), 2.5)
     return [
         (run, line.weight)
         for line, curve, seen in zip(lines, curves, of_lines, strict=True)

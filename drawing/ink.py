@@ -1,13 +1,15 @@
 """The whole signer in one pose: every part, in the order in which they hide one another."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..signing.keyframe import KeyFrame
-from ..signing.landmarks import SIDES
+from ..signing.landmarks import ELBOW, SIDES
 from ..signing.masks import PartMasks, part_masks
 from ..signing.sign import Sign
 from .body.arms import draw_arm
 from .body.looks import Looks, read_looks
+from .body.study import study_of
 from .body.torso import draw_body
 from .figure import Figure, Part
 from .hand.contours import draw_hand, unknown_hand
@@ -22,14 +24,15 @@ def draw_figure(
     masks = masks or part_masks(key)
     body = draw_body(key, masks, looks)
     waist = max(part.silhouette.bounds[3] for part in body)
+    posed = _with_drawn_elbows(key, masks)
     uppers: list[Part] = []
     limbs: list[tuple[Part, ...]] = []
     for side in SIDES:
         upper, forearm = draw_arm(key, masks, side, looks)
         uppers.append(upper)
-        hand = draw_hand(key, side) or unknown_hand(key, side, forearm, waist)
+        hand = draw_hand(posed, side) or unknown_hand(key, side, forearm, waist)
         if hand and reaches_wrist(forearm, key, side):
-            limbs.append(weld(forearm, hand, key, side))
+            limbs.append(weld(forearm, hand, posed, side))
         else:
             limbs.append((forearm,))
     order = far_to_near(key, limbs)
@@ -40,6 +43,13 @@ def draw_figure(
         *stacked(key, limbs, order),
     )
     return Figure(key.index, parts)
+
+
+def _with_drawn_elbows(key: KeyFrame, masks: PartMasks) -> KeyFrame:
+    """A wrist must bend toward the forearm as it is drawn, not as it was tracked."""
+    pose = key.pose.copy()
+    pose[ELBOW, :2] = [limb.joints[1] for limb in study_of(key, masks).limbs]
+    return replace(key, pose=pose)
 
 
 def draw_figures(sign: Sign, masks: Sequence[PartMasks] | None = None) -> tuple[Figure, ...]:

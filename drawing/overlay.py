@@ -6,13 +6,20 @@ from itertools import takewhile
 
 import numpy as np
 import shapely
+from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
 
 from ..signing.keyframe import KeyFrame
 from ..signing.landmarks import ELBOW, SHOULDER, SIDE_NAMES, WRIST
-from .figure import Figure, Part
-from .hand.wrist import wrist_zone
+from .curves import unit
+from .figure import Figure, Material, Part
+from .pen import without
 from .poses import hidden_share
+
+# In shoulder widths.
+_WRIST, _STUB = 0.05, 0.27  # the least and the most of a start arm that fades out
+_OPAQUE = 0.18  # of which this much is outlined with the hand
+_CUFF = 0.026  # the area of a cuff and a little sleeve
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +35,10 @@ class Placed:
     @property
     def is_limb(self) -> bool:
         return self.part.name.endswith((" hand", " arm"))
+
+    @property
+    def is_body_or_arm(self) -> bool:
+        return self.part.name.endswith(("body", " arm"))
 
     @property
     def side(self) -> int | None:
@@ -50,13 +61,16 @@ def overlaid(
     """
     stack = single(figures[1])
     before = single(figures[0])
-    windows = _arm_windows(before, stack, keys, shifts)
+    span = keys[1].shoulder_width
+    bones = {side: _bone(before, keys[0], side) for side in shifts}
+    windows = _arm_windows(before, stack, keys, bones, shifts)
     for index, placed in enumerate(before):
         side = placed.side
         if side is None or side not in shifts:
             continue
         if placed.is_hand:
-            placed = _with_wrist(placed, before, keys[0], side)
+            window = translate(windows[side], *-shifts[side])
+            placed = _with_wrist(placed, _forearm(before, side), bones[side], window, span)
         light = Placed(_carried(placed, keys, side, shifts[side]), light=True)
         if placed.is_hand:
             covered = {p.side for p in before[:index] if p.is_hand and p.side not in shifts}
@@ -71,11 +85,44 @@ def overlaid(
     return stack
 
 
-def _with_wrist(hand: Placed, stack: list[Placed], key: KeyFrame, side: int) -> Placed:
-    """A hand's outline runs on over its wrist, which must hide the body as the hand does."""
-    forearm = [p for p in stack if p.side == side and not p.is_hand][-1:]
-    wrist = _area(forearm).intersection(wrist_zone(key, side))
-    return Placed(replace(hand.part, silhouette=hand.part.silhouette.union(wrist)))
+def _forearm(stack: list[Placed], side: int) -> list[Placed]:
+    return [p for p in stack if p.side == side and not p.is_hand][-1:]
+
+
+def _bone(stack: list[Placed], key: KeyFrame, side: int) -> shapely.LineString:
+    """From the wrist to the elbow, along the forearm as it is drawn."""
+    wrist, forearm = key.drawn_hand(side)[0, :2], _area(_forearm(stack, side))
+    if forearm.is_empty:
+        return shapely.LineString([wrist, key.pose[ELBOW[side], :2]])
+    middle = shapely.get_coordinates(forearm.centroid)[0]
+    return shapely.LineString([wrist, wrist + 1.55 * (middle - wrist)])
+
+
+def _with_wrist(
+    hand: Placed, forearm: list[Placed], bone: BaseGeometry, window: BaseGeometry, span: float
+) -> Placed:
+    """A hand's outline runs on over its wrist, as far as its arm is drawn or just to show a wrist.
+
+    That much hides the body as the hand does.
+    """
+    part, arm = hand.part, _corridor(bone, _STUB * span, span)
+    shown = window.union(_corridor(bone, _WRIST * span, span)).intersection(arm)
+    skin = _made_of("skin", forearm).intersection(_corridor(bone, _OPAQUE * span, span))
+    beyond = _corridor(bone, 2 * span, span).difference(shown.buffer(0.5))
+    lines = without(part.lines, beyond.difference(part.silhouette.buffer(2)))
+    return Placed(replace(part, silhouette=part.silhouette | (skin & shown), lines=lines))
+
+
+def _made_of(material: Material, stack: list[Placed]) -> BaseGeometry:
+    regions = (region for placed in stack for region in placed.part.regions)
+    return shapely.union_all([region.shape for region in regions if region.material == material])
+
+
+def _corridor(bone: BaseGeometry, reach: float, span: float) -> BaseGeometry:
+    """A band that holds the wrist and so much of the forearm, cut straight across."""
+    wrist, elbow = shapely.get_coordinates(bone)
+    ends = wrist + np.outer((-0.1 * span, reach), unit(elbow - wrist + (0, 1e-6)))
+    return shapely.LineString(ends).buffer(0.2 * span, cap_style="flat")
 
 
 def _with_hand(stack: list[Placed], hand: Placed, covered: set[int | None]) -> list[Placed]:
@@ -95,23 +142,19 @@ def _arm_windows(
     before: list[Placed],
     after: list[Placed],
     keys: tuple[KeyFrame, KeyFrame],
+    bones: Mapping[int, BaseGeometry],
     shifts: Mapping[int, np.ndarray],
 ) -> dict[int, BaseGeometry]:
     """How much of each start arm to draw: all if they stand free, else a stub that fades out."""
     start, end = keys
     span = end.shoulder_width
     trunk, arms = _area(p for p in after if not p.is_limb), _area(p for p in after if p.is_limb)
-    bones = {
-        side: shapely.LineString(
-            np.add([start.hands[side, 0, :2], start.pose[ELBOW[side], :2]], by)
-        )
-        for side, by in shifts.items()
-    }
+    bones = {side: translate(bones[side], *by) for side, by in shifts.items()}
     if all(
         start.visibility[ELBOW[side]] > 0.5
         and bone.length > 0.4 * span
-        and not bone.intersects(arms)
-        and not trunk.intersects(shapely.get_point(bone, 1))
+        and bone.distance(arms) > 0.12 * span
+        and not trunk.intersects(bone)
         for side, bone in bones.items()
     ):
         windows = {}
@@ -125,7 +168,12 @@ def _arm_windows(
     drawn = shapely.multilinestrings(
         [shapely.LineString(line.points) for p in after if not p.is_hand for line in p.part.lines]
     )
-    return {side: _stub(bone, forearms, drawn, span) for side, bone in bones.items()}
+    stubs = {side: _stub(bone, forearms, drawn, span) for side, bone in bones.items()}
+    for side, by in shifts.items():
+        cuff = translate(_made_of("cloth", _forearm(before, side)), *by)
+        if stubs[side].intersection(cuff).area < _CUFF * span**2:  # half a cuff is only scraps
+            stubs[side] = stubs[side].difference(cuff.buffer(0.5))
+    return stubs
 
 
 def _area(stack: Iterable[Placed]) -> BaseGeometry:
@@ -137,12 +185,12 @@ def _stub(
 ) -> BaseGeometry:
     """It ends before the first of the lines `drawn` that would cross it."""
     wrist = shapely.get_point(bone, 0)
-    reach = np.clip(0.5 * bone.length, 0.15 * span, 0.27 * span)
+    reach = np.clip(0.5 * bone.length, 0.26 * span, _STUB * span)
     crossing = drawn.intersection(bone.buffer(0.09 * span, cap_style="flat"))
     reach = np.fmin(reach, wrist.distance(crossing) - 0.02 * span)
-    if reach < 0.11 * span:
+    if reach < _WRIST * span:
         return shapely.Polygon()
-    stub = wrist.buffer(reach).intersection(bone.buffer(0.2 * span))
+    stub = _corridor(bone, reach, span)
     if hidden_share(stub.intersection(bone.buffer(0.1 * span)), nearer) > 0.25:
         return shapely.Polygon()  # one edge of an arm would read as a stray line
     pieces = shapely.get_parts(stub.difference(nearer))

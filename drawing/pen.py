@@ -1,5 +1,7 @@
 """Between curves and areas: the few operations that body, arms and head are all drawn with."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import shapely
 from scipy.ndimage import gaussian_filter1d, label
@@ -48,6 +50,15 @@ def kept(
 ) -> list[Line]:
     """The stretches of a curve where `keep` holds, without crumbs."""
     return [Line(run, weight, detail=detail) for run in visible_runs(points, keep, shortest)]
+
+
+def without(lines: Iterable[Line], shape: BaseGeometry) -> tuple[Line, ...]:
+    """What lies outside a shape."""
+    left = []
+    for line in lines:
+        inside = within(shape, line.points)
+        left += kept(line.points, ~inside, 8, line.weight, line.detail) if inside.any() else [line]
+    return tuple(left)
 
 
 def apart(points: np.ndarray, shape: BaseGeometry, gap: float) -> np.ndarray:

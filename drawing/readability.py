@@ -30,6 +30,7 @@ _DIFFERENT = 0.42  # a change of look, in palms, that the end hand alone cannot 
 _READABLE = 0.12  # the share of a hand that may be hidden when nothing else shows its shape
 _RECOGNISABLE = 0.33  # and when the end hand repeats its shape
 _IN_PLACE = 0.6  # a hand that covers more of its own start, unchanged, has hardly moved
+_TOUCHING = 0.04  # shoulder widths
 _FACE_LOST = 0.35  # the share of the face that start hands may hide
 
 
@@ -124,6 +125,12 @@ def _one_body_serves(sign: Sign, step: Step) -> bool:
         return False
     if hidden_share(neck.buffer(0.15 * wide, cap_style="flat"), hands) > _FACE_LOST:
         return False  # the head would float
+    for side in start_sides(sign, step):  # grey and black outlines would run together
+        wrist = forearm_area(start, side).intersection(hand_area(start, side).buffer(0.1 * wide))
+        hand = translate(hand_area(start, side).union(wrist), *body_shift(start, end, side))
+        other = hand_area(end, 1 - side).union(forearm_area(end, 1 - side))
+        if hand.distance(other) < _TOUCHING * wide:
+            return False
     showing = hands.difference(_end_hands(sign, step))
     return all(forearm_area(end, s).intersection(showing).area < 0.008 * wide**2 for s in SIDES)
 

@@ -40,7 +40,7 @@ def draw_arm(
     deep = study.trunk.shape.buffer(-0.4) - shapely.box(0, -CANVAS, CANVAS, shoulder[1])
     sleeve = upper[1].shape if len(upper) > 1 else shapely.Polygon()
     armpit = 0.17 * unit if sleeve.is_empty else min(0.17 * unit, sleeve_length(limb) - 0.12 * unit)
-    core, filled = (root.buffer(-depth, quad_segs=2) for depth in (1.4 * GAP * unit, 2))
+    core, filled = (root.buffer(-depth, quad_segs=2) for depth in (GAP * unit, 2))
     in_front, behind = _in_front(study), is_behind(key, side, limb, study.trunk, unit)
 
     def upper_shown(points: np.ndarray) -> np.ndarray:
@@ -55,16 +55,13 @@ def draw_arm(
 
     def fore_shown(points: np.ndarray) -> np.ndarray:
         # The outline runs a little way into the crook, and further if the forearm points at us.
-        fold = min(0.75 * limb.radii[1], 0.5 * np.linalg.norm(wrist - elbow) - 0.1 * unit)
+        fold = min(0.55 * limb.radii[1], 0.5 * np.linalg.norm(wrist - elbow) - 0.1 * unit)
         along, over_sleeve = (points - elbow) @ ahead, within(sleeve, points)
         inside = within(root, points) & ~within(joint, points) & ~over_sleeve
-        # It stops short of the upper arm's outline rather than run into it at a narrow angle.
-        free = (within(core, points) | over_sleeve) & (along >= fold)
         crook = inside & ((along < fold) | is_straight(limb) & within(filled, points))
+        stretches = label(crook)[0]  # one that stays by the upper arm's edge would be only a gap
+        crook &= np.isin(stretches, stretches[within(core, points)])
         crook |= behind & within(chest, points)
-        for edge in ((points - elbow) @ limb.normal(1) * way > 0 for way in (-1, 1)):
-            if (edge & free).any():
-                crook |= edge & inside & (along < along[edge & free].min()) & ~within(chest, points)
         open_end = np.linalg.norm(points - wrist, axis=1) < limb.radii[2] + 0.5
         open_end &= (points - wrist) @ ahead > 0
         return ~crook & ~open_end & (points[:, 1] < bottom)

@@ -9,12 +9,14 @@ from shapely.geometry.base import BaseGeometry
 
 from ...signing.masks_limbs import Limb
 from ...signing.masks_shapes import ring
+from ..curves import resample
 from ..curves import unit as direction
 from ..figure import Line
-from ..pen import bowed, ellipse, rounded, wrapped
+from ..pen import bowed, ellipse, kept, rounded, within, wrapped
 
 SLEEVELESS = 0.2  # a sleeve that ends before this share of the upper arm is only an armhole
 GAP = 0.024  # shoulder widths between two outlines, below which only the nearer is drawn
+_HEM = 0.3  # the depth of a cuff's curve, as a share of its radius
 # Along the forearm from elbow to wrist: how much of the elbow's extra girth is left there.
 _PLACES = np.array([0, 0.12, 0.27, 0.42, 0.57, 0.72, 0.86, 1])
 _BARE = np.array([0.75, 0.95, 1.0, 0.88, 0.63, 0.34, 0.11, 0])
@@ -106,8 +108,8 @@ def forearm(limb: Limb, unit: float) -> list[Piece]:
     # A forearm that points at the viewer is short, and its cross-sections open into circles.
     facing = float(np.sqrt(max(1 - (span / (0.58 * unit)) ** 2, 0.09)))
 
-    def section(place: float, radius: float, end: float = 360) -> np.ndarray:
-        return ellipse(limb.at(1 + place), radius * across, -radius * facing * along, 0, end)
+    def section(place: float, radius: float, end: float = 360, depth: float = facing) -> np.ndarray:
+        return ellipse(limb.at(1 + place), radius * across, -radius * depth * along, 0, end)
 
     def sections(first: float, last: float, cloth: bool) -> list[np.ndarray]:
         return [section(p, _girth(limb, p, cloth)) for p in np.linspace(first, last, 10)]
@@ -116,15 +118,16 @@ def forearm(limb: Limb, unit: float) -> list[Piece]:
         bare = _tube([_elbow(limb), *sections(0.14, 1, False)])
         return [Piece(bare.convex_hull if facing > 0.6 else bare, False)]  # or it would bulge
     reach = 1 if facing > 0.65 else limb.sleeve - 1
-    hem = float(np.clip(reach, 0.35, 1 - min(0.07 * unit / span, 0.25)))
-    opening = _girth(limb, hem, False) + 0.012 * unit
-    cuff = max(hem - 0.07 * unit / span, hem / 2)
-    sleeve = [_elbow(limb), *sections(0.14 * cuff, 0.88 * cuff, True)]
-    sleeve += [section(cuff, opening + 0.004 * unit), section(hem, opening)]
-    band = Line(section(cuff, opening + 0.004 * unit, 180), 0.55, detail=1)
+    hem = float(np.clip(reach, 0.35, 1 - min(0.085 * unit / span, 0.25)))
+    opening, cuff = _girth(limb, hem, False) + 0.02 * unit, max(hem - 0.06 * unit / span, hem / 2)
+    mouth = section(hem, opening, 180, _HEM)
+    body = [section(p, _girth(limb, p, True), 180, 0) for p in np.linspace(0.1, 0.6 * cuff, 6)]
+    sleeve = wrapped(_elbow(limb), *body, mouth)
+    sleeve -= wrapped(mouth, mouth[[0, -1]] + 0.3 * unit * along)
+    band = resample(section(cuff, 1.5 * opening, 180, 1.5 * _HEM) + 0.4 * opening * along, 1)
     return [
-        Piece(_tube(sleeve), True, (band,) if facing < 0.8 else ()),
-        Piece(_tube(sections(hem, 1, False)), False),
+        Piece(_tube(sections(cuff, 1, False)) - sleeve.buffer(-2), False),
+        Piece(sleeve, True, tuple(kept(band, within(sleeve, band), 0.05 * unit, 0.55, 1))),
     ]
 
 

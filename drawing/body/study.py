@@ -11,6 +11,7 @@ from ...signing.masks_colour import to_lab
 from ...signing.masks_limbs import Limb, fit_limbs, sleeve_scores, without_forearms
 from ...signing.masks_survey import Survey, probe, survey
 from ..head.mesh import Face, fit_face
+from .arms_facing import lengthened, under_hand
 from .arms_rest import at_rest, hangs, is_resting, nipped
 from .trunk import Trunk, fit_trunk
 
@@ -53,5 +54,9 @@ def study_of(key: KeyFrame, masks: PartMasks) -> Study:
             if hangs(key, side, limb, trunk) and is_resting(limb, trunk, seen.unit):
                 trunk = nipped(trunk, limb.outward, seen.unit)
                 posed[side] = at_rest(limb, trunk, seen.unit)
+            else:
+                posed[side] = lengthened(
+                    key, side, under_hand(key, side, limb, seen.unit), seen.unit
+                )
         _STUDIES[masks] = Study(key, seen, (posed[0], posed[1]), scores, face, trunk)
     return _STUDIES[masks]

@@ -9,8 +9,9 @@ from scipy.ndimage import binary_dilation, gaussian_filter1d
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import ELBOW, WRIST
 from ...signing.signer import body_size
-from ..figure import Line, Part, Region
-from ..pen import area, kept, rim, within
+from ..body.arms_facing import nearness
+from ..figure import Part, Region
+from ..pen import area, kept, rim, within, without
 
 # In shoulder widths.
 _ZONE = 0.21  # round the wrist, where the joint outline replaces the two separate ones
@@ -26,22 +27,26 @@ def reaches_wrist(forearm: Part, key: KeyFrame, side: int) -> bool:
 
 
 def wrist_zone(key: KeyFrame, side: int) -> shapely.Polygon:
-    return shapely.Point(_wrist(key, side)).buffer(_ZONE * body_size(key.pose))
+    return shapely.Point(_wrist(key, side)).buffer(_ZONE * _size(key, side))
+
+
+def _size(key: KeyFrame, side: int) -> float:
+    unit = float(body_size(key.pose))
+    return unit * nearness(key, side, unit)
 
 
 def _wrist(key: KeyFrame, side: int) -> np.ndarray:
-    wrist = key.hands[side, 0, :2]
+    wrist = key.drawn_hand(side)[0, :2]
     return wrist if np.isfinite(wrist).all() else key.pose[WRIST[side], :2]
 
 
 def weld(forearm: Part, hand: Part, key: KeyFrame, side: int) -> tuple[Part, Part]:
     """Both parts again, with the lines of the joint given to the hand."""
-    unit, wrist = float(body_size(key.pose)), _wrist(key, side)
+    unit, wrist = _size(key, side), _wrist(key, side)
     bare, sleeve = (
         shapely.union_all([region.shape for region in forearm.regions if region.material == kind])
         for kind in ("skin", "cloth")
     )
-    sleeve = sleeve.difference(bare)  # the wrist comes out of its opening
     zone, joint = wrist_zone(key, side), shapely.Point(wrist).buffer(_JOINT * unit)
     if not joint.intersects(bare):
         return forearm, hand
@@ -86,23 +91,13 @@ def weld(forearm: Part, hand: Part, key: KeyFrame, side: int) -> tuple[Part, Par
         replace(
             forearm,
             silhouette=shapely.union_all([region.shape for region in regions]),
-            lines=_outside(forearm.lines, skin_only),
+            lines=without(forearm.lines, skin_only),
             regions=regions,
         ),
         replace(
             hand,
             silhouette=shape,
-            lines=(*_outside(outlines, replaced), *seams, *inner),
+            lines=(*without(outlines, replaced), *seams, *inner),
             regions=(Region(shape, "skin", hand.regions[0].colour),),
         ),
     )
-
-
-def _outside(lines: tuple[Line, ...] | list[Line], where: shapely.Geometry) -> tuple[Line, ...]:
-    result = []
-    for line in lines:
-        inside = within(where, line.points)
-        result += (
-            kept(line.points, ~inside, 8, line.weight, line.detail) if inside.any() else [line]
-        )
-    return tuple(result)

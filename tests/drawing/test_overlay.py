@@ -171,3 +171,10 @@ def test_a_short_body_line_stays_only_where_it_joins_two_others(joined):
     lines.append(Line(np.array([(500.0, 500), (500, 512)])))
     layers = compose([Placed(Part("body", shapely.box(0, 0, 1, 1), tuple(lines), ()))], Style(), 1)
     assert len(next(layer for layer in layers if layer.name == "Body").items) == 2 + joined
+
+
+@pytest.mark.parametrize(("height", "apart"), [(0.15, True), (-0.45, False)])
+def test_a_start_hand_that_touches_the_other_hand_is_drawn_apart(height, apart):
+    still = Script((-0.75, 0.55)).wait(0.4)
+    sign = acted_sign("line", Script((0.8, height)).move((-0.9, -0.4)), still, moving=(RIGHT,))
+    assert crowded(sign, stick_drawing(sign).whole) == apart

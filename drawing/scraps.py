@@ -1,0 +1,76 @@
+"""What hiding leaves that should not be printed: doubled outlines, ticks, dashes and slivers.
+
+Lines are sampled at each pixel.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+from scipy.ndimage import binary_dilation, find_objects, label
+from scipy.spatial import KDTree
+
+from .curves import length, resample, spread
+from .joints import bent
+from .strokes import PenLine, free_ends
+
+# In pen widths.
+_CLOSE = 2.1  # lines nearer than this print as one thick line with a white thread in it
+_ALONGSIDE = 7.0  # for longer than this; a line that only crosses is near for less
+_SLIVER = 3.4  # a line that never gets further from others adds nothing to them
+_TICK, _DASH = 6.0, 11.0  # the shortest line with one free end, and with two
+
+
+def merged(run: np.ndarray, drawn: KDTree, pen: float) -> list[np.ndarray]:
+    """A line without the stretches that would double one already `drawn`.
+
+    What is left bends gently into that line, so the outline has no gap.
+    """
+    gaps, nearest = drawn.query(run, distance_upper_bound=_SLIVER * pen)
+    # Where it passes from beside one line to beside another, it alone links the two.
+    beside = drawn.data[np.minimum(nearest, drawn.n - 1)]
+    leaps = np.append(np.linalg.norm(np.diff(beside, axis=0), axis=1), 0)
+    if len(run) > _ALONGSIDE * pen and max(gaps.max(), leaps.max()) < _SLIVER * pen:
+        return []
+    doubled = np.zeros(len(run), bool)
+    for (stretch,) in find_objects(label(gaps < _CLOSE * pen)[0]):
+        if stretch.stop - stretch.start > _ALONGSIDE * pen:
+            links = leaps[stretch] > _CLOSE * pen
+            doubled[stretch] = ~binary_dilation(links, iterations=int(3 * pen) + 1)
+    if not doubled.any():
+        return [run]
+    left = []
+    for (stretch,) in find_objects(label(~doubled)[0]):
+        first, last = max(stretch.start - 1, 0), min(stretch.stop, len(run) - 1)
+        piece = run[first : last + 1]
+        for end in (last, first):
+            piece = (bent(piece, beside[end], pen) if doubled[end] else piece)[::-1]
+        if len(piece) > 2 * pen:
+            left.append(resample(piece, 1.0))
+    return left
+
+
+def without_scraps(
+    lines: Sequence[PenLine], loose: np.ndarray, limbs: np.ndarray, pen: float
+) -> list[int]:
+    """The lines to keep: not those `loose` ones that are a tick, a dash or a sliver beside `limbs`.
+
+    A short line stays if it joins two others, as a neck joins jaw and collar.
+    """
+    alive = list(range(len(lines)))
+    shapes = np.array([shapely.LineString(line.points) for line in lines])
+    for _ in range(2):  # a scrap may hang on another
+        before = alive.copy()
+        for index, ends in zip(before, free_ends([lines[i] for i in before]), strict=True):
+            if not (loose[index] and ends.any()):
+                continue
+            points = lines[index].points
+            others = shapely.multilinestrings(shapes[[i for i in alive if limbs[i] and i != index]])
+            probes = shapely.points(spread(points, 6))
+            if length(points) < (_DASH if ends.all() else _TICK) * pen or all(
+                shapely.dwithin(others, probe, _SLIVER * pen) for probe in probes
+            ):
+                alive.remove(index)
+        if alive == before:
+            break
+    return alive

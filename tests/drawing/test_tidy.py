@@ -1,0 +1,108 @@
+import numpy as np
+import pytest
+import shapely
+from signsketch.drawing.compose import compose
+from signsketch.drawing.curves import bernstein, segments
+from signsketch.drawing.figure import Line, Part, Region
+from signsketch.drawing.overlay import Placed
+from signsketch.drawing.style import Style
+
+NOWHERE = shapely.box(0, 0, 1, 1)
+
+
+def part(name, *lines, shape=NOWHERE, weight=1.0, regions=()):
+    return Placed(
+        Part(name, shape, tuple(Line(np.array(p, float), weight) for p in lines), regions)
+    )
+
+
+def solid(name, *box):
+    shape = shapely.box(*box)
+    return part(name, shape.exterior.coords, shape=shape)
+
+
+def items(layer, *stack, **style):
+    layers = compose(stack, Style(taper=False, **style), 1)
+    return next(found.items for found in layers if found.name == layer)
+
+
+def inked(layer, *stack, **style):
+    """The centre lines."""
+    return [
+        shapely.LineString((bernstein(np.linspace(0, 1, 30)) @ segments(s.paths[0])).reshape(-1, 2))
+        for s in items(layer, *stack, **style)
+    ]
+
+
+def test_an_outline_beside_a_forearm_bends_into_it_and_is_not_doubled():
+    flank = part("body", [(400, 200), (495, 400), (495, 800)])
+    (line,) = inked("Body", flank, solid("left arm", 500, 300, 600, 900))
+    assert line.bounds[3] < 420
+    assert line.bounds[2] == pytest.approx(500, abs=1)
+
+
+def test_a_line_that_crosses_behind_a_forearm_stays_straight():
+    flank = part("body", [(300, 400), (800, 700)])
+    lines = inked("Body", flank, solid("left arm", 500, 300, 600, 900))
+    straight = shapely.LineString(flank.part.lines[0].points).buffer(0.6)
+    assert len(lines) == 2 and all(straight.contains(line) for line in lines)
+
+
+def test_a_line_that_links_two_nearer_ones_leaves_no_gap():
+    forearm = part("left arm", [(200, 500), (490, 500)], [(515, 506), (800, 506)])
+    (link,) = inked("Body", part("body", [(300, 503), (700, 503)]), forearm)
+    assert link.bounds[0] <= 490 and link.bounds[2] >= 515 and link.length < 80
+
+
+@pytest.mark.parametrize(("short", "end"), [(12, 500), (-12, 500), (60, 440)])
+def test_a_near_miss_and_an_overshoot_become_joints(short, end):
+    body = part("body", [(200, 500), (500 - short, 500)], [(500, 500), (500, 800)])
+    assert inked("Body", body)[0].bounds[2] == pytest.approx(end, abs=1.5)
+
+
+def test_the_crease_of_an_elbow_keeps_its_free_end():
+    upper = part("left arm", [(500, 200), (500, 500)])
+    forearm = part("left arm", [(200, 800), (200, 500), (512, 500)], [(100, 800), (300, 800)])
+    assert max(line.bounds[2] for line in inked("Arms", upper, forearm)) > 510
+
+
+def test_shoulder_and_arm_run_in_one_curve():
+    stack = part("body", [(200, 500), (510, 500)]), part("left arm", [(500, 503), (800, 503)])
+    (shoulder,), (arm,) = inked("Body", *stack), inked("Arms", *stack)
+    assert shoulder.coords[-1] == pytest.approx(arm.coords[0], abs=0.1)
+
+
+@pytest.mark.parametrize(("length", "left"), [(35, 0), (90, 1)])
+@pytest.mark.parametrize("weight", [0.1, 1])
+def test_a_floating_dash_is_dropped(length, left, weight):
+    dash = part("left arm", [(500, 500), (500, 500 + length)])
+    assert len(inked("Arms", dash, weight=weight)) == left
+
+
+def test_a_broad_pen_loses_no_line():
+    assert inked("Arms", part("left arm", [(500, 500), (500, 700)]), weight=10)
+
+
+def test_a_jaw_runs_right_up_to_a_hand_but_not_between_its_fingers():
+    fingers = solid("left hand", 400, 400, 440, 600).part.silhouette | shapely.box(
+        455, 400, 500, 600
+    )
+    jaw = part("face", [(200, 500), (700, 500)])
+    lines = inked("Face", jaw, part("left hand", shape=fingers))
+    assert len(lines) == 2 and all(line.distance(fingers) < 1 for line in lines)
+
+
+def test_hair_shows_between_two_hands():
+    strand = part("hair", [(500, 420), (500, 580)], weight=0.45)
+    hands = solid("left hand", 360, 300, 460, 700), solid("right hand", 540, 300, 640, 700)
+    assert inked("Hair", strand, *hands)
+
+
+@pytest.mark.parametrize(("hand_to", "shown"), [(410, True), (426, False)])
+def test_an_eye_that_is_mostly_hidden_leaves_no_scraps(hand_to, shown):
+    eye = shapely.box(400, 395, 440, 407)
+    regions = Region(eye, "white"), Region(eye.buffer(-1), "ink")
+    face = part(
+        "face", [(400, 391), (441, 391)], shape=shapely.box(380, 300, 540, 520), regions=regions
+    )
+    assert bool(items("Face", face, solid("left hand", 300, 300, hand_to, 500))) == shown

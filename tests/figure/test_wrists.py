@@ -1,0 +1,87 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import shapely
+from posed_signers import posed
+from signsketch.drawing.body.arms import draw_arm
+from signsketch.drawing.body.arms_shapes import forearm
+from signsketch.drawing.body.study import study_of
+from signsketch.drawing.ink import draw_figure
+from signsketch.drawing.overlay import overlaid
+from signsketch.signing.landmarks import ELBOW, SHOULDER, WRIST
+from signsketch.signing.masks import part_masks
+from signsketch.signing.masks_limbs import Limb
+from signsketch.signing.masks_shapes import has_hand
+
+PLAIN = {"hair": "short", "beard": 0, "neckline": "crew", "pattern": "plain"}
+
+
+def signer(sleeves="long"):
+    key = posed(3, **PLAIN, sleeves=sleeves)[0]
+    return key, int(has_hand(key, 1))
+
+
+def with_wrist_at(key, side, place):
+    pose, hands = key.pose.copy(), key.hands.copy()
+    hands[side, :, :2] += place - hands[side, 0, :2]
+    pose[WRIST[side], :2] = place
+    return replace(key, pose=pose, hands=hands)
+
+
+def limb_of(key, side):
+    return study_of(key, part_masks(key)).limbs[side]
+
+
+def ink(lines):
+    return shapely.multilinestrings([shapely.LineString(line.points) for line in lines])
+
+
+def test_a_forearm_that_points_at_the_viewer_shows_its_length():
+    key, side = signer()
+    key = with_wrist_at(key, side, key.pose[ELBOW[side], :2] - (0, 8))
+    shoulder, elbow, wrist = limb_of(key, side).joints / key.shoulder_width
+    assert wrist == pytest.approx(key.hands[side, 0, :2] / key.shoulder_width)
+    assert np.linalg.norm(wrist - elbow) > 0.38
+    assert 0.5 < np.linalg.norm(elbow - shoulder) < 1
+
+
+def test_the_arm_meets_the_hand_that_is_drawn_at_its_place_and_size():
+    key, side = signer()
+    hand = key.hands[side]
+    near = hand[0] + 1.8 * (hand - hand[0]) + (20, 10, 0)
+    limb = limb_of(replace(key, restored={side: near}), side)
+    assert limb.joints[2] == pytest.approx(near[0, :2])
+    assert limb.radii[2] > 1.2 * limb_of(key, side).radii[2]
+
+
+@pytest.mark.parametrize("length", [0.42, 0.55, 0.8])
+def test_a_cuff_runs_from_edge_to_edge(length):
+    joints = np.array([(0, 0), (0, 0.8), (length, 0.8)]) * 300
+    _, sleeve = forearm(Limb(joints, np.array([0.175, 0.135, 0.066]) * 300, 1, 2.0), 300)
+    (band,) = sleeve.marks
+    assert shapely.distance(shapely.points(band.points[[0, -1]]), sleeve.shape.boundary).max() < 1.5
+
+
+@pytest.mark.parametrize("aside", np.linspace(-0.15, 0.15, 5))
+def test_a_forearm_before_its_upper_arm_keeps_both_edges(aside):
+    key, side = signer()
+    shoulder, elbow = key.pose[[SHOULDER[side], ELBOW[side]], :2]
+    key = with_wrist_at(key, side, 0.8 * shoulder + 0.2 * elbow + (aside * key.shoulder_width, 0))
+    masks = part_masks(key)
+    limb, (_, fore) = study_of(key, masks).limbs[side], draw_arm(key, masks, side)
+    for place in (1.45, 1.55):
+        across = shapely.LineString(limb.at(place) + np.outer((-200, 200), limb.normal(1)))
+        assert shapely.get_num_geometries(ink(fore.lines) & across) >= 2
+
+
+@pytest.mark.parametrize("sleeves", ["short", "long"])
+def test_a_start_hand_is_open_at_the_wrist_and_hides_nothing_beyond_its_lines(sleeves):
+    end, side = signer(sleeves)
+    unit, chest = end.shoulder_width, end.pose[SHOULDER, :2].mean(axis=0)
+    start = with_wrist_at(end, side, chest + np.array([0, 0.45 * unit]))
+    stack = overlaid((draw_figure(start), draw_figure(end)), (start, end), {side: np.zeros(2)})
+    (hand,) = (placed.part for placed in stack if placed.light and placed.is_hand)
+    assert ink(hand.lines).convex_hull.buffer(0.03 * unit).contains(hand.silhouette)
+    _, elbow, wrist = limb_of(start, side).joints
+    assert not ink(hand.lines).intersects(shapely.LineString([0.9 * wrist + 0.1 * elbow, elbow]))
