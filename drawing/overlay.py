@@ -10,7 +10,7 @@ from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
 
 from ..signing.keyframe import KeyFrame
-from ..signing.landmarks import ELBOW, SHOULDER, SIDE_NAMES, WRIST
+from ..signing.landmarks import ELBOW, SHOULDER, SIDE_NAMES, SIDES, WRIST
 from .curves import unit
 from .figure import Figure, Material, Part
 from .pen import without
@@ -62,6 +62,7 @@ def overlaid(
     stack = single(figures[1])
     before = single(figures[0])
     span = keys[1].shoulder_width
+    forearms = _area(placed for side in SIDES for placed in _forearm(stack, side))
     bones = {side: _bone(before, keys[0], side) for side in shifts}
     windows = _arm_windows(before, stack, keys, bones, shifts)
     for index, placed in enumerate(before):
@@ -69,8 +70,9 @@ def overlaid(
         if side is None or side not in shifts:
             continue
         if placed.is_hand:
-            window = translate(windows[side], *-shifts[side])
-            placed = _with_wrist(placed, _forearm(before, side), bones[side], window, span)
+            shown = _corridor(translate(bones[side], *shifts[side]), _WRIST * span, span)
+            shown = translate(shown.union(windows[side]).difference(forearms), *-shifts[side])
+            placed = _with_wrist(placed, _forearm(before, side), bones[side], shown, span)
         light = Placed(_carried(placed, keys, side, shifts[side]), light=True)
         if placed.is_hand:
             covered = {p.side for p in before[:index] if p.is_hand and p.side not in shifts}
@@ -99,14 +101,10 @@ def _bone(stack: list[Placed], key: KeyFrame, side: int) -> shapely.LineString:
 
 
 def _with_wrist(
-    hand: Placed, forearm: list[Placed], bone: BaseGeometry, window: BaseGeometry, span: float
+    hand: Placed, forearm: list[Placed], bone: BaseGeometry, shown: BaseGeometry, span: float
 ) -> Placed:
-    """A hand's outline runs on over its wrist, as far as its arm is drawn or just to show a wrist.
-
-    That much hides the body as the hand does.
-    """
-    part, arm = hand.part, _corridor(bone, _STUB * span, span)
-    shown = window.union(_corridor(bone, _WRIST * span, span)).intersection(arm)
+    """A hand's outline runs on over what is `shown` of its wrist, which hides the body too."""
+    part, shown = hand.part, shown.intersection(_corridor(bone, _STUB * span, span))
     skin = _made_of("skin", forearm).intersection(_corridor(bone, _OPAQUE * span, span))
     beyond = _corridor(bone, 2 * span, span).difference(shown.buffer(0.5))
     lines = without(part.lines, beyond.difference(part.silhouette.buffer(2)))

@@ -85,3 +85,15 @@ def test_a_start_hand_is_open_at_the_wrist_and_hides_nothing_beyond_its_lines(sl
     assert ink(hand.lines).convex_hull.buffer(0.03 * unit).contains(hand.silhouette)
     _, elbow, wrist = limb_of(start, side).joints
     assert not ink(hand.lines).intersects(shapely.LineString([0.9 * wrist + 0.1 * elbow, elbow]))
+
+
+def test_a_start_wrist_does_not_cut_into_a_bold_forearm():
+    end, side = signer("short")
+    _, elbow, wrist = limb_of(end, side).joints
+    start = with_wrist_at(end, side, wrist + 0.1 * (elbow - wrist))
+    figures = draw_figure(start), draw_figure(end)
+    stack = overlaid(figures, (start, end), {side: np.zeros(2)})
+    (hand,) = (placed.part for placed in stack if placed.light and placed.is_hand)
+    (alone,) = (part for part in figures[0].parts if part.name == hand.name)
+    bold = [p.part for p in stack if p.side == side and not (p.light or p.is_hand)][-1]
+    assert ((hand.silhouette - alone.silhouette) & bold.silhouette).area < 5
