@@ -1,15 +1,18 @@
 """Mending a track: hands given to the wrong side, and short losses."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
-from .landmarks import LEFT, PALM, RIGHT, SIDES, WRIST
+from .landmarks import LEFT, PALM, RIGHT, SHOULDER, SIDES, WRIST
 from .track import Track
 
 LONGEST_GAP = 0.3  # seconds; a longer loss is left as it is, and reported
 _FEWEST_BRIDGED = 3  # frames, for slow frame rates
 _UNANCHORED = 0.35  # shoulder widths that a hand counts as lying from a wrist that is missing
+_SIDE_BY_SIDE = 0.15  # shoulder widths between the middles of two hands that are told apart
+_WRISTS_TOGETHER = 0.25
 _ARM_PAIRS = np.array([(13, 14), (15, 16), (17, 18), (19, 20), (21, 22)])
 
 
@@ -24,6 +27,15 @@ def repair(track: Track) -> Track:
         swapped = _swapped(hands[:, :, 0, :2] / unit, pose[:, WRIST, :2] / unit, track.times)
         for column in (hands, seen, sharpness):
             column[swapped] = column[swapped, ::-1]
+        for before, first, last, after in _leaps(hands, pose, unit, track.times):
+            for column in (hands, seen, sharpness):
+                column[first : last + 1] = column[first : last + 1, ::-1].copy()
+            for leap in (slice(before + 1, first), slice(last + 1, after)):
+                hands[leap], seen[leap] = np.nan, False
+            # The pose is misled as well, so the ends of the arms go with the hands.
+            frames, middles = slice(first, last + 1), hands[..., :2].mean(axis=2)
+            moves = np.nan_to_num(middles[frames] - middles[before])
+            pose[frames, _ARM_PAIRS[1:], :2] = pose[before, _ARM_PAIRS[1:], :2] + moves[:, None]
         doubled = _doubled(hands, pose, unit)
         hands[doubled], seen[doubled] = np.nan, False
     return replace(
@@ -60,6 +72,43 @@ def _swapped(pair: np.ndarray, anchors: np.ndarray | None, times: np.ndarray) ->
     for choice in reversed(came_from):
         states.append(int(choice[states[-1]]))
     return np.array(states[::-1], bool)
+
+
+def _leaps(
+    hands: np.ndarray, pose: np.ndarray, unit: float, times: np.ndarray
+) -> list[tuple[int, int, int, int]]:
+    """Where two hands side by side were taken for crossed: the last sound frame before, the first
+    and the last crossed one, and the first sound one after.
+
+    With the wrists together, the arms do not tell whose hand is whose. But hands that really cross
+    come at speed and pass each other, while a mistaken pair leaps from rest to rest.
+    """
+    middles = hands[..., :2].mean(axis=2) / unit
+    leftward = np.sign(pose[:, SHOULDER[LEFT], 0] - pose[:, SHOULDER[RIGHT], 0])
+    apart = (middles[:, LEFT, 0] - middles[:, RIGHT, 0]) * leftward
+    closing = -np.diff(apart)
+    wrists = np.linalg.norm(pose[:, WRIST[LEFT], :2] - pose[:, WRIST[RIGHT], :2], axis=-1) / unit
+
+    def leaps(before: int, after: int) -> bool:
+        if before == 0 or after == len(closing) or times[after] - times[before] > LONGEST_GAP:
+            return False
+        kept, exchanged = (
+            np.linalg.norm(middles[before] - there, axis=-1).sum()
+            for there in (middles[after], middles[after, ::-1])
+        )
+        # At their own pace the hands would not have got nearly as far in that time.
+        paced = (closing[before - 1] + closing[after]) / 2 * (after - before)
+        return bool(exchanged < 0.5 * kept and paced < 0.2 * (apart[before] - apart[after]))
+
+    found = []
+    clear = np.flatnonzero(np.abs(apart) > _SIDE_BY_SIDE).tolist()
+    changes = [(a, b) for a, b in pairwise(clear) if apart[a] * apart[b] < 0]
+    for index, (before, first) in enumerate(changes):
+        last, after = changes[index + 1] if index + 1 < len(changes) else (clear[-1], clear[-1])
+        together = np.median(wrists[first : last + 1]) < _WRISTS_TOGETHER
+        if apart[first] < 0 and together and leaps(before, first):
+            found.append((before, first, last, after))
+    return found
 
 
 def _doubled(hands: np.ndarray, pose: np.ndarray, unit: float) -> np.ndarray:

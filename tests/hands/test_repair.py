@@ -31,3 +31,25 @@ def test_a_short_loss_is_bridged_and_a_long_one_is_left():
     mended = repair(replace(TRUE, hands=hands, hand_seen=seen))
     assert mended.hands[3, RIGHT] == pytest.approx(hands[[1, 5], RIGHT].mean(axis=0), abs=1e-3)
     assert np.isnan(mended.hands[8:27, RIGHT]).all() and not mended.hand_seen[2:5, RIGHT].any()
+
+
+def with_wrists_together(right):
+    """Two hands whose arms both end between them, so that the pose cannot tell them apart."""
+    track = act(right, right)
+    track.pose[:, WRIST, 0] = track.pose[:, WRIST, 0].mean()
+    return track
+
+
+def test_hands_side_by_side_that_leap_across_each_other_are_given_back():
+    true = with_wrists_together(Script((-0.16, 0.4)).wait(3.0))
+    hands = true.hands.copy()
+    hands[20:70] = hands[20:70, ::-1]
+    hands[20:70, :, 0] = true.hands[20:70, :, 0]  # each is read with its wrist on the wrong arm
+    mended = repair(replace(true, hands=hands))
+    np.testing.assert_array_equal(mended.hands[:, :, 1:], true.hands[:, :, 1:])
+
+
+@pytest.mark.parametrize("seconds", [0.25, 0.8])
+def test_hands_that_really_cross_at_the_wrists_stay_crossed(seconds):
+    true = with_wrists_together(Script((-0.2, 0.4)).wait(0.4).move((0.2, 0.4), seconds).wait(1.0))
+    np.testing.assert_array_equal(repair(true).hands, true.hands)
