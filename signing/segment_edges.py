@@ -32,7 +32,8 @@ def stroke_edges(motion: Motion, bout: Span, sides: Sides) -> Span:
     end = int((np.minimum.accumulate(early) + late).argmin())
     start = int(early[: end + 1].argmin())
     if speed[start] > _FLOWING:
-        start += max(_way_in(motion.place[span][start : end + 1, side]) for side in sides)
+        way_in = max(_way_in(motion.place[span][start : end + 1, side]) for side in sides)
+        start += way_in or _topping_out(speed[start : end + 1], rise[start : end + 1].max(axis=1))
     return bout[0] + start, bout[0] + end
 
 
@@ -53,6 +54,14 @@ def _way_in(path: np.ndarray) -> int:
         return 0
     outside = length(path[:, None] - cycle).min(axis=1) / size
     return int((outside < 0.3).argmax()) if outside[0] > 0.7 else 0
+
+
+def _topping_out(speed: np.ndarray, rise: np.ndarray) -> int:
+    """How many samples a hand that flows into its stroke takes to stop rising, if it does so soon
+    and without gathering speed. The top of the rise is where it brushes the start pose."""
+    top = int((rise[: samples(0.16)] < 0.1).argmax())
+    slight = speed[:top].sum() < 0.2 * speed.sum()  # or the rise is the stroke itself
+    return top if slight and speed[: top + 1].max() < 1.1 * speed[0] else 0
 
 
 def _edge_cost(

@@ -295,3 +295,14 @@ def test_a_hand_that_opens_and_closes_starts_and_ends_in_different_shapes():
     start, end = script.at(track.times[[stroke.start, stroke.end]])[:, 2]
     assert abs(start - end) > 0.7
     assert describe_movement(track, stroke).handshape_changes == (RIGHT,)
+
+
+def test_a_stroke_that_flows_out_of_the_rise_starts_at_its_top():
+    def offsets(t):
+        across = np.minimum(np.maximum(t - 0.3, 0) / 0.7, 1)
+        rise = 1 - (1 - np.minimum(t / 0.55, 1)) ** 3
+        return 0.85 * np.sin(np.pi * across / 2), -2.2 * rise + 0.3 * across**3, 0, 0, 0
+
+    track = act(lowered(Script().wait(0.5).trace(1.0, offsets).move((0.25, 0.2))))
+    heights = track.hands[:, RIGHT, 9, 1] / track.shoulder_width
+    assert heights[find_signs(track)[0].start] < heights.min() + 0.01
