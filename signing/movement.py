@@ -8,8 +8,9 @@ import numpy as np
 from .errors import SignSketchError
 from .landmarks import SIDE_NAMES, SIDES
 from .movement_contact import contact_samples
+from .movement_depth import Depth, repeat_depth, roundness_in_depth, stroke_depth
 from .movement_hand import NEW_HANDSHAPE, PULSE, HandCourse, handshape_difference
-from .movement_parts import compound_parts, forced_parts
+from .movement_parts import compound_parts, forced_parts, traces_a_shape, without_transition
 from .movement_path import bulge, extent, laps, likeness
 from .stroke import MOVEMENT_KINDS, LocalKind, Movement, MovementKind, Stroke
 from .stroke_motion import Span, length, motion_of, within
@@ -18,7 +19,6 @@ from .track import Track
 # Shoulder widths.
 _IN_PLACE = 0.15  # a palm that travels less stays where it is
 _FLOURISH = 0.13  # fingertips that go farther about the wrist are doing something
-_NEARER = 0.14  # the log of the growth of a hand that comes toward the viewer
 _RESHAPED = 0.8 * NEW_HANDSHAPE  # showing both handshapes needlessly does no harm
 _UNLIKE = 0.8 * NEW_HANDSHAPE
 _TWIST = 45  # degrees
@@ -40,7 +40,10 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
 
     moving = [hand for hand in hands if _effort(hand) >= 0.42 * _effort(lead)]
     parts = max((compound_parts(hand, hands) for hand in sorted(moving, key=_absence)), key=len)
+    parts = without_transition(parts, hands)
     found = "compound" if parts else _classify(lead)
+    if parts and kind is None and any(traces_a_shape(hand, hands, parts) for hand in moving):
+        parts = [(0, span[1] - span[0])]
     moving = [h for h in moving if parts or not (_supports(h, lead) or _guessed(h, lead))]
     kind = kind or found
     if kind == "hold":
@@ -58,7 +61,7 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
         parts=_frames(parts or forced_parts(lead), frame) if kind == "compound" else (),
         local=_in_place(lead) if kind == "local" else _on_the_way(lead, kind),
         alternating=cyclic and len(moving) == 2 and _alternate(*moving),
-        depth=_depth(lead) if kind in ("line", "arc") else None,
+        depth=_depth(lead, kind),
         handshape_changes=tuple(hand.side for hand in hands if _changes_shape(hand)),
         contacts=tuple(dict.fromkeys((lead.side, frame(at)) for at in touches)),
         doubts=doubts,
@@ -71,12 +74,16 @@ def _frames(parts: list[Span], frame: Callable[[int], int]) -> tuple[tuple[int, 
 
 
 def _changes_shape(hand: HandCourse) -> bool:
+    if hand.slips:
+        return False
     pulsed = bool(hand.pulses) and abs(hand.opening[-1] - hand.opening[0]) > PULSE
     return pulsed or hand.reshaping > _RESHAPED
 
 
 def _effort(hand: HandCourse) -> float:
     """How much a hand does: a supporting hand may shift once, but it does not swing."""
+    if hand.slips:
+        return hand.arm_travel
     own = hand.travel + 0.4 * hand.flourish
     return (own if hand.twist < _FLIPPED else min(own, 1.3 * hand.arm_travel)) * np.sqrt(
         np.clip(len(hand.turns), 1, 3)
@@ -139,7 +146,9 @@ def _classify_small(hand: HandCourse) -> MovementKind:
     if taps:
         flaps = hand.flexes >= 2 and hand.flourish > max(0.7 * _FLOURISH, 2.5 * hand.travel)
         return "local" if flaps else "repeat"
-    if _depth(hand):
+    if repeat_depth(hand):
+        return "repeat"
+    if stroke_depth(hand):
         return "line"
     if _settles(hand):
         return "hold"
@@ -154,15 +163,17 @@ def _settles(hand: HandCourse) -> bool:
 
 
 def _circles(hand: HandCourse) -> bool:
-    if hand.travel < 0.08 or hand.pulses:  # fingers that open and close bend the path too
+    if hand.travel < 0.08:
+        return False
+    if hand.pulses and hand.arm_roundness < 0.6:  # fingers that open and close bend the path too
         return False
     if hand.travel < _IN_PLACE:
         return hand.roundness > 0.6  # jitter turns this way and that
     # Depth is faint, so it counts only where it shows in several large swings.
     large = hand.travel > 2 * _IN_PLACE and hand.arm_travel > 1.5 * _IN_PLACE
     if large and (hand.swing_sizes > 0.4).sum() >= 3:
-        return hand.roundness + 1.3 * hand.roundness_in_depth > 0.52
-    return hand.roundness + 0.1 * hand.roundness_in_depth > 0.52 and laps(hand.path) > 0.7
+        return hand.roundness + 1.3 * roundness_in_depth(hand) > 0.52
+    return hand.roundness + 0.1 * roundness_in_depth(hand) > 0.52 and laps(hand.path) > 0.7
 
 
 def _in_place(hand: HandCourse) -> LocalKind:
@@ -179,21 +190,23 @@ def _in_place(hand: HandCourse) -> LocalKind:
 
 def _on_the_way(hand: HandCourse, kind: MovementKind) -> Literal["wiggle"] | None:
     wiggles = hand.ripples >= 6 or (hand.flexes >= 6 and hand.twist < 2 * _TWIST)
-    return "wiggle" if kind in ("line", "arc") and wiggles and len(hand.turns) <= 2 else None
+    on_course = kind in ("line", "arc") and len(hand.turns) <= 2
+    return "wiggle" if on_course and wiggles and not hand.flickers else None
 
 
-def _depth(hand: HandCourse) -> Literal["toward", "away"] | None:
-    if hand.twist > 1.5 * _TWIST or hand.reshaping > NEW_HANDSHAPE:
-        return None  # the tracker's idea of the hand's size changes with these too
-    if abs(hand.approach) < _NEARER * max(1, hand.travel / 0.4):
-        return None
-    return "toward" if hand.approach > 0 else "away"
+def _depth(hand: HandCourse, kind: MovementKind) -> Depth | None:
+    if kind == "repeat":
+        return repeat_depth(hand)
+    return stroke_depth(hand) if kind in ("line", "arc") else None
 
 
 def _alternate(left: HandCourse, right: HandCourse) -> bool:
     """Whether one hand goes up, or forward, as the other goes down, or back."""
     if len(left.path) < 3:
         return False
+    across, down = (left.path - right.path).T
+    if np.median(np.abs(across)) < np.median(np.abs(down)) and abs(down.mean()) > down.std():
+        return False  # one stays above the other, so they open and shut like jaws
     one, other = (
         np.gradient(np.column_stack([hand.path, 0.7 * hand.size]), axis=0) for hand in (left, right)
     )

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.signal import find_peaks
 
 from .landmarks import FINGERTIPS, HAND_WRIST, PALM
-from .movement_path import extent, principal, quadrature, swings, turning
+from .movement_path import extent, likeness, principal, swings, turning
 from .stroke_motion import RATE, Motion, Span, length, samples, smooth, within
 
 # The wrist and the four knuckles of a flat palm of length 1.
@@ -105,18 +105,20 @@ class HandCourse:
         return turning(self.path)
 
     @cached_property
-    def roundness_in_depth(self) -> float:
-        """Signs of a circle seen edge-on, on about the scale of `roundness`.
+    def arm_roundness(self) -> float:
+        """The same by the pose alone, which moving fingers do not disturb."""
+        return turning(self._of(self.motion.arm))
 
-        A hand that swings passes each place with the arm held the same way. One that circles
-        comes back nearer than it went: it looks larger, and the elbow and forearm lie otherwise.
-        """
-        along, elbow = principal(self.path), self._of(self.motion.elbow)
-        forearm = length(self._of(self.motion.arm) - elbow)
-        arm = sum(np.prod(quadrature(along, cue)) for cue in (*elbow.T, forearm))
-        # The tracker's idea of the hand's size also changes as it twists.
-        steadiness, share = quadrature(along, self.size)
-        return float(3.5 * arm + (self.twist < 35) * steadiness * min(0.3, 2 * share))
+    @cached_property
+    def flickers(self) -> bool:
+        """Whether the tracker keeps reading it anew, as it does a hand seen edge-on. A palm is
+        rigid, so its size gives that away."""
+        return bool(np.std(self.size - smooth(self.size, 0.12)) > 0.07)
+
+    @cached_property
+    def slips(self) -> bool:
+        """Whether its path is the tracker's doing: it flickers, and the arm goes another way."""
+        return self.flickers and likeness(self.path, self._of(self.motion.arm)) < 0.7
 
     @cached_property
     def ripples(self) -> int:

@@ -12,12 +12,12 @@ import numpy as np
 
 from .movement_hand import NEW_HANDSHAPE, HandCourse, handshape_difference
 from .movement_join import Join, best_join, part_of
-from .movement_path import extent, pieces
+from .movement_path import bulge, extent, pieces
 from .stroke_motion import Span, length, samples, within
 
 _MOST_PARTS = 4
 _MOST_STOPS = 12  # the slowest that are tried as the join
-_SHORTEST = 0.75  # seconds on the move; no two parts are quicker
+_SHORTEST = 0.6  # seconds on the move; no two parts are quicker
 _REAL_MOVE = 0.35  # shoulder widths
 _SIMPLER, _MUCH_SIMPLER = 0.25, 1.25  # the gain of a join that bears out a contrast, or needs none
 
@@ -44,6 +44,19 @@ def compound_parts(lead: HandCourse, hands: list[HandCourse]) -> list[Span]:
     return forced_parts(lead) if gain > _MUCH_SIMPLER and len(traced) < 3 else traced
 
 
+def traces_a_shape(lead: HandCourse, hands: list[HandCourse], parts: list[Span]) -> bool:
+    """Whether the parts differ only in their direction, so that one cornered arrow shows them."""
+    others = [hand for hand in hands if hand is not lead]
+    if parts != _between_corners(lead) or any(_contrast(lead, others, p[0]) > 1 for p in parts[1:]):
+        return False
+    sides = [part_of(lead, *part) for part in parts]
+    shapes = np.array([np.median(side.reach, axis=0) for side in sides])
+    alike = handshape_difference(shapes[:-1], shapes[1:]).max() < NEW_HANDSHAPE
+    chords = (side.path[-1] - side.path[0] for side in sides)
+    onward = all(a @ b > -0.7 * length(a) * length(b) for a, b in pairwise(chords))
+    return bool(alike and onward and all(bulge(side.path) < 0.2 for side in sides))
+
+
 def _between_corners(lead: HandCourse) -> list[Span]:
     if _retraces(lead) or lead.travel < _REAL_MOVE:
         return []
@@ -62,6 +75,20 @@ def forced_parts(lead: HandCourse) -> list[Span]:
     cost = lead.speed / (lead.speed.max() + 1e-3) + 2 * off_centre + 9 * (off_centre > 0.35)
     stop = int(cost.argmin())
     return [(0, stop), (stop, len(gone) - 1)]
+
+
+def without_transition(parts: list[Span], hands: list[HandCourse]) -> list[Span]:
+    """A last part that only carries the hands into a new shape and holds it begins at the hold."""
+    if len(parts) != 2 or parts[0][1] != parts[1][0]:
+        return parts
+    first, last = parts[1]
+    rest = [part_of(hand, first, last) for hand in hands]
+    speed = np.max([hand.speed for hand in rest], axis=0)
+    reshaping = max(hand.reshaping for hand in rest)
+    if len(pieces(speed, 0.12)) > 1 or reshaping < 0.8 * NEW_HANDSHAPE:
+        return parts
+    arrives = first + int(np.flatnonzero(speed >= 0.2 * speed.max())[-1])
+    return [parts[0], (arrives, last)] if last - arrives >= samples(0.1) else parts
 
 
 def _halves(hand: HandCourse, stop: int) -> tuple[HandCourse, HandCourse]:

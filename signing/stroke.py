@@ -34,11 +34,12 @@ class Movement:
     kind: MovementKind
     moving: tuple[int, ...]  # the sides that move; a still supporting hand is left out
     # For a compound sign, the first and last frame of each part in order; otherwise empty.
+    # A shape traced with corners is a single part.
     parts: tuple[tuple[int, int], ...] = ()
     # For a local movement, what happens in place; a line or an arc may wiggle on its way.
     local: LocalKind | None = None
     alternating: bool = False
-    depth: Literal["toward", "away"] | None = None  # relative to the viewer
+    depth: Literal["toward", "away"] | None = None  # from the viewer; of a repeat, its last swing
     handshape_changes: tuple[int, ...] = ()  # the sides whose handshape differs at the end
     # Likely contacts, as (side, frame). Video cannot prove contact, so users can edit the marks.
     contacts: tuple[tuple[int, int], ...] = ()

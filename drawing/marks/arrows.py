@@ -1,6 +1,7 @@
 """The shape of each kind of mark."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 import shapely
@@ -37,6 +38,13 @@ def marks_cover(marks: Iterable[Mark], arrow: ArrowStyle, scale: float) -> BaseG
     width = SHAFT * scale * arrow.width
     areas = [mark_area(mark, width, arrow.look == "thin") for mark in marks]
     return shapely.union_all(areas).buffer(HALO * scale, quad_segs=2)
+
+
+def second_head(mark: Mark, scale: float) -> Mark:
+    """The mark that, lying on a straight tapered arrow, doubles its head."""
+    tail, tip = np.array(mark.points)[[0, -1]]
+    back = unit(tail - tip) * SHAFT * scale * _HEAD_LENGTH * (1.0 if mark.kind == "toward" else 0.7)
+    return replace(mark, points=(tuple(tail), tuple(tip + back)))
 
 
 def mark_curve(mark: Mark) -> np.ndarray:

@@ -9,12 +9,13 @@ from itertools import pairwise
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
+from ...signing.landmarks import PALM
 from ...signing.movement_path import laps, turning_points
 from ..curves import circle, distances, least_squares_spline, length, perpendicular, spread, unit
 from ..poses import palm_size
 
 SHORTEST = 0.29  # shoulder widths; a smaller movement is drawn this long, to carry a head
-WAVE = 32  # the control points of a wavy arrow
+WAVE, OUTLINE = 32, 28  # the control points of a wavy arrow, and of one with corners
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +68,26 @@ def wavy(course: Gesture, tip: np.ndarray, span: float, rate: float) -> Gesture 
     return Gesture("arrow", line + normals * gaussian_filter1d(wave, 1)[:, None], WAVE)
 
 
+def traced(path: np.ndarray, span: float) -> Gesture:
+    """An outline drawn in the air: straight sides, and corners just round enough to flow."""
+    even = spread(corners(_without_hooks(path, span), span), 200)
+    rounding = 0.06 * span / max(length(even), span) * len(even)
+    curve = gaussian_filter1d(even, rounding, axis=0, mode="nearest")
+    return Gesture("arrow", _at_least(curve, SHORTEST * span), OUTLINE)
+
+
+def corners(path: np.ndarray, span: float) -> np.ndarray:
+    """The path's ends and its real corners: the points that cut off least are dropped first."""
+    points = spread(path, 64)
+    while len(points) > 2:
+        chords, legs = points[2:] - points[:-2], points[1:-1] - points[:-2]
+        areas = np.abs(np.sum(perpendicular(chords) * legs, axis=1)) / 2
+        if areas.min() > 0.06 * span**2:
+            break
+        points = np.delete(points, areas.argmin() + 1, axis=0)
+    return points
+
+
 def cycle(path: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """One swing that stands for all of a repeated movement, and the progress along it.
 
@@ -94,8 +115,12 @@ def in_depth(path: np.ndarray, span: float, kind: str, outward: float) -> Gestur
     return sweep(path.mean(axis=0) + np.array([-half, half]), span, kind)
 
 
-def ring(path: np.ndarray, span: float) -> Gesture:
-    """The ellipse that the hand runs round, in its direction, with the head on a flat side."""
+def ring(path: np.ndarray, span: float, near: np.ndarray | None = None) -> Gesture:
+    """The ellipse that the hand runs round, in its direction, with the head on a flat side.
+
+    `near` is the way that the hand goes while it is nearest the viewer, if that is known. A ring
+    seen edge-on has its head on that side, and a level one is drawn as if from above.
+    """
     even = spread(path, 96)
     major, radii, local, turns = _ellipse(even)
     if abs(turns) > 1.4:  # a hand that drifts while it circles would fatten the ring
@@ -106,10 +131,14 @@ def ring(path: np.ndarray, span: float) -> Gesture:
         return sweep(path, span)  # each hand draws its half of a shared circle
     steps = np.diff(local, axis=0)
     clockwise = np.sum(perpendicular(local[:-1]) * steps) >= 0
+    edge_on = radii[1] < 0.45 * radii[0]
     radii[1] = max(radii[1], 0.45 * radii[0])
     radii *= max(1, 0.165 * span / np.sqrt(radii[0] * np.mean(radii)))
     near_side = perpendicular(major) * np.sign(perpendicular(major) @ (0.1, 1))
     onward = perpendicular(near_side) * (1 if clockwise else -1)
+    if edge_on and near is not None and onward @ near < 0:
+        level = abs(major[0]) > abs(major[1])
+        onward, near_side = -onward, near_side if level else -near_side
     double = max(abs(turns), laps(path)) > 1.35 or len(turning_points(local[:, 0], 0.8)) > 4
     lead = (0.16 if double else 0.09) * span / radii[0]  # so that the heads straddle that side
     phase = circle(np.zeros(2), 1) @ np.array(
@@ -145,6 +174,25 @@ def twist(hands: np.ndarray, wrist: np.ndarray, elbow: np.ndarray, span: float) 
     arc = np.radians(np.linspace(-115, 100, 40) if not repeated else np.linspace(-85, 85, 40))
     curve = np.outer(np.sin(arc), way) - 0.5 * np.outer(np.cos(arc), up)
     return Gesture("both_ways" if repeated else "twist", wrist + radius * (curve - 0.1 * up), 7)
+
+
+def roll(hands: np.ndarray, span: float) -> Gesture | None:
+    """An arc over a hand that turns while it points at the viewer, following its thumb's side.
+
+    Such a hand hides its wrist, but its turn lies in the picture. `hands` is (T, 21, 3).
+    """
+    across = (hands[:, 5, :2] + hands[:, 4, :2] - 2 * hands[:, 17, :2]) @ (1, 1j)
+    angles = np.unwrap(np.angle(across))
+    along = hands[:, 9] - hands[:, 0]
+    end_on = np.median(np.linalg.norm(along[:, :2], axis=1)) < 0.7 * palm_size(hands[0])
+    turn = angles[-1] - angles[0]
+    if not end_on or abs(turn) < max(0.6, 0.6 * np.ptp(angles)):
+        return None
+    half = np.sign(turn) * np.clip(abs(turn) / 2, 0.7, 1.3)
+    arc = angles[[0, -1]].mean() + np.linspace(-half, half, 40)
+    radius = max(palm_size(hands[0]), 0.25 * span)
+    centre = hands[:, PALM, :2].mean(axis=(0, 1))
+    return Gesture("arrow", centre + radius * np.column_stack([np.cos(arc), np.sin(arc)]), 5)
 
 
 def wiggle(hand: np.ndarray, span: float) -> Gesture:

@@ -26,6 +26,7 @@ MARK_KINDS = (
     "bar",
 )
 RINGS = ("ring", "double_ring")
+TAPERED = ("toward", "away")
 TOUCHES = ("contact", "bar")
 MAX_POINTS, MAX_MARKS = 32, 64
 

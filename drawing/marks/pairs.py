@@ -12,7 +12,7 @@ from ..curves import length, perpendicular, spread, unit
 from ..poses import Step, face_area, forearm_area, hand_area, shoulder_width
 from ..readability import keys_of
 from .gestures import WAVE, Gesture
-from .mark import RINGS
+from .mark import RINGS, TAPERED
 from .placement import MIRRORED, PARALLEL, STACKED, Flip
 
 Pair = tuple[list[tuple[int, Gesture]], Flip]  # and how their places mirror each other
@@ -38,11 +38,20 @@ def as_pair(
         return [(lead, gesture), (other, replace(gesture, curve=curve))], flip
 
     if gesture.kind in RINGS:
-        same_way = _winding(paths[lead]) * _winding(paths[other]) > 0
+        # The path of a level ring seen edge-on does not tell its direction, but its ring does.
+        width, height = np.ptp(gesture.curve, axis=0)
+        level = width > height and drawn[other].kind in RINGS
+        own, others = (drawn[side].curve if level else paths[side] for side in (lead, other))
+        same_way = _winding(own) * _winding(others) > 0
         curve = twin(PARALLEL if same_way else MIRRORED)
         if sign.movement.alternating:
             curve = 2 * curve.mean(axis=0) - curve  # half a turn behind
         return both(curve, MIRRORED)
+    if gesture.kind in TAPERED and sign.movement.kind == "repeat":
+        if not sign.movement.alternating:
+            return both(twin(MIRRORED), MIRRORED)
+        back = replace(gesture, kind=TAPERED[gesture.kind == "toward"], curve=twin(MIRRORED)[::-1])
+        return [(lead, gesture), (other, back)], MIRRORED
     if sign.movement.alternating and not stacked:
         curve, own = twin(MIRRORED), drawn[other].curve
         same_line = abs(unit(curve[-1] - curve[0]) @ unit(own[-1] - own[0])) > 0.7

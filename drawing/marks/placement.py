@@ -27,8 +27,9 @@ from ..poses import (
 )
 from ..readability import crowded, follows_on, keys_of, start_sides
 from .arrows import HALO, SHAFT, mark_area
-from .gestures import SHORTEST, Gesture
+from .gestures import OUTLINE, SHORTEST, Gesture
 from .mark import RINGS, Mark
+from .touches import head_area, touches_hand
 
 Flip = tuple[int, int]  # what turns one hand's way into the other's
 MIRRORED, PARALLEL, STACKED = (-1, 1), (1, 1), (1, -1)
@@ -59,14 +60,18 @@ class Space:
         self.hands = _clearance(hands[0] + hands[1])
         self.marks: list[np.ndarray | None] = []
         forearms = [forearm_area(self.key, side) for side in SIDES]
-        self.forearms = _clearance(forearms)
+        self.forearms = _clearance([arm.buffer(0.025 * self.span) for arm in forearms])
         self.limbs = [_clearance([*hands[side], forearms[side]]) for side in SIDES]
+        self.star_hands = [
+            shapely.union_all([hand_area(end, side), *hands[side][1:]]) for side in SIDES
+        ]
         self.obstacles = [
             (_clearance(areas), weight)
             for areas, weight in (
                 ([face], 3.0),
                 ([hair, collar], 0.35),
-                ([_upper_arms(self.key)], 0.1),  # along an outline, a mark's halo would rub it out
+                # Along an outline, a mark's halo would rub it out.
+                ([_outlines(self.key)], 0.22),
                 # These show if the user asks for the other layout.
                 ([face_area(unseen)], 0.3),
                 ([hand_area(unseen, side) for side in SIDES], 0.8 * self.apart),
@@ -77,6 +82,8 @@ class Space:
         self, gestures: Sequence[tuple[int, Gesture]], flip: Flip = MIRRORED, crossing: bool = False
     ) -> list[Mark]:
         """Place one hand's gesture, or two hands' by offsets that `flip` turns into each other."""
+        if flip == STACKED:  # their arms come from either side, so no one side is free for both
+            return [mark for one in gestures for mark in self.place([one])]
         gestures = [(side, self._at_hand(side, gesture)) for side, gesture in gestures]
         reach = np.linspace(-0.8, 0.8, 49) * self.span
         offsets = np.stack(np.meshgrid(reach, reach), axis=-1).reshape(-1, 2)
@@ -112,11 +119,11 @@ class Space:
         return self.take(gesture.kind, min(options, key=lambda option: option[0])[1], side)
 
     def star(self, side: int, touch: np.ndarray) -> list[Mark]:
-        """A star next to a touch of the end pose; none if it would hide fingers or features."""
+        """A star next to a touch; none if it would hide fingers or features."""
         rings = np.linspace(0.03, _STAR_REACH, 10) * self.span
         offsets = np.vstack([circle(np.zeros(2), radius, 24) for radius in rings])
         features = shapely.multipoints(self.end.pose[[NOSE, *EYE, *MOUTH], :2]).convex_hull
-        kept = [hand_area(self.end, s) for s in SIDES] + [features.buffer(0.05 * self.span)]
+        kept = [*self.star_hands, features.buffer(0.05 * self.span)]
         kept.append(translate(kept[-1], 0, -0.08 * self.span))  # the brows
         cells, radius = _cells(touch + offsets), (1.75 * SHAFT + 2) * self.scale
         hides = sum(
@@ -124,7 +131,11 @@ class Space:
             for clearance in (_clearance(kept), *(() if self.apart else self.marks))
             if clearance is not None
         )
-        cost = 1.5 * hides + np.linalg.norm(offsets, axis=1) / self.span
+        # It belongs in the nook between the two that touch, not on the far side of either.
+        touched = kept[1 - side] if touches_hand(self.end, side) else head_area(self.end)
+        places = shapely.points(touch + offsets)
+        astray = np.maximum(*(shapely.distance(area, places) for area in (kept[side], touched)))
+        cost = 1.5 * hides + np.linalg.norm(offsets, axis=1) / self.span + (astray > 1.8 * radius)
         best = int(cost.argmin())
         return [self.take("contact", touch + offsets[[best]], side)] if cost[best] < 0.5 else []
 
@@ -149,6 +160,8 @@ class Space:
             return [(0, 1)]
         least = 1.4 * SHORTEST * self.span / length(gesture.curve)
         trims = ((0, 1), (0.2, 1)) if crossing else _TRIMS
+        if gesture.nodes == OUTLINE:  # every side of a traced shape counts
+            trims = ((0, 1), (0.06, 1))
         return [(a, b) for a, b in trims if b - a == 1 or b - a > least]
 
     def _covering(self, gesture: Gesture, curve: np.ndarray, offsets: np.ndarray) -> np.ndarray:
@@ -164,7 +177,7 @@ class Space:
         cost = np.zeros(len(offsets))
         taken = ((mark, 3.0) for mark in self.marks)
         # On one arm, a shared mark would seem to be that arm's alone.
-        limbs = (self.hands, 4.0), (self.forearms, 0.8 if gesture.shared else 0.3)
+        limbs = (self.hands, 4.0), (self.forearms, 0.8 if gesture.shared else 0.55)
         for clearance, weight in (*limbs, *self.obstacles, *taken):
             if clearance is not None and weight:
                 overlap = np.clip(1 - clearance.take(cells) / radii, 0, 1)
@@ -209,9 +222,18 @@ class Space:
         return (4 * np.clip(1 - gaps / (4.5 * SHAFT * self.scale), 0, 1) + 2 * swapped)[back]
 
 
-def _upper_arms(key: KeyFrame) -> BaseGeometry:
-    bones = [key.pose[[SHOULDER[side], ELBOW[side]], :2] for side in SIDES]
-    return shapely.multilinestrings(bones).buffer(0.12 * key.shoulder_width, quad_segs=3)
+def _outlines(key: KeyFrame) -> BaseGeometry:
+    """Roughly where the lines of the upper arms, the shoulders and the flanks run."""
+    span, pose = key.shoulder_width, key.pose[:, :2]
+    arms = shapely.multilinestrings([pose[[SHOULDER[side], ELBOW[side]]] for side in SIDES])
+    pit = pose[SHOULDER, :].mean(axis=0)
+    edges = []
+    for shoulder in pose[SHOULDER, :]:
+        flank = pit + 0.8 * (shoulder - pit)
+        edges.append([pit - (0, 0.25 * span), shoulder - (0, 0.08 * span)])
+        edges.append(flank + np.outer((0.45, 1.3), (0, span)))
+    lines = shapely.multilinestrings(edges).buffer(0.02 * span, quad_segs=1)
+    return shapely.geometrycollections([arms.buffer(0.13 * span, quad_segs=3), lines])
 
 
 def _cells(points: np.ndarray) -> np.ndarray:
@@ -229,7 +251,7 @@ def _controls(gesture: Gesture, first: float, last: float) -> np.ndarray:
 def _clearance(areas: Sequence[BaseGeometry]) -> np.ndarray | None:
     """For each cell of the canvas, the distance to the nearest of the areas."""
     free = np.ones((_GRID, _GRID), np.uint8)
-    for polygon in shapely.get_parts(areas):
+    for polygon in shapely.get_parts(shapely.get_parts(areas)):
         if not polygon.is_empty:
             corners = np.asarray(polygon.exterior.coords) / _CELL
             cv2.fillPoly(free, [corners.astype(np.int32)], 0)

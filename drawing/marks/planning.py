@@ -6,18 +6,20 @@ import numpy as np
 
 from ...signing.landmarks import ELBOW, PALM, SHOULDER, SIDES, WRIST
 from ...signing.movement import describe_movement
+from ...signing.movement_depth import near_heading
 from ...signing.movement_path import bulge, turning_points
 from ...signing.sign import Sign
 from ...signing.stroke import MOVEMENT_KINDS, Movement, MovementKind
 from ..curves import length, spread, unit
-from ..poses import Step, face_centre, has_hand, shoulder_width, steps, travel
-from ..readability import ELSEWHERE, keys_of, start_sides
+from ..poses import Step, body_shift, face_centre, has_hand, shoulder_width, steps, travel
+from ..readability import ELSEWHERE, crowded, keys_of, start_sides
 from ..style import require_choice
 from . import gestures
+from .arrows import second_head
 from .gestures import Gesture
-from .mark import Mark
+from .mark import TAPERED, Mark
 from .pairs import as_pair, cross, move_as_one
-from .paths import LANDMARKS, WHOLE_HAND, hand_frames, hand_path, leading_landmark
+from .paths import LANDMARKS, WHOLE_HAND, hand_course, hand_frames, hand_path, leading_landmark
 from .placement import MIRRORED, Space
 from .touches import touch_point, touches_hand
 
@@ -68,13 +70,15 @@ def _step_marks(sign: Sign, step: Step, landmark: str, space: Space) -> list[Mar
     if movement.kind == "hold":
         return []
     marks = []
-    if movement.kind != "local" or movement.local == "bend":
+    if movement.kind != "local" or movement.local == "bend" or _dips(sign, step):
         if landmark == "auto":
             bends = movement.local == "bend"
             landmark = "fingertips" if bends else leading_landmark(sign, step, movement.moving)
         found = {side: hand_path(sign, step, side, landmark) for side in _shifting(sign, step)}
         paths = {side: p for side, p in found.items() if p is not None and length(p) > 1}
         marks += _path_marks(sign, step, paths, space)
+    if movement.kind == "repeat":
+        marks += [second_head(mark, space.scale) for mark in marks if mark.kind in TAPERED]
     if movement.local == "twist":
         marks += _twist_marks(sign, step, space)
     if movement.local == "wiggle":  # a wavy arrow shows it already
@@ -82,7 +86,17 @@ def _step_marks(sign: Sign, step: Step, landmark: str, space: Space) -> list[Mar
         for side in sorted(plain) if marks else movement.moving:
             if has_hand(space.key, side):
                 marks += space.place([(side, gestures.wiggle(space.key.hands[side], space.span))])
-    return marks if movement.kind == "local" else marks + _contact_marks(sign, step, space)
+    # A hand that scrubs or wiggles along its way comes to rest, but does not land.
+    lands = movement.local is None and all(len(mark.points) < gestures.WAVE for mark in marks)
+    return marks + _contact_marks(sign, step, space) if lands else marks
+
+
+def _dips(sign: Sign, step: Step) -> bool:
+    """Whether a hand that changes its shape in place also swings over at the wrist."""
+    courses = (hand_course(sign, step, side) for side in sign.movement.moving)
+    return sign.movement.local == "change" and any(
+        hand.nod > 0.15 and np.linalg.norm(hand.path[-1] - hand.path[0]) > _TINY for hand in courses
+    )
 
 
 def _shifting(sign: Sign, step: Step) -> list[int]:
@@ -119,14 +133,19 @@ def _path_marks(sign: Sign, step: Step, paths: dict[int, np.ndarray], space: Spa
 def _gesture(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
     movement, span = sign.movement, shoulder_width(sign)
     if movement.kind == "circle":
-        return gestures.ring(path, span)
+        return gestures.ring(path, span, near_heading(hand_course(sign, step, side)))
+    if movement.kind == "compound":
+        return gestures.traced(path, span)
+    middle = sign.keys[step.end].pose[SHOULDER, 0].mean()
+    outward = np.sign(path[-1, 0] - middle)
+    if movement.kind == "repeat" and movement.depth:
+        return gestures.in_depth(path[-1:], 1.25 * span, movement.depth, outward)
     returns = np.linalg.norm(path[-1] - path[0]) < 0.4 * length(path)
     if movement.kind == "repeat" or (movement.local == "bend" and returns):
         return _cycle(sign, step, side, path)
     across, down = np.abs(path[-1] - path[0]) / span
     if movement.depth and across < 0.3 and down < 0.6:  # a wider sweep speaks for itself
-        middle = sign.keys[step.end].pose[SHOULDER, 0].mean()
-        return gestures.in_depth(path, span, movement.depth, np.sign(path[-1, 0] - middle))
+        return gestures.in_depth(path, span, movement.depth, outward)
     whole, tip = (hand_path(sign, step, side, point) for point in (WHOLE_HAND, "index tip"))
     # One point of a hand that turns over describes a bow that the hand does not.
     straight = movement.kind == "line" and whole is not None and bulge(whole) < 0.1
@@ -148,8 +167,8 @@ def _cycle(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
     sideways = abs(unit(swing[-1] - swing[0])[0]) > 0.75
     if contacts:  # a hand that starts and ends on the head may as well be flicking away from it
         beats = one_way or touches_hand(sign.keys[step.end], side)
-    else:
-        beats = sign.movement.alternating or (one_way and not sideways)
+    else:  # of a see-saw, neither way is the return
+        beats = one_way and not sideways and not sign.movement.alternating
     swing = swing if beat >= 0 else swing[::-1]
     return gestures.sweep(swing, shoulder_width(sign), "double" if beats else "both_ways")
 
@@ -179,15 +198,19 @@ def _touches(sign: Sign, step: Step) -> list[int]:
 
 
 def _twist_marks(sign: Sign, step: Step, space: Space) -> list[Mark]:
+    frames = {side: hand_frames(sign, step, side) for side in sign.movement.moving}
+    seen = {side: hands for side, hands in frames.items() if hands is not None}
+    rolls = [(side, r) for side, hands in seen.items() if (r := gestures.roll(hands, space.span))]
+    if rolls and len(rolls) == len(frames):
+        return space.place(rolls)
     key = space.key
     wrists = [(key.hands[s, 0] if has_hand(key, s) else key.pose[WRIST[s]])[:2] for s in SIDES]
     near_other = np.linalg.norm(wrists[0] - wrists[1]) < 0.4 * space.span
     twists, centres = {}, {}
-    for side in sign.movement.moving:
+    for side, hands in seen.items():
         wrist, elbow = wrists[side], key.pose[ELBOW[side], :2]
         centres[side] = wrist + (0.4 if near_other else 0.05) * (elbow - wrist)
-        if (hands := hand_frames(sign, step, side)) is not None:
-            twists[side] = gestures.twist(hands, centres[side], elbow, space.span)
+        twists[side] = gestures.twist(hands, centres[side], elbow, space.span)
     if len({twist.kind for twist in twists.values()}) == 2:
         # Two hands twist alike, and a slip of the tracker adds reversals but hides none.
         sure = next(side for side in twists if twists[side].kind == "twist")
@@ -201,5 +224,14 @@ def _contact_marks(sign: Sign, step: Step, space: Space) -> list[Mark]:
     for side, frame in reversed(sign.movement.contacts):
         touch = touch_point(sign.keys[step.end], side)
         if touch is not None and abs(frame - step.last) <= 0.15 * sign.track.rate:
-            return space.star(side, touch)
+            return space.star(side, touch) + _first_touch(sign, step, side, space)
     return []
+
+
+def _first_touch(sign: Sign, step: Step, side: int, space: Space) -> list[Mark]:
+    """The star of a grey hand that goes from one place on the head to another."""
+    start, end = keys_of(sign, step)
+    on_head = not (touches_hand(start, side) or touches_hand(end, side))
+    drawn = side in start_sides(sign, step) and not crowded(sign, step)
+    touch = touch_point(start, side) if on_head and drawn else None
+    return [] if touch is None else space.star(side, touch + body_shift(start, end, side))

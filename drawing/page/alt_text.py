@@ -1,14 +1,18 @@
 """Draft alt text: which hands, where, and how they move. An editor should check it."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import EYE, FINGERTIPS, MOUTH, NOSE, SHOULDER, SIDE_NAMES
 from ...signing.sign import Sign
+from ..marks.gestures import OUTLINE, corners
 from ..marks.mark import RINGS, Mark
 from ..poses import Step, has_hand, nearness_to_face, signing_sides, steps, travel
+
+_TWISTS = {"both_ways": "twists to and fro at the wrist", "arrow": "turns over"}
 
 
 def alt_text(sign: Sign, marks: Sequence[Mark], mirror: bool = False, caption: str = "") -> str:
@@ -31,7 +35,8 @@ def _step_text(sign: Sign, step: Step, marks: Sequence[Mark], mirror: bool) -> s
     for side in sorted(sides, key=lambda side: side not in sign.movement.moving):
         own = [m for m in marks if m.side == side or (m.side is None and side == lead)]
         if not own and side in sign.movement.moving:  # joined hands share a mark
-            own = [m for m in marks if m.kind != "contact"] if len(marks) == 1 else []
+            alike = len({(m.kind, m.side) for m in marks}) == 1
+            own = [m for m in marks if m.kind != "contact"] if alike else []
         clauses[side] = _hand_text(sign, step, side, own)
     if len(sides) == 2 and len(set(clauses.values())) == 1:
         return f"each hand {clauses[lead]}" + (", in turn" if sign.movement.alternating else "")
@@ -40,12 +45,11 @@ def _step_text(sign: Sign, step: Step, marks: Sequence[Mark], mirror: bool) -> s
 
 def _hand_text(sign: Sign, step: Step, side: int, marks: Sequence[Mark]) -> str:
     start, end = sign.keys[step.start], sign.keys[step.end]
-    actions = [
-        "twists to and fro at the wrist"
-        if (mark.kind, sign.movement.local) == ("both_ways", "twist")
-        else _action(mark, end, side)
-        for mark in marks
-    ]
+    twists = _TWISTS if sign.movement.local == "twist" else {}
+    actions = [twists.get(mark.kind) or _action(mark, end, side) for mark in marks]
+    for push in ("moves forward", "moves back"):
+        if actions.count(push) > 1:
+            actions = [f"{push} repeatedly" if action == push else action for action in actions]
     if side in sign.movement.handshape_changes:
         actions.append("changes shape")
     before, after = _place(start, side), _place(end, side)
@@ -96,9 +100,17 @@ def _action(mark: Mark, key: KeyFrame, side: int) -> str:
     across, down = np.subtract(mark.points[-1], mark.points[0])
     if mark.kind == "both_ways":
         return "moves up and down" if abs(down) > abs(across) else "moves from side to side"
+    if len(mark.points) == OUTLINE:
+        legs = np.diff(corners(np.array(mark.points), key.shoulder_width), axis=0)
+        sides = (_direction(leg[0], leg[1], key, side) for leg in legs)
+        return "moves " + ", then ".join(way for way, _ in groupby(sides))
+    shape = " in a wavy line" if len(mark.points) > 12 else " in an arc" * (len(mark.points) > 2)
+    manner = " repeatedly" if mark.kind == "double" else shape
+    return f"moves {_direction(across, down, key, side)}".strip() + manner
+
+
+def _direction(across: float, down: float, key: KeyFrame, side: int) -> str:
     outward = across * (key.pose[SHOULDER[side], 0] - key.pose[SHOULDER[1 - side], 0]) > 0
     ways = ["down" if down > 0 else "up"] if abs(down) > 0.45 * abs(across) else []
     ways += ["outward" if outward else "inward"] if abs(across) > 0.45 * abs(down) else []
-    shape = " in a wavy line" if len(mark.points) > 12 else " in an arc" * (len(mark.points) > 2)
-    manner = " repeatedly" if mark.kind == "double" else shape
-    return f"moves {' and '.join(ways)}".strip() + manner
+    return " and ".join(ways)

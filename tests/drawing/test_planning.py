@@ -97,6 +97,7 @@ def test_alternating_hands_get_opposed_arrows():
     )
     first, second = plan_marks(sign)
     assert unit(chord(first)) @ unit(chord(second)) < -0.99
+    assert first.kind == second.kind == "both_ways"
 
 
 def test_still_hands_get_no_mark():

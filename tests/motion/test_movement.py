@@ -120,10 +120,11 @@ def test_a_push_straight_at_the_camera_is_a_line():
     assert (movement.kind, movement.depth) == ("line", "toward")
 
 
-def test_the_parts_of_a_compound_meet_at_its_corners():
+def test_a_traced_shape_is_one_part_and_is_cut_at_its_corners_on_request():
     track = act(lowered(box()))
     stroke = find_signs(track)[0]
-    parts = describe_movement(track, stroke).parts
+    assert describe_movement(track, stroke).parts == ((stroke.start, stroke.end),)
+    parts = describe_movement(track, stroke, "compound").parts
     assert (parts[0][0], parts[-1][1]) == (stroke.start, stroke.end)
     assert track.times[[last for _, last in parts[:-1]]] == pytest.approx([1.6, 2.05], abs=0.08)
 
@@ -227,3 +228,90 @@ def test_a_hand_that_tips_over_at_the_wrist_bends():
     track.hands[:, RIGHT, :, :2] += np.stack([moved.real, moved.imag], axis=-1)
     movement = describe_movement(track, manual_stroke(track, 0, len(track) - 1))
     assert (movement.kind, movement.local) == ("local", "bend")
+
+
+def test_a_shape_whose_sides_differ_in_handshape_keeps_its_parts():
+    script = raised((-0.2, -0.3)).move((-1, -0.3)).move(seconds=0.1, curl=1).move((-1, 0.6))
+    assert len(described(script).parts) == 2
+
+
+def test_the_move_into_a_held_last_part_belongs_to_neither_part():
+    script = raised(CHEST).circle(0.15, 2, 1.1).move((-0.9, -0.3), 0.4, curl=1).wait(0.4)
+    track = act(lowered(script))
+    stroke = find_signs(track)[0]
+    parts = [replace(stroke, start=a, end=b) for a, b in describe_movement(track, stroke).parts]
+    assert [describe_movement(track, part).kind for part in parts] == ["circle", "hold"]
+
+
+def test_a_quick_compound():
+    script = raised(BROW).move((-0.6, -0.8), 0.25).move(CHEST, 0.25, curl=1)
+    assert described(script.wait(0.1).move((-0.7, 0.3), 0.3)).kind == "compound"
+
+
+def test_hands_that_open_and_shut_like_jaws_do_not_alternate():
+    upper, lower = shuttle((0, -0.1), (0, 0.3)), shuttle((0, 0.9), (0, 0.5))
+    movement = described(upper, lower)
+    assert (movement.kind, movement.alternating) == ("repeat", False)
+
+
+def test_a_circle_of_the_arm_outweighs_fingers_that_seem_to_pulse():
+    def offsets(t):
+        angle = 4 * np.pi * t
+        return 0.12 * np.sin(angle), 0.12 - 0.12 * np.cos(angle), np.sin(angle / 2) ** 2, 0, 0
+
+    assert described(raised(CHEST).trace(1.4, offsets)).kind == "circle"
+
+
+def test_a_still_hand_that_the_tracker_keeps_misreading_is_not_the_one_that_moves():
+    track = act(Script((0, 0.75)).trace(0.8, tapping), Script((0, 0.2)).wait(0.8))
+    misread = np.arange(len(track)) // 4 % 2 == 1
+    wrists = track.hands[misread, LEFT, :1]
+    track.hands[misread, LEFT] = wrists + 0.5 * (track.hands[misread, LEFT] - wrists) + (40, 0, 0)
+    movement = describe_movement(track, manual_stroke(track, 0, len(track) - 1))
+    assert (movement.kind, movement.moving, movement.handshape_changes) == ("repeat", (RIGHT,), ())
+
+
+def tapping(t):
+    return 0, -0.17 * np.sin(1.5 * np.pi * t) ** 2, 0, 0, 0
+
+
+def reaching(forward, seconds, with_arm):
+    """A hand that goes `forward(t)` of a short way toward a far camera, so that it hardly grows."""
+    script = Script(CHEST).trace(seconds, lambda t: np.outer((-0.05, 0.06, 0, 0, 0.09), forward(t)))
+    track = act(script)
+    gone = forward(track.times / seconds)[:, None]
+    track.pose[:, ELBOW[RIGHT], :2] += with_arm * WIDTH * gone * (0.08, -0.04)
+    return describe_movement(track, manual_stroke(track, 0, len(track) - 1))
+
+
+@pytest.mark.parametrize("with_arm, depth", [(True, "toward"), (False, None)])
+def test_a_slight_growth_is_a_push_if_the_arm_reaches_out(with_arm, depth):
+    assert reaching(lambda t: np.sin(np.pi * t / 2) ** 2, 0.6, with_arm).depth == depth
+
+
+@pytest.mark.parametrize("swings, depth", [(5, "toward"), (4, "away")])
+def test_repeated_pushes_run_in_depth(swings, depth):
+    movement = reaching(lambda t: np.sin(swings * np.pi * t / 2) ** 2, 1.6, True)
+    assert (movement.kind, movement.depth) == ("repeat", depth)
+
+
+@pytest.mark.parametrize("lag, kind", [(0, "repeat"), (np.pi / 2, "circle")])
+def test_a_circle_seen_edge_on_shows_in_the_size_of_a_rigid_hand(lag, kind):
+    def offsets(t):
+        return 0.25 * np.cos(4 * np.pi * t) - 0.25, 0, 0, 0, 0.03 * np.cos(4 * np.pi * t - lag)
+
+    assert described(raised(CHEST).trace(1.6, offsets), noise=0.0005).kind == kind
+
+
+def test_a_hand_that_flickers_on_its_way_does_not_wiggle():
+    track = act(Script(CHEST).move(SIDE, 1.8))
+    misread = np.arange(len(track)) // 4 % 2 == 1
+    wrists = track.hands[misread, RIGHT, :1]
+    track.hands[misread, RIGHT] = wrists + 0.4 * (track.hands[misread, RIGHT] - wrists)
+    movement = describe_movement(track, manual_stroke(track, 0, len(track) - 1))
+    assert movement.kind in ("line", "arc") and movement.local is None
+
+
+def test_lowering_the_forearm_is_no_push():
+    track = act(Script(CHEST).move((-0.25, 0.62), size=1.07))
+    assert describe_movement(track, manual_stroke(track, 0, len(track) - 1)).depth is None

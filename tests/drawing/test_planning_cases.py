@@ -1,0 +1,118 @@
+"""Marks for the less plain movements: traced shapes, depth, turning hands and touches."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import shapely
+from acted_signs import SPAN, acted_sign
+from acted_tracks import CHEST, SIDE, Script
+from scipy.spatial.transform import Rotation
+from signsketch.drawing.marks.arrows import SHAFT, mark_area, mark_curve
+from signsketch.drawing.marks.planning import plan_marks
+from signsketch.drawing.page.alt_text import alt_text
+from signsketch.drawing.poses import forearm_area, hand_area
+from signsketch.signing.landmarks import ELBOW, LEFT, RIGHT, SHOULDER
+
+
+def kinds(sign):
+    return [mark.kind for mark in plan_marks(sign)]
+
+
+def turned(sign, rotation):
+    """The sign with its right hand turned about the wrist by `rotation(t)`, t from 0 to 1."""
+    hands = sign.track.hands.copy()
+    for hand, t in zip(hands[:, RIGHT], np.linspace(0, 1, len(hands)), strict=True):
+        hand[:] = hand[0] + rotation(t).apply(hand - hand[0])
+    keys = tuple(replace(key, hands=sign.crop.to_canvas(hands[key.index])) for key in sign.keys)
+    return replace(sign, track=replace(sign.track, hands=hands), keys=keys)
+
+
+def test_a_traced_shape_is_one_arrow_with_its_corners():
+    script = Script((-0.4, -0.3)).move((-1.1, -0.3)).move((-1.1, 0.7)).move((-0.4, 0.7))
+    sign = acted_sign("compound", script, parts=((0, 40),))
+    (mark,) = plan_marks(sign)
+    curve = mark_curve(mark)
+    box = shapely.box(*curve.min(axis=0), *curve.max(axis=0))
+    assert np.ptp(curve, axis=0) / SPAN == pytest.approx((0.7, 1), abs=0.08)
+    assert shapely.distance(box.exterior, shapely.points(curve)).max() < 0.07 * SPAN
+    assert "moves outward, then down, then inward" in alt_text(sign, [mark])
+
+
+@pytest.mark.parametrize("way", [1, -1])
+@pytest.mark.parametrize("tilt", [0.02, -0.02])
+def test_the_near_side_of_a_level_ring_runs_as_the_hand_does_when_nearest(way, tilt):
+    def offsets(t):
+        near = np.cos(4 * np.pi * t)
+        return way * 0.22 * np.sin(4 * np.pi * t), tilt * near, 0, 0, 0.05 * near
+
+    (mark,) = plan_marks(acted_sign("circle", Script(CHEST).trace(1.6, offsets)))
+    curve = mark_curve(mark)
+    assert curve[-1, 1] > curve[:, 1].mean()
+    assert (curve[-1, 0] - curve[-10, 0]) * way > 0
+
+
+def test_repeated_pushes_are_a_tapered_arrow_with_two_heads():
+    script = Script(SIDE).move((-0.95, 0.35)).move(SIDE).move((-0.95, 0.35))
+    sign = acted_sign("repeat", script, depth="toward")
+    first, second = plan_marks(sign)
+    assert first.kind == second.kind == "toward" and first.points[0] == second.points[0]
+    assert 2 * SHAFT < np.linalg.norm(np.subtract(first.points[-1], second.points[-1])) < 4 * SHAFT
+    assert "moves forward repeatedly" in alt_text(sign, [first, second])
+
+
+def test_of_hands_that_push_in_turn_one_comes_as_the_other_goes():
+    scripts = (Script(SIDE).move((-0.95, 0.35)).move(SIDE) for _ in range(2))
+    sign = acted_sign("repeat", *scripts, depth="toward", alternating=True)
+    assert sorted(kinds(sign)) == ["away", "away", "toward", "toward"]
+
+
+@pytest.mark.parametrize("degrees", [90, -90])
+def test_a_hand_that_turns_while_it_points_at_the_viewer_gets_an_arc_that_way(degrees):
+    sign = turned(
+        acted_sign("local", Script(SIDE).wait(0.5), local="twist"),
+        lambda t: Rotation.from_euler("xz", (80, degrees * t), degrees=True),
+    )
+    (mark,) = plan_marks(sign)
+    assert mark.kind == "arrow"
+    assert shapely.LinearRing(mark.points).is_ccw == (degrees > 0)
+    assert "turns over" in alt_text(sign, [mark])
+
+
+@pytest.mark.parametrize(("degrees", "expected"), [(0, []), (80, ["arrow"])])
+def test_a_change_of_handshape_gets_an_arrow_if_the_hand_also_dips(degrees, expected):
+    sign = acted_sign("local", Script(SIDE).move(curl=0.7), local="change")
+    assert kinds(turned(sign, lambda t: Rotation.from_euler("x", degrees * t, True))) == expected
+
+
+@pytest.mark.parametrize(("height", "expected"), [(0, ["arrow", "contact"]), (0.05, ["arrow"])])
+def test_a_hand_that_scrubs_along_the_face_gets_no_star(height, expected):
+    script = Script((-0.95, -0.2))
+    script.trace(1.2, lambda t: (0.8 * t, height * np.sin(8 * np.pi * t), 0, 0, 0))
+    assert kinds(acted_sign("line", script, contacts=((RIGHT, 35),))) == expected
+
+
+@pytest.mark.parametrize(("start", "stars"), [((-0.38, -0.45), 2), ((-0.9, -0.45), 1)])
+def test_a_hand_that_goes_from_the_ear_to_the_chin_has_a_star_at_each(start, stars):
+    script = Script(start).move((0.08, -0.1))
+    assert kinds(acted_sign("line", script, contacts=((RIGHT, 13),))).count("contact") == stars
+
+
+def test_a_star_does_not_lie_on_the_far_side_of_one_of_two_hands():
+    scripts = (Script((-0.7, 0.5), twist=55).move((-0.08, 0.5)) for _ in range(2))
+    sign = acted_sign("line", *scripts, contacts=((RIGHT, 13),))
+    for star in (mark for mark in plan_marks(sign) if mark.kind == "contact"):
+        gaps = [hand_area(sign.end, s).distance(mark_area(star, SHAFT)) for s in (LEFT, RIGHT)]
+        assert max(gaps) < 0.06 * SPAN
+
+
+def test_the_arrows_of_jaws_keep_off_the_arms():
+    upper, lower = Script((-0.1, -0.1)), Script((0, 0.95))
+    for shut in (True, False, True):
+        upper.move((-0.1, 0.3 if shut else -0.1), 0.25)
+        lower.move((0, 0.6 if shut else 0.95), 0.25)
+    sign = acted_sign("repeat", upper, lower, contacts=((RIGHT, 7), (RIGHT, 22)))
+    for mark in (mark for mark in plan_marks(sign) if mark.kind == "double"):
+        area, other = mark_area(mark, SHAFT), 1 - mark.side
+        upper_arm = shapely.LineString(sign.start.pose[[SHOULDER[other], ELBOW[other]], :2])
+        assert area.distance(upper_arm.union(forearm_area(sign.start, other))) > 0.05 * SPAN
