@@ -26,8 +26,9 @@ class Posed:
 
 
 class Avatar:
-    def __init__(self, signer: Signer) -> None:
-        self.signer, self.shape = signer, body_shape(signer)
+    def __init__(self, signer: Signer, shape: np.ndarray | None = None) -> None:
+        """`shape` replaces the signer's own body."""
+        self.signer, self.shape = signer, body_shape(signer) if shape is None else shape
         self.rig = Rig(self.shape)
         parts = [
             *skin_surfaces(signer, self.shape),

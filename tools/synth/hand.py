@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from .assets import region, template
-from .handshapes import HANDSHAPES
+from .handshapes import HANDSHAPES, Handshape
 
 FINGER_BONES = tuple(f"finger{finger}-{joint}" for finger in range(1, 6) for joint in (1, 2, 3))
 MIRROR = np.diag([-1.0, 1, 1])
@@ -97,13 +97,22 @@ class Hand:
 
 
 @cache
+def _template_hand() -> Hand:
+    return Hand(template().vertices)
+
+
+@cache
 def handshape_angles(name: str) -> np.ndarray:
     """A handshape as 21 angles, five for the thumb and four a finger, which blend linearly."""
-    shape = HANDSHAPES[name]
+    return shape_angles(HANDSHAPES[name])
+
+
+def shape_angles(shape: Handshape, hand: Hand | None = None) -> np.ndarray:
+    """The thumb reaches its place on `hand`, or else on the template's."""
     start, fingers = np.array(shape.thumb.angles, float), np.ravel(shape.fingers)
     if not shape.thumb.touches:
         return np.concatenate([start, fingers])
-    hand = Hand(template().vertices)
+    hand = hand or _template_hand()
     anchor = hand.landmarks(np.concatenate([start, fingers]))[list(shape.thumb.touches)]
     goal = anchor.mean(axis=0) + np.multiply(shape.thumb.offset, [-0.1, 0.1, 0.1])
 

@@ -19,7 +19,7 @@ def random_pose(rng: np.random.Generator, rig: Rig) -> Pose:
     left = _random_hand(rng, rig)
     while True:
         right = _random_hand(rng, rig)
-        if cdist(_joints(left, rig), _joints(right, rig) * [-1, 1, 1]).min() > 0.25:
+        if cdist(hand_joints(left, rig), hand_joints(right, rig) * [-1, 1, 1]).min() > 0.25:
             break
     face: dict[str, float] = {}
     for expression in rng.choice(list(EXPRESSIONS), 2):
@@ -34,7 +34,7 @@ def random_pose(rng: np.random.Generator, rig: Rig) -> Pose:
     return Pose((left, right), tuple(head), tuple(rng.normal(0, [2, 5, 1.5])), face)
 
 
-def _joints(hand: HandPose, rig: Rig) -> np.ndarray:
+def hand_joints(hand: HandPose, rig: Rig) -> np.ndarray:
     """Where a hand's landmarks would lie on the template's body."""
     return hand.place + (rig.hand.landmarks(hand.angles) - rig.hand.centre) @ hand.axes.T
 
@@ -48,7 +48,11 @@ def _random_hand(rng: np.random.Generator, rig: Rig) -> HandPose:
         first = first + rng.random() * (second - first)
     elif chance < 0.35:  # some fingers from each
         first = np.where(np.repeat(rng.random(5) < 0.5, [5, 4, 4, 4, 4]), first, second)
-    angles = first + rng.normal(0, 2.5, len(first))
+    return placed_hand(rng, rig, first + rng.normal(0, 2.5, len(first)))
+
+
+def placed_hand(rng: np.random.Generator, rig: Rig, angles: np.ndarray) -> HandPose:
+    """A handshape at a random place, turned any way that the arm allows."""
     x, y = rng.triangular([-1.0, 0.8], [1.0, 4.6], [3.9, 8.2])
     while True:
         place = np.array([x, y, rng.uniform(2.2, 4.2) - 0.4 * max(x - 2, 0) - 0.3 * max(y - 6, 0)])
@@ -58,11 +62,11 @@ def _random_hand(rng: np.random.Generator, rig: Rig) -> HandPose:
             axes = frame(along, np.array([0, 0, rng.choice([-1, 1])]) + 0.5 * axes[:, 2])
         hand = HandPose(place, axes, angles)
         bend, roll = rig.strain(hand)
-        if bend < 62 and -120 < roll < 110 and _clear_of_body(_joints(hand, rig)):
+        if bend < 62 and -120 < roll < 110 and clear_of_body(hand_joints(hand, rig)):
             return hand
 
 
-def _clear_of_body(points: np.ndarray) -> bool:
+def clear_of_body(points: np.ndarray) -> bool:
     x, y, z = points.T
     half_width = np.interp(y, [5.6, 6.0, 8.8, 9.0], [2.1, 1.1, 1.1, 0])
     return bool(((np.abs(x) > half_width) | (z > 1.85)).all())

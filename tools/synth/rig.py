@@ -59,7 +59,10 @@ class Rig:
         own = {base.bones["neck02"]: rotation(head / 2), base.bones["head"]: rotation(head)}
         for side in SIDES:
             flip = MIRROR if side else np.eye(3)
-            for name, turn in self._arm(pose.hands[side])[0].items():
+            arm, axes = self._arm(pose.hands[side])[0], self.hand.axes
+            bends = self.hand.turns(pose.hands[side].angles).reshape(-1, 3, 3)
+            arm |= dict(zip(FINGER_BONES, arm["wrist"] @ axes @ bends @ axes.T, strict=True))
+            for name, turn in arm.items():
                 own[base.bones[f"{name}.{'LR'[side]}"]] = flip @ turn @ flip
         lean = rotation(np.radians(pose.lean))
         own = {bone: lean @ turn for bone, turn in own.items()} | {base.bones["spine04"]: lean}
@@ -99,7 +102,6 @@ class Rig:
         roll = (2 * np.arctan2(along @ [x, y, z], w) + np.pi) % (2 * np.pi) - np.pi
         half_turned = swing(shrug @ upper, to_elbow) @ shrug
         twist = Rotation.from_matrix(arm @ half_turned.T).as_rotvec()
-        fingers = axes @ self.hand.turns(pose.angles).reshape(-1, 3, 3) @ self.hand.axes.T
         turns = {
             "clavicle": shrug,
             "upperarm01": rotation(0.4 * twist) @ half_turned,
@@ -107,7 +109,6 @@ class Rig:
             "lowerarm01": rotation(along * 0.2 * roll) @ forearm,
             "lowerarm02": rotation(along * 0.7 * roll) @ forearm,
             "wrist": hand,
-            **dict(zip(FINGER_BONES, fingers, strict=True)),
         }
         return turns, bend, roll
 
