@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 
 from .errors import SignSketchError
-from .hand.measure import Measured, measure_hands
+from .hand.measure import measure_hands
+from .hand.shaping import Shaped, sample_frames, shape_hands
 from .keyframe import CANVAS, Crop, KeyFrame
 from .landmarkers import landmarkers
 from .landmarks import EAR, ELBOW, NOSE, SHOULDER, SIDE_NAMES, SIDES, WRIST
@@ -31,15 +32,18 @@ def frame_sign(clip: Clip, track: Track, stroke: Stroke, movement: Movement) -> 
     crop = sign_crop(track, stroke, active)
     reach = min(2, int(_NEIGHBOURS * track.rate))
     near = {i: range(max(i - reach, 0), min(i + reach + 1, len(track))) for i in indices}
-    images = clip.read({i for frames in near.values() for i in frames})
-    keys, alike = [], len(movement.moving) == 2 and not movement.parts
-    for index in indices:
-        parts = (part for part in movement.parts if index in part)
-        first, last = next(parts, (stroke.start, stroke.end))
-        around = {i: images[i] for i in near[index]}
-        measured = measure_hands(track, range(first, last + 1), index, around, active, alike)
-        keys.append(_key_frame(track, crop, index, images[index], measured))
-    return Sign(clip, track, stroke, movement, crop, tuple(keys))
+    parts = [sample_frames(*part) for part in movement.parts or [(stroke.start, stroke.end)]]
+    parts += [[index] for index in indices if not any(index in part for part in parts)]
+    images = clip.read({i for frames in (*near.values(), *parts) for i in frames})
+    measured = {
+        i: measure_hands(track, i, {n: images[n] for n in near[i]}, active) for i in indices
+    }
+    shaped, alike = dict[int, Shaped](), len(movement.moving) == 2 and not movement.parts
+    for part in reversed(parts):  # a frame that two parts share belongs to the first
+        own = {i: measured[i] for i in part if i in measured}
+        shaped |= shape_hands(track, {i: images[i] for i in part}, own, active, alike)
+    keys = tuple(_key_frame(track, crop, i, images[i], shaped[i]) for i in indices)
+    return Sign(clip, track, stroke, movement, crop, keys)
 
 
 def sign_crop(track: Track, stroke: Stroke, active: tuple[int, ...]) -> Crop:
@@ -63,9 +67,7 @@ def sign_crop(track: Track, stroke: Stroke, active: tuple[int, ...]) -> Crop:
     return Crop.around((low + high) / 2, float((high - low).max()) + 2 * _MARGIN * unit)
 
 
-def _key_frame(
-    track: Track, crop: Crop, index: int, frame: np.ndarray, measured: Measured
-) -> KeyFrame:
+def _key_frame(track: Track, crop: Crop, index: int, frame: np.ndarray, shaped: Shaped) -> KeyFrame:
     left, top, right, bottom = crop.to_canvas(np.array([(0, 0), track.size])).ravel().tolist()
     image = crop.cut(frame)
     return KeyFrame(
@@ -76,10 +78,10 @@ def _key_frame(
         detail=CANVAS / crop.side,
         pose=crop.to_canvas(track.pose[index]),
         visibility=track.visibility[index],
-        hands=crop.to_canvas(measured.hands),
+        hands=crop.to_canvas(shaped.hands),
         face=crop.to_canvas(track.face[index]),
-        doubts=measured.doubts,
-        restored={side: crop.to_canvas(hand) for side, hand in measured.restored.items()},
+        doubts=shaped.doubts,
+        restored={side: crop.to_canvas(hand) for side, hand in shaped.restored.items()},
     )
 
 

@@ -72,7 +72,7 @@ class KeyFrame:
     hands: np.ndarray  # (2, 21, 3)
     face: np.ndarray  # (468, 3)
     doubts: tuple[str, ...] = ()
-    # By side, a readable stand-in for a hand that this frame shows badly. Masks do not use it.
+    # By side, the hand as it is drawn: neat, turned to be read, at true depth. Masks do not use it.
     restored: Mapping[int, np.ndarray] = field(default_factory=dict)
 
     def drawn_hand(self, side: int) -> np.ndarray:

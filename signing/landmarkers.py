@@ -2,7 +2,7 @@
 
 import atexit
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property
 from typing import Any
@@ -30,6 +30,16 @@ def _unavailable(error: Exception) -> SignSketchError:
     )
 
 
+def _start(kind: Any, settings: Any) -> Any:
+    try:
+        task = kind.create_from_options(settings)
+    except OSError as error:
+        raise _unavailable(error) from error
+    # MediaPipe closes a task on a worker thread, so it must go before the threads do.
+    getattr(threading, "_register_atexit", atexit.register)(task.close)
+    return task
+
+
 def _pixels(points: list[Any], image: np.ndarray) -> np.ndarray:
     height, width = image.shape[:2]
     return np.array([(p.x * width, p.y * height, p.z * width, p.visibility or 0) for p in points])
@@ -46,13 +56,8 @@ class Landmarker:
             running_mode=vision.RunningMode.VIDEO if follow else vision.RunningMode.IMAGE,
             **options,
         )
-        try:
-            self._task = getattr(vision, f"{kind}Landmarker").create_from_options(settings)
-        except OSError as error:
-            raise _unavailable(error) from error
+        self._task = _start(getattr(vision, f"{kind}Landmarker"), settings)
         self._field, self._follow, self._clock = f"{kind.lower()}_landmarks", follow, 0
-        # MediaPipe closes a task on a worker thread, so it must go before the threads do.
-        getattr(threading, "_register_atexit", atexit.register)(self._task.close)
 
     def _run(self, image: np.ndarray, elapsed: float) -> Any:
         picture = self._mp.Image(self._mp.ImageFormat.SRGB, np.ascontiguousarray(image))
@@ -86,6 +91,23 @@ class Landmarker:
         """Lose the followed thing, and with it the smoothing history."""
         for _ in range(2):
             self._run(np.zeros((64, 64, 3), np.uint8), 1)
+
+
+class Embedder:
+    """Any network that takes a picture and gives rows of numbers."""
+
+    def __init__(self, network: Callable[[], bytes]) -> None:
+        self._mp = _mediapipe()
+        tasks = self._mp.tasks
+        settings = tasks.vision.ImageEmbedderOptions(
+            tasks.BaseOptions(model_asset_buffer=network())
+        )
+        self._task = _start(tasks.vision.ImageEmbedder, settings)
+
+    def run(self, image: np.ndarray) -> list[np.ndarray]:
+        picture = self._mp.Image(self._mp.ImageFormat.SRGB, np.ascontiguousarray(image))
+        with _LOCK:
+            return [row.embedding for row in self._task.embed(picture).embeddings]
 
 
 class Landmarkers:

@@ -58,14 +58,19 @@ def read(name: str) -> bytes:
     )
 
 
+def hand_network() -> bytes:
+    with zipfile.ZipFile(io.BytesIO(read(HAND))) as bundle:
+        return bundle.read("hand_landmarks_detector.tflite")
+
+
 def aimed_hand_bundle() -> bytes:
     """The installed hand network behind a detector that takes the whole picture for the hand."""
     from .tflite import whole_picture_detector
 
-    content, network = io.BytesIO(), "hand_landmarks_detector.tflite"
-    with zipfile.ZipFile(io.BytesIO(read(HAND))) as source, zipfile.ZipFile(content, "w") as bundle:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as bundle:
         bundle.writestr("hand_detector.tflite", whole_picture_detector())
-        bundle.writestr(network, source.read(network))
+        bundle.writestr("hand_landmarks_detector.tflite", hand_network())
     return content.getvalue()
 
 

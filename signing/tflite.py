@@ -1,5 +1,6 @@
 """TFLite networks made fit for MediaPipe's Tasks API."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import flatbuffers
@@ -54,20 +55,54 @@ def with_iris_padding(network: bytes) -> bytes:
         ),
         _make(schema.TensorT, name="padded_points", shape=[1, 1, 1, 478 * 3]),
     ]
-    pad = schema.BuiltinOperator.PAD
-    model.operatorCodes.append(
-        _make(schema.OperatorCodeT, builtinCode=pad, deprecatedBuiltinCode=pad)
-    )
     graph.operators.append(
         _make(
             schema.OperatorT,
-            opcodeIndex=len(model.operatorCodes) - 1,
+            opcodeIndex=_add_code(model, schema.BuiltinOperator.PAD),
             inputs=[points, first],
             outputs=[first + 1],
         )
     )
     graph.outputs = [first + 1, *graph.outputs[1:]]
     return _pack(model, b"TFL3")
+
+
+def retuned(
+    network: bytes,
+    changes: Sequence[tuple[np.ndarray, np.ndarray]],
+    shapes: Sequence[tuple[int, ...]],
+) -> bytes:
+    """The network as an embedder, with `changes` added to the weights and biases of its last plain
+    convolutions. It puts out the last tensor of each of the `shapes`, then its own first output."""
+    model = schema.ModelT.InitFromPackedBuf(network, 0)
+    graph, kinds = model.subgraphs[0], schema.BuiltinOperator
+    steps = [(model.operatorCodes[o.opcodeIndex].deprecatedBuiltinCode, o) for o in graph.operators]
+    stored = {o.outputs[0]: o.inputs[0] for kind, o in steps if kind == kinds.DEQUANTIZE}
+    convolutions = [o for kind, o in steps if kind == kinds.CONV_2D]
+    for operator, pair in zip(convolutions[-len(changes) :], changes, strict=True):
+        for tensor, change in zip(operator.inputs[1:], pair, strict=True):
+            buffer = model.buffers[graph.tensors[stored[tensor]].buffer]
+            buffer.data = (buffer.data.view("<f2") + change.ravel()).astype("<f2").view(np.uint8)
+
+    results = [o.outputs[0] for kind, o in steps if kind != kinds.DEQUANTIZE]
+    last = {tuple(graph.tensors[tensor].shape[1:]): tensor for tensor in results}
+    sources, graph.outputs = [*(last[shape] for shape in shapes), graph.outputs[0]], []
+    for source in sources:
+        flat = [1, int(np.prod(graph.tensors[source].shape))]
+        graph.outputs.append(len(graph.tensors))
+        graph.tensors.append(_make(schema.TensorT, name=f"flat{source}", shape=flat))
+        graph.operators.append(
+            _make(
+                schema.OperatorT,
+                opcodeIndex=_add_code(model, kinds.RESHAPE),
+                inputs=[source],
+                outputs=graph.outputs[-1:],
+                builtinOptionsType=schema.BuiltinOptions.ReshapeOptions,
+                builtinOptions=_make(schema.ReshapeOptionsT, newShape=flat),
+            )
+        )
+    model.metadata = []
+    return with_image_metadata(_pack(model, b"TFL3"))
 
 
 def whole_picture_detector() -> bytes:
@@ -83,7 +118,7 @@ def whole_picture_detector() -> bytes:
     boxes[0, 0, :4] = size / 2 - first_anchor, size / 2 + side / 2 - first_anchor, side, side
     boxes[0, 0, 8:10] = side * np.cos(90), -side * np.sin(90)  # from the wrist to the knuckle
     scores[0, 0] = 20
-    model = _make(schema.ModelT, version=3, buffers=[schema.BufferT()])
+    model = _make(schema.ModelT, version=3, operatorCodes=[], buffers=[schema.BufferT()])
     tensors = [_make(schema.TensorT, name="image", shape=[1, size, size, 3])]
     for name, values in (("boxes", boxes), ("scores", scores)):
         stored = _add_buffer(model, (-values).tobytes())
@@ -91,10 +126,7 @@ def whole_picture_detector() -> bytes:
             _make(schema.TensorT, name=f"minus_{name}", shape=values.shape, buffer=stored),
             _make(schema.TensorT, name=name, shape=values.shape),
         ]
-    negate = schema.BuiltinOperator.NEG
-    model.operatorCodes = [
-        _make(schema.OperatorCodeT, builtinCode=negate, deprecatedBuiltinCode=negate)
-    ]
+    _add_code(model, schema.BuiltinOperator.NEG)
     operators = [_make(schema.OperatorT, inputs=[i], outputs=[i + 1]) for i in (1, 3)]
     model.subgraphs = [
         _make(schema.SubGraphT, tensors=tensors, operators=operators, inputs=[0], outputs=[2, 4])
@@ -111,6 +143,12 @@ def _make(kind: type, **fields: Any) -> Any:
 def _add_buffer(model: Any, content: bytes) -> int:
     model.buffers.append(_make(schema.BufferT, data=np.frombuffer(content, np.uint8)))
     return len(model.buffers) - 1
+
+
+def _add_code(model: Any, kind: int) -> int:
+    code = _make(schema.OperatorCodeT, builtinCode=kind, deprecatedBuiltinCode=kind)
+    model.operatorCodes.append(code)
+    return len(model.operatorCodes) - 1
 
 
 def _pack(table: Any, identifier: bytes) -> bytes:

@@ -95,11 +95,15 @@ def _contours(view: View, shape: shapely.Geometry, unit: float) -> Iterator[Line
         yield from kept(points, ~wrist, 0, _OUTLINE)
 
     inside = shape.buffer(-0.012 * unit, quad_segs=2)
-    inner = [run for s in strokes for run in kept(s, within(inside, s), 0.05 * unit)]
+    inner = [run for s in strokes for run in kept(s, within(inside, s), 0.03 * unit)]
     taken = shape.boundary.buffer(gap, quad_segs=2)
     for line in sorted(inner, key=lambda line: -len(line.points)):
         crowded = within(taken, line.points)
         adrift = not crowded.any() and len(crowded) < 2 * _SHORTEST * RESOLUTION
+        if _closes_a_ring(line, shape, gap):
+            yield replace(line, weight=_INNER)
+            taken = taken.union(shapely.LineString(line.points).buffer(gap, quad_segs=2))
+            continue
         if adrift or (~crowded).sum() < 0.3 * _SHORTEST * RESOLUTION:
             continue
         crowded = binary_opening(crowded, np.ones(int(4 * _CROWDED * RESOLUTION)))
@@ -107,6 +111,15 @@ def _contours(view: View, shape: shapely.Geometry, unit: float) -> Iterator[Line
         for run in kept(line.points, ~crowded, (0.14 if crowded.any() else 0) * unit, _INNER):
             taken = taken.union(shapely.LineString(run.points).buffer(gap, quad_segs=2))
             yield run
+
+
+def _closes_a_ring(line: Line, shape: shapely.Geometry, gap: float) -> bool:
+    """Whether this short line parts two fingertips that touch round a hole."""
+    if shapely.LineString(line.points).length > 5 * gap:
+        return False
+    rings = shapely.get_parts(shape.boundary)
+    away = shapely.distance(shapely.points(line.points[[0, -1]])[:, None], rings)
+    return bool(away.min(axis=1).max() < gap and np.ptp(away.argmin(axis=1)))
 
 
 def _silhouette(view: View) -> shapely.Geometry:

@@ -40,7 +40,7 @@ def chain_segments(segments: np.ndarray, shortest: float) -> list[tuple[np.ndarr
             done.add(here[0])
             run.append(pieces[here[0]][:: 1 if here[1] == 0 else -1][bool(run) :])
             here = partner.get((here[0], -1 - here[1]), here)
-        if run and len(points := np.concatenate(run)) > shortest:
+        if run and len(points := np.concatenate(run)) > shortest / 2:
             closed = first in partner
             if not closed or len(points) > 3 * shortest:
                 strokes.append((smooth(points[closed:], closed), closed))

@@ -5,7 +5,7 @@ is, settle what they leave open.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import OptimizeResult, least_squares
@@ -27,7 +27,6 @@ from .model import (
 
 PALM_LENGTH = 0.3  # in shoulder widths, for a hand a little in front of the body
 _ACROSS, _DEEP = 0.04, 0.16  # the landmarks' expected error, in palm lengths
-_AWAY = 0.7  # the cosine between the palm's length and the line of sight
 _FOLLOW = 0.7  # how far the fitted joints then move to the landmarks
 
 # For each parameter: lowest, highest, usual, and the deviation from the usual that costs 1.
@@ -47,15 +46,12 @@ _LIMITS[SPREAD] = [
 _LIMITS[THUMB_ROLL] = (-0.8, 0.8, 0, 0.25)
 _LIMITS[THUMB_SPREAD] = (-0.4, 0.4, 0, 0.15)
 _LIMITS[PROPORTIONS] = [(-0.4, 0.5, usual, 0.06) for usual in (0, 0.18, 0.03, -0.08, 0.02)]
-# The deviation from a known handshape that costs 1. Thumb and spread show from most angles.
-_HELD = np.full(PARAMETERS, 0.02)
-_HELD[SPREAD], _HELD[[0, SPREAD.start]], _HELD[PROPORTIONS] = 0.03, 0.1, 0.003
 _TRUST = np.ones(21)
 _TRUST[[0, 1]], _TRUST[CHAINS[:, 3]] = (0.7, 0.3), 1.3  # the thumb's base is placed by convention
 # MediaPipe puts the wrist a little up the hand from its joint, and the palm's outer edge a
 # little toward the thumb.
-_OFFSETS = np.zeros((21, 3))
-_OFFSETS[0, 1], _OFFSETS[[0, 13, 17], 0] = 0.05, (0.025, 0.015, 0.035)
+OFFSETS = np.zeros((21, 3))
+OFFSETS[0, 1], OFFSETS[[0, 13, 17], 0] = 0.05, (0.025, 0.015, 0.035)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,16 +65,7 @@ class HandFit:
     @property
     def landmarks(self) -> np.ndarray:
         """The joints as the tracker would report them."""
-        return self.joints + self.unit * _OFFSETS @ self.rotation.T
-
-    def turned(self, turn: Rotation, scale: float = 1.0) -> "HandFit":
-        """About the wrist."""
-        return replace(
-            self,
-            rotation=turn.as_matrix() @ self.rotation,
-            unit=self.unit * scale,
-            joints=self.joints[0] + scale * turn.apply(self.joints - self.joints[0]),
-        )
+        return self.joints + self.unit * OFFSETS @ self.rotation.T
 
     def surface(self, elbow: np.ndarray | None = None, girth: float = 1.06) -> Surface:
         """The skin. The wrist bends toward `elbow`, a point in the picture."""
@@ -104,50 +91,20 @@ def fit_hand(
     """`true_depth` is for landmarks that come from this model, and not from the tracker."""
     palm = np.linalg.norm(landmarks[PALM[1:],] - landmarks[0], axis=1).mean()
     unit = float(np.sqrt(max(palm, 0.1 * shoulder_width) * PALM_LENGTH * shoulder_width))
-    problem = Problem(landmarks, side, unit, _ACROSS if true_depth else _DEEP)
+    problem = _Problem(landmarks, side, unit, _ACROSS if true_depth else _DEEP)
     start = _LIMITS[:, 2].copy()
     start[3:15] = _bends(problem.target).ravel()
     best = problem.solve(
         np.r_[start, np.zeros(7)],
-        lambda x, joints: np.hstack([strain(x[:, :PARAMETERS], joints), x[:, -1:] / 0.15]),
+        lambda x, joints: np.hstack([_strain(x[:, :PARAMETERS], joints), x[:, -1:] / 0.15]),
     )
     return problem.fit(best.x)
 
 
-def fit_shape(landmarks: np.ndarray, side: int, parameters: np.ndarray, unit: float) -> HandFit:
-    """A hand of known handshape and size, placed and turned to suit the landmarks."""
-    problem = Problem(landmarks, side, unit)
-
-    def held(x: np.ndarray, _: np.ndarray) -> np.ndarray:
-        return np.hstack([(x[:, :PARAMETERS] - parameters) / _HELD, x[:, -1:] / 0.03])
-
-    # A palm seen end-on says little of which way it tips.
-    across = problem.facing.apply([1, 0, 0])
-
-    def best(turns: list[np.ndarray]) -> HandFit:
-        found = (problem.solve(np.r_[parameters, turn, np.zeros(4)], held) for turn in turns)
-        return problem.fit(min(found, key=lambda result: result.cost).x, 0)
-
-    fit = best([tip * across for tip in (0, -0.9, 0.9)])
-    # Nor does it tell fingers that come from fingers that go, but the sign of their depth does.
-    if fit.rotation[2, 1] > _AWAY and problem.target[5:, 2].mean() < 0:
-        heading = problem.facing.apply([0, 1, 0])
-        toward = Rotation.align_vectors([(0, 0, -1), across], [heading, across], [2, 1])[0]
-        fit = best([toward.as_rotvec()])
-    return fit
-
-
-def flat_shape(shoulder_width: float) -> tuple[np.ndarray, float]:
-    """The parameters and size of an ordinary flat hand."""
-    parameters = _LIMITS[:, 2].copy()
-    parameters[1:15] = 0.08
-    return parameters, 0.9 * PALM_LENGTH * shoulder_width
-
-
-class Problem:
+class _Problem:
     """Unknowns are the model's parameters, then a turn, a shift and the logarithm of a scale."""
 
-    def __init__(self, landmarks: np.ndarray, side: int, unit: float, deep: float = _DEEP) -> None:
+    def __init__(self, landmarks: np.ndarray, side: int, unit: float, deep: float) -> None:
         self.mirror = np.array([-1.0 if side == LEFT else 1.0, 1, 1])
         self.origin, self.unit = landmarks[0].astype(float), unit
         self.target = (landmarks - self.origin) * self.mirror / unit
@@ -158,15 +115,10 @@ class Problem:
             palm - palm.mean(axis=0) + 1e-6 * rest, rest - rest.mean(axis=0)
         )[0]
 
-    def unknowns(self, fit: HandFit) -> np.ndarray:
-        """A start near an earlier fit."""
-        turn = Rotation.from_matrix(self.mirror[:, None] * fit.rotation) * self.facing.inv()
-        return np.r_[fit.parameters, turn.as_rotvec(), np.zeros(4)]
-
     def _place(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         turns = (Rotation.from_rotvec(x[:, -7:-4]) * self.facing).as_matrix()
         joints = hand_model().skeleton(x[:, :PARAMETERS])[0]
-        scaled = np.exp(x[:, -1:, None]) * (joints + _OFFSETS)
+        scaled = np.exp(x[:, -1:, None]) * (joints + OFFSETS)
         return joints, scaled @ turns.swapaxes(1, 2) + x[:, None, -4:-1]
 
     def solve(
@@ -185,13 +137,13 @@ class Problem:
             lambda x: residuals(x[None])[0], start, jacobian, method="lm", ftol=2e-3, max_nfev=25
         )
 
-    def fit(self, x: np.ndarray, follow: float = _FOLLOW) -> HandFit:
+    def fit(self, x: np.ndarray) -> HandFit:
         joints = self._place(x[None])[1][0]
         off = (self.target - joints)[:, :2]
         rotation = (Rotation.from_rotvec(x[-7:-4]) * self.facing).as_matrix()
-        joints -= np.exp(x[-1]) * _OFFSETS @ rotation.T
-        joints[:, :2] += follow * np.minimum(_TRUST, 1)[:, None] ** 2 * off
-        if follow and self.has_depth and rotation[2, 2] < -0.5:  # the palm faces the viewer
+        joints -= np.exp(x[-1]) * OFFSETS @ rotation.T
+        joints[:, :2] += _FOLLOW * np.minimum(_TRUST, 1)[:, None] ** 2 * off
+        if self.has_depth and rotation[2, 2] < -0.5:  # the palm faces the viewer
             joints[2:5, 2] -= np.array([0.4, 1, 1]) * _thumb_lift(self.target, joints)
         return HandFit(
             parameters=x[:PARAMETERS],
@@ -222,7 +174,7 @@ def _bends(landmarks: np.ndarray) -> np.ndarray:
     return np.minimum(np.arccos(np.clip((bones[:, 1:] * bones[:, :-1]).sum(axis=-1), -1, 1)), 1.4)
 
 
-def strain(parameters: np.ndarray, joints: np.ndarray) -> np.ndarray:
+def _strain(parameters: np.ndarray, joints: np.ndarray) -> np.ndarray:
     """Residuals that grow as a hand becomes unlikely, and steeply as it becomes impossible."""
     low, high, usual, deviation = _LIMITS.T
     fingers = parameters[:, FLEX].reshape(-1, 5, 3)[:, 1:]

@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from scipy.linalg import block_diag
 
 from ..keyframe import Crop
 from ..landmarkers import Landmarkers
 from ..landmarks import ELBOW, INDEX, PALM, PINKY, RIGHT, WRIST
 from ..signer import body_size
 
-_INPUT = 224  # the hand network's picture
+INPUT = 224  # the hand network's picture
 # Lengths in shoulder widths.
 _SMALLEST_REGION = 0.62  # room for a fist to open between two frames
 _REACH = 0.35  # how far a hand may lie from where its arm ends
@@ -66,22 +67,32 @@ class Region:
     def varied(self, zoom: float, degrees: float) -> "Region":
         return replace(self, side=self.side * zoom, angle=self.angle + np.radians(degrees))
 
-    def read(self, tools: Landmarkers, image: np.ndarray, mirror: bool = False) -> Reading | None:
-        """`mirror` shows the network the mirror image, for a second opinion."""
-        step = self.side / _INPUT
-        axes = _turn(self.angle) * (-step if mirror else step, step)
-        corner = self.centre - axes @ (_INPUT / 2, _INPUT / 2)
+    def axes(self, mirror: bool = False) -> np.ndarray:
+        """(3, 3): the patch's directions in the frame, as columns."""
+        return block_diag(_turn(self.angle) * (-1 if mirror else 1, 1), 1)
+
+    def _mapping(self, mirror: bool) -> tuple[float, np.ndarray, np.ndarray]:
+        step = self.side / INPUT
+        axes = step * self.axes(mirror)[:2, :2]
+        return step, axes, self.centre - axes @ (INPUT / 2, INPUT / 2)
+
+    def patch(self, image: np.ndarray, mirror: bool = False) -> np.ndarray:
+        step, axes, corner = self._mapping(mirror)
         source, origin, shrink = image, np.zeros(2), 1.0
         if step > 2:  # warpAffine does not average
             around = Crop.around(self.centre, 1.42 * self.side)
-            source, origin = around.cut(image, 2 * _INPUT), np.array([around.x, around.y])
-            shrink = around.side / (2 * _INPUT)
+            source, origin = around.cut(image, 2 * INPUT), np.array([around.x, around.y])
+            shrink = around.side / (2 * INPUT)
         matrix = np.c_[axes / shrink, (corner + axes @ (0.5, 0.5) - origin) / shrink - 0.5]
         flags = cv2.WARP_INVERSE_MAP | (cv2.INTER_CUBIC if step < 0.7 else cv2.INTER_LINEAR)
-        patch = cv2.warpAffine(
-            source, matrix, (_INPUT, _INPUT), flags=flags, borderMode=cv2.BORDER_REPLICATE
+        return cv2.warpAffine(
+            source, matrix, (INPUT, INPUT), flags=flags, borderMode=cv2.BORDER_REPLICATE
         )
-        for points, rightness in tools.aimed_hand.hands(patch):
+
+    def read(self, tools: Landmarkers, image: np.ndarray, mirror: bool = False) -> Reading | None:
+        """`mirror` shows the network the mirror image, for a second opinion."""
+        step, axes, corner = self._mapping(mirror)
+        for points, rightness in tools.aimed_hand.hands(self.patch(image, mirror)):
             placed = np.c_[corner + points[:, :2] @ axes.T, points[:, 2] * step]
             return Reading(placed, 1 - rightness if mirror else rightness)
         return None

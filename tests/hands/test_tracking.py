@@ -8,6 +8,7 @@ from signsketch.drawing.ink import draw_figure
 from signsketch.signing.framing import frame_sign
 from signsketch.signing.hand.measure import measure_hands
 from signsketch.signing.hand.reading import Region
+from signsketch.signing.hand.shaping import shape_hands
 from signsketch.signing.keyframe import CANVAS, Crop
 from signsketch.signing.landmarkers import landmarkers
 from signsketch.signing.landmarks import FINGERTIPS, NOSE
@@ -67,7 +68,8 @@ def test_one_crop_holds_the_head_and_the_whole_path(sample_sign):
 
 def measure(track, scene):
     _, index, image, side = scene
-    return measure_hands(track, range(index, index + 1), index, {index: image}, (side,))
+    keys = {index: measure_hands(track, index, {index: image}, (side,))}
+    return shape_hands(track, {index: image}, keys, (side,))[index]
 
 
 def test_a_wrong_tracked_handshape_is_outvoted(scene):

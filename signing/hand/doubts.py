@@ -1,0 +1,74 @@
+"""What stays uncertain about the signing hands in a key frame, in words for the user."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import shapely
+
+from ..landmarks import SIDE_NAMES, WRIST
+from ..track import Track
+from .form import Formed
+from .measure import Measured, Verdict
+from .model import CHAINS
+
+_BLURRED = 0.5  # of the hand's usual sharpness in the clip
+_SURE = 0.5  # the probability of a handshape
+_FAR = 0.5  # palms between two opinions of a fingertip
+_ACROSS = 0.01  # shoulder widths between the bones of two fingers that lie across one another
+
+
+def hand_doubts(
+    track: Track,
+    index: int,
+    measured: Measured,
+    formed: Mapping[int, Formed],
+    active: tuple[int, ...],
+) -> tuple[str, ...]:
+    """At most one for each hand, and one for the pair."""
+    doubts = []
+    for side in active:
+        trouble = _in_the_frame(track, index, measured.hands[side], side)
+        trouble = trouble or _in_the_reading(measured.verdicts.get(side), formed.get(side))
+        if trouble:
+            doubts.append(f"In frame {index} the {SIDE_NAMES[side]} hand {trouble}.")
+    if len(active) == 2 and not track.imported and meshed(measured.hands, track.shoulder_width):
+        doubts.append(
+            f"In frame {index} the left hand and the right hand overlap, so check whether their "
+            "fingers cross, interlace or only touch."
+        )
+    return tuple(doubts)
+
+
+def meshed(hands: np.ndarray, shoulder_width: float) -> bool:
+    """Whether fingers of the two hands lie across one another, where landmarks stick together."""
+    if not np.isfinite(hands).all():
+        return False
+    left, right = (shapely.multilinestrings(hand[CHAINS[1:, 1:], :2]) for hand in hands)
+    return bool(left.distance(right) < _ACROSS * shoulder_width)
+
+
+def _in_the_frame(track: Track, index: int, hand: np.ndarray, side: int) -> str | None:
+    found = np.isfinite(hand).all()
+    points = hand[:, :2] if found else track.pose[index, [WRIST[side]], :2]
+    if ((points < 0) | (points > track.size)).any(axis=1).sum() >= min(2, len(points)):
+        return "leaves the picture, so its handshape is " + ("a guess" if found else "not drawn")
+    if not found:
+        return "was not found, so it is drawn without fingers"
+    seen, sharpness = track.hand_seen[:, side], track.sharpness[:, side]
+    if seen[index] and sharpness[index] < _BLURRED * np.median(sharpness[seen]):
+        return "is blurred, so check its handshape"
+    return None
+
+
+def _in_the_reading(verdict: Verdict | None, formed: Formed | None) -> str | None:
+    if verdict == "unread":
+        return "could not be seen clearly, so its handshape is a guess"
+    if verdict == "thumb from the pixels":
+        return "seems to raise a thumb that tracking missed; check that it does"
+    if verdict == "off the pixels":
+        return "has fingers tracked where the picture shows none, so check its handshape"
+    if formed and formed.miss > _FAR:
+        return "takes its handshape from other frames, so check that the sign keeps it"
+    if formed and (formed.sureness < _SURE or formed.apart > _FAR):
+        return "can be read in several ways, so check its handshape"
+    return None

@@ -1,0 +1,100 @@
+"""The hands to draw in the key frames of one stroke, read from the whole of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..landmarks import ELBOW, FINGERTIPS, SIDES
+from ..track import Track
+from .belief import beliefs, evidence, shared
+from .doubts import hand_doubts
+from .form import Formed, Sighting
+from .legible import legible, side_by_side
+from .measure import Measured
+from .network import estimate
+from .reading import Region
+
+_SAMPLES = 7  # frames of a stroke that are read, its ends included
+_VIEWS = ((1.12, 12), (0.95, -12))  # zoom and turn of a key frame's further readings
+_BETWEEN = 0.5  # the weight of a frame that is not drawn
+_OVERRULED = 0.6  # palms between a fingertip as measured and as drawn
+
+
+@dataclass(frozen=True, eq=False)
+class Shaped:
+    hands: np.ndarray  # (2, 21, 3) in frame pixels, where the picture has them
+    restored: dict[int, np.ndarray]  # by side, the hand to draw, at its true depth
+    doubts: tuple[str, ...]
+
+
+def sample_frames(first: int, last: int) -> list[int]:
+    return np.unique(np.linspace(first, last, _SAMPLES).round().astype(int)).tolist()
+
+
+def shape_hands(
+    track: Track,
+    images: Mapping[int, np.ndarray],
+    keys: Mapping[int, Measured],
+    active: tuple[int, ...],
+    alike: bool = False,
+) -> dict[int, Shaped]:
+    """`images` holds the `keys` and other frames of their stroke. `alike` says that both hands
+    move. Landmarks from another tool are drawn as they are."""
+    seen = [{} if track.imported else _sightings(track, images, keys, s, active) for s in SIDES]
+    believed = [_beliefs(sightings, keys) for sightings in seen]
+    shaped = {}
+    for index, measured in keys.items():
+        hands, formed = measured.hands.copy(), dict[int, Formed]()
+        for side in SIDES:
+            if index not in seen[side] or measured.verdicts.get(side) == "thumb from the pixels":
+                continue
+            belief, sighting = believed[side][index], seen[side][index]
+            if alike and index in believed[1 - side]:
+                belief = shared(belief, believed[1 - side][index])
+            formed[side] = sighting.formed(belief)
+            gaps = (formed[side].landmarks - hands[side])[FINGERTIPS, :2]
+            if np.linalg.norm(gaps, axis=1).max() > _OVERRULED * sighting.palm:
+                hands[side] = formed[side].landmarks
+        restored = {side: legible(hand.landmarks) for side, hand in formed.items()}
+        if len(restored) == 2:
+            both = np.array([[formed[side].landmarks, restored[side]] for side in SIDES])
+            restored = dict(enumerate(side_by_side(both[:, 0], both[:, 1])))
+        doubts = hand_doubts(track, index, measured, formed, active)
+        shaped[index] = Shaped(hands, restored, doubts)
+    return shaped
+
+
+def _sightings(
+    track: Track,
+    images: Mapping[int, np.ndarray],
+    keys: Mapping[int, Measured],
+    side: int,
+    active: tuple[int, ...],
+) -> dict[int, Sighting]:
+    """In time order. A resting hand is read just once, in each key frame."""
+    found, unit = {}, track.shoulder_width
+    for index in sorted(images):
+        key, elbow = keys.get(index), track.pose[index, ELBOW[side], :2]
+        hand = key.hands[side] if key else track.hands[index, side].astype(float)
+        wanted = key or (side in active and track.hand_seen[index, side])
+        if not (wanted and np.isfinite(hand).all()):
+            continue
+        readings = [estimate(images[index], Region.of_hand(hand, unit), side, elbow, unit)]
+        if key and side in active:
+            between = Region.of_hand((hand + readings[0].points) / 2, unit)
+            regions = [between.varied(*view) for view in _VIEWS]
+            readings += [estimate(images[index], one, side, elbow, unit) for one in regions]
+        steady = key is not None and key.verdicts.get(side, "steady") == "steady"
+        found[index] = Sighting(readings, hand, steady, side)
+    return found
+
+
+def _beliefs(sightings: dict[int, Sighting], keys: Mapping[int, Measured]) -> dict[int, np.ndarray]:
+    if not sightings:
+        return {}
+    evidences = [
+        evidence(one.odds, 1) * one.allowed() if index in keys else evidence(one.odds, _BETWEEN)
+        for index, one in sightings.items()
+    ]
+    return dict(zip(sightings, beliefs(np.array(evidences)), strict=True))

@@ -1,0 +1,81 @@
+"""From doubtful readings to one handshape."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from plain_hands import NUMBERS, PALM, WRIST, posed, raised, reading
+from signsketch.signing.hand.belief import beliefs, evidence, shared
+from signsketch.signing.hand.doubts import meshed
+from signsketch.signing.hand.form import Sighting
+from signsketch.signing.landmarks import LEFT, RIGHT, SIDES
+
+
+def believed(*frames):
+    return beliefs(np.array([evidence(reading(shares).odds, 1) for shares in frames]))
+
+
+def sighted(one, side=RIGHT, steady=True):
+    return Sighting([one], one.points, steady, side)
+
+
+def test_a_frame_that_hides_the_fingers_is_settled_by_the_others():
+    assert believed({"S": 0.7, "1": 0.3})[0].argmax() == NUMBERS["S"]
+    assert believed(*[{"1": 1}] * 4, {"S": 0.7, "1": 0.3})[-1].argmax() == NUMBERS["1"]
+
+
+def test_a_hand_that_closes_is_not_opened_again():
+    found = believed(*[{"5": 1}] * 6, {"S": 1}).argmax(axis=1)
+    assert found.tolist() == [NUMBERS["5"]] * 6 + [NUMBERS["S"]]
+
+
+def test_a_hand_takes_the_others_shape_only_when_it_is_in_doubt():
+    (other,) = believed({"F": 1})
+    assert shared(believed({"flat": 0.7, "F": 0.3})[0], other).argmax() == NUMBERS["F"]
+    assert shared(believed({"S": 1})[0], other).argmax() == NUMBERS["S"]
+
+
+@pytest.mark.parametrize("side", SIDES)
+@pytest.mark.parametrize(("name", "fingers"), [("1", (0,)), ("V", (0, 1))])
+def test_a_blend_of_two_handshapes_becomes_the_one_that_is_believed(side, name, fingers):
+    seen = sighted(reading({"1": 0.5, "V": 0.5}, side, y=30), side, steady=False)
+    hand = seen.formed(believed({name: 1})[0]).landmarks
+    assert raised(hand) == fingers
+    assert np.linalg.norm(hand - posed(name, side, y=30), axis=1).mean() < 0.1 * PALM
+
+
+def test_fingers_that_both_networks_see_cannot_be_overruled():
+    allowed = sighted(reading({"5": 1}, y=180)).allowed()
+    assert allowed[NUMBERS["5"]] > 0.9 > 0.05 > allowed[NUMBERS["8"]]
+
+
+def test_a_handshape_that_the_network_has_no_name_for_is_kept():
+    one = reading({"V": 1})
+    own = one.own.copy()
+    own[17:] = reading({"5": 1}).own[17:]
+    points = one.points.copy()
+    points[17:] = reading({"5": 1}).points[17:]
+    formed = sighted(replace(one, own=own, points=points)).formed(believed({"V": 1})[0])
+    assert np.linalg.norm((formed.landmarks - points)[20, :2]) < 0.2 * PALM
+
+
+@pytest.mark.parametrize(("gap", "shut"), [(0, True), (0.3, False)])
+def test_a_pinch_is_shut_unless_the_picture_shows_a_gap(gap, shut):
+    one = reading({"flat-O": 1}, y=90)
+    one.points[3:5, 1] += gap * PALM
+    hand = sighted(one).formed(believed({"flat-O": 1})[0]).landmarks
+    assert (np.linalg.norm(hand[6:13] - hand[4], axis=1).min() < 0.2 * PALM) == shut
+
+
+def test_only_fingers_that_lie_across_each_other_are_meshed():
+    unit = PALM / 0.28
+
+    def pair(apart):
+        right = posed("flat", z=40) - WRIST - (apart * unit / 2, 0, 0)
+        return np.array([right * (-1, 1, 1), right])
+
+    assert meshed(pair(0.5), unit)
+    assert not meshed(pair(1.0), unit)
+    lost = pair(0.5)
+    lost[LEFT] = np.nan
+    assert not meshed(lost, unit)

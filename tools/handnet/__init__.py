@@ -1,0 +1,1 @@
+"""Makes signing/hand/network.npz from synthetic hands."""
