@@ -60,12 +60,6 @@ class HandFit:
     rotation: np.ndarray  # (3, 3), model to picture; a reflection for a left hand
     unit: float
     joints: np.ndarray  # (21, 3) in picture coordinates
-    miss: float  # the landmarks' mean distance from the model across the picture, in palms
-
-    @property
-    def landmarks(self) -> np.ndarray:
-        """The joints as the tracker would report them."""
-        return self.joints + self.unit * OFFSETS @ self.rotation.T
 
     def surface(self, elbow: np.ndarray | None = None, girth: float = 1.06) -> Surface:
         """The skin. The wrist bends toward `elbow`, a point in the picture."""
@@ -88,7 +82,7 @@ class HandFit:
 def fit_hand(
     landmarks: np.ndarray, side: int, shoulder_width: float, true_depth: bool = False
 ) -> HandFit:
-    """`true_depth` is for landmarks that come from this model, and not from the tracker."""
+    """`true_depth` is for landmarks of the handshape network, whose depth can be trusted."""
     palm = np.linalg.norm(landmarks[PALM[1:],] - landmarks[0], axis=1).mean()
     unit = float(np.sqrt(max(palm, 0.1 * shoulder_width) * PALM_LENGTH * shoulder_width))
     problem = _Problem(landmarks, side, unit, _ACROSS if true_depth else _DEEP)
@@ -150,7 +144,6 @@ class _Problem:
             rotation=self.mirror[:, None] * rotation,
             unit=self.unit * float(np.exp(x[-1])),
             joints=self.origin + self.unit * joints * self.mirror,
-            miss=float(np.linalg.norm(off, axis=1).mean()),
         )
 
 

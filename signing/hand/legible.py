@@ -1,6 +1,7 @@
 """Turning a hand a little, as an illustrator would, until the digits that make its shape show."""
 
 from itertools import product
+from math import hypot
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -12,7 +13,7 @@ from .model import CHAINS, FROM_WRIST
 # Lengths in palms.
 _DIGIT, _PALM = 0.085, 0.15  # half their thickness
 _SHUT, _OUT = 0.5, 0.7  # from a knuckle to its fingertip
-_ANGLES = np.radians([a for a in product(range(-36, 37, 6), repeat=2) if np.hypot(*a) < 38])
+_ANGLES = np.radians([a for a in product(range(-36, 37, 6), repeat=2) if hypot(*a) < 38])
 _TURNS = Rotation.from_rotvec(np.c_[_ANGLES, np.zeros(len(_ANGLES))]).as_matrix()
 _ENOUGH = 0.62  # of a digit's length, past which showing more gains nothing
 _RELUCTANCE, _IN_PLACE = 0.55, 0.5
