@@ -1,18 +1,19 @@
-"""Brows, eyes, nose and mouth. All measures are centimetres in the head's frame."""
+"""Brows, eyes, nose and ears. All measures are centimetres in the head's frame."""
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from ..body.study import Study
-from ..curves import perpendicular, spread, through, unit
+from ..curves import spread, through
 from ..figure import Line, Region
 from ..pen import area, bowed
+from .brush import Marks, ink, swelling
 from .frown import frowns
 from .glasses import nose_crease
 from .mesh import Face
+from .mouth import draw_mouth, pouts
 
-Marks = list[Line | Region]
 _SIDES = (-1, 1)
 _IRIS = 0.63
 _WRINKLED = 0.12  # the contrast of a crease across the nose that only a wince makes
@@ -24,29 +25,18 @@ def draw_features(study: Study, glasses: bool, fringe: bool, frowning: bool) -> 
     face = study.face
     wince = not (glasses or fringe) and face.measured and nose_crease(study) > _WRINKLED
     frown = wince or (not fringe and frowns(study, frowning))
+    sad = frown and not wince and pouts(face)
     return [
-        *_brows(study, glasses, fringe, frown),
+        *_brows(study, glasses, fringe, frown, sad),
         *_eyes(study, wince),
         *_nose(face),
-        *_mouth(study, frown),
+        *draw_mouth(study, frown),
         *(_furrows(face, wince) if frown else []),
         *_smile(face),
     ]
 
 
-def _ink(shape: BaseGeometry) -> Region:
-    return Region(shape, "ink")
-
-
-def _swelling(spine: np.ndarray, widths: tuple[float, ...]) -> BaseGeometry:
-    """A brush stroke whose width runs through `widths`."""
-    along = np.linspace(0, 1, len(spine))
-    half = np.interp(along, np.linspace(0, 1, len(widths)), widths)[:, None] / 2
-    offset = perpendicular(unit(np.gradient(spine, axis=0))) * half
-    return area(np.vstack([spine + offset, (spine - offset)[::-1]])).buffer(0.04, quad_segs=3)
-
-
-def _brows(study: Study, glasses: bool, fringe: bool, frown: bool) -> Marks:
+def _brows(study: Study, glasses: bool, fringe: bool, frown: bool, sad: bool) -> Marks:
     """The mesh understates how far brows move, so they are slid onto the darkest band nearby."""
     face = study.face
     spines = []
@@ -57,7 +47,7 @@ def _brows(study: Study, glasses: bool, fringe: bool, frown: bool) -> Marks:
     inwards = np.linspace(1, -0.6, 24)[:, None] * (0, 1)  # a tilt moves the inner end most
     tries = [np.vstack([(spine + tilt * inwards)[1:18] for spine in spines]) for tilt in tilts]
     points = np.array(tries) + lifts[:, None, None, None] * (0, 1)
-    shift, weight = np.array([0, -0.25 * glasses]), 0.9
+    shift, weight = np.array([0, -0.25 * glasses]), 0.7 if fringe else 0.9
     clear = study.clear(points).all(axis=(0, 1))
     if face.measured and not (glasses or fringe) and clear.sum() > 8:
         light = study.colours(points)[..., clear, 0].mean(axis=2) + 10
@@ -68,11 +58,18 @@ def _brows(study: Study, glasses: bool, fringe: bool, frown: bool) -> Marks:
         shift = trust * ((0, lifts[5 + row]) + tilts[column] * inwards)
         weight = float(np.interp(dip[row, column], (0.03, 0.35), (0.68, 1.15)))
     widths = tuple((weight + 0.15 * frown) * width for width in (0.2, 0.38, 0.4, 0.34, 0.2, 0.0))
-    return [_ink(_swelling(_sloped(s + shift - (0, 0.12), frown), widths)) for s in spines]
+    return [ink(swelling(_sloped(s + shift - (0, 0.12), frown, sad), widths)) for s in spines]
 
 
-def _sloped(brow: np.ndarray, frown: bool) -> np.ndarray:
-    """In ink, a brow that dips toward the nose scowls; so only a frown may dip far."""
+def _sloped(brow: np.ndarray, frown: bool, sad: bool) -> np.ndarray:
+    """In ink, a brow that dips toward the nose scowls; so only a frown may dip far.
+
+    Over a pout, knitted brows are sorrow, which an artist shows by lifting their inner ends.
+    """
+    if sad:
+        along = np.linspace(0, 1, len(brow))
+        heights = brow[:, 1].mean() + 0.3 - 0.85 * (1 - along) ** 2.6 + 0.25 * along**2
+        return np.column_stack([brow[:, 0], heights])
     dip = brow[0, 1] - brow[14, 1]
     wanted = max(dip, 0.75) if frown else min(dip, 0.25 + 0.15 * dip)
     return brow + np.outer(np.clip(1 - np.arange(len(brow)) / 14, 0, 1), (0, wanted - dip))
@@ -112,27 +109,32 @@ def _lids(face: Face, wince: bool) -> list[tuple[np.ndarray, np.ndarray]]:
         lower = through(face.marks(side, 133, 154, 145, 163, 33), samples=8)
         centre = (upper.mean(axis=0) + lower.mean(axis=0)) / 2
         even = (0.35 * height + 0.65 * heights.mean()) / max(height, 0.05)
+        even *= np.interp(heights.mean(), (0.35, 0.55, 0.95), (1, 1.25, 1))  # lids' ink narrows it
         size = np.array([1.1, (0.75 if wince else 1.16) * min(even, 2)])
         lids.append((centre + (upper - centre) * size, centre + (lower - centre) * size))
     return lids
 
 
 def _gaze(study: Study, centres: list[np.ndarray]) -> np.ndarray:
-    """How far both irises lie from the middle of their eyes: where a disc is darkest."""
-    shifts = np.linspace(-0.7, 0.7, 15)
-    disc = np.array([(x, y) for x in (-0.4, -0.2, 0, 0.2, 0.4) for y in (0, 0.15)])
-    to_camera = -0.6 * study.face.yaw
-    darkness, count = np.zeros(len(shifts)), 0
+    """How far both irises lie from the middle of their eyes.
+
+    An iris is darker than the whites on both sides of it; shade from one side is not.
+    """
+    shifts = np.linspace(-1.5, 1.5, 31)
+    disc = np.array([(x, y) for x in (-0.25, 0, 0.25) for y in (0, 0.15)])
+    to_camera, inner = -0.45 * study.face.yaw, slice(8, -8)
+    glances = []
     for centre in centres:
         points = centre + disc + shifts[:, None, None] * (1, 0)
         if study.face.measured and study.clear(points).all():
-            light = study.colours(points)[..., 0].mean(axis=1)
-            darkness += (light.mean() - light) / (light.mean() + 10)
-            count += 1
-    sharp = min(study.face.centimetre / study.key.detail / 3, 1)  # an iris needs some pixels
-    score = sharp * darkness / max(count, 1) - 0.25 * (shifts - to_camera) ** 2
-    aside = shifts[score.argmax()] - to_camera  # a glance is drawn only if it is unmistakable
-    return np.array([to_camera + aside * (abs(aside) > 0.28), -0.06])
+            light = np.log(study.colours(points)[..., 0].mean(axis=1) + 10)
+            dip = (light[:-16] + light[16:]) / 2 - light[inner]
+            sharp = min(study.face.centimetre / study.key.detail / 3, 1)  # an iris needs pixels
+            aside = shifts[inner] - to_camera
+            glances.append(aside[np.argmax(sharp * dip - 0.3 * aside**2)])
+    # A glance is drawn only if it is unmistakable, in both eyes.
+    plain = len(glances) == 2 and glances[0] * glances[1] > 0 and min(np.abs(glances)) > 0.25
+    return np.array([to_camera + (np.mean(glances) if plain else 0), -0.06])
 
 
 def _eyes(study: Study, wince: bool) -> Marks:
@@ -146,14 +148,14 @@ def _eyes(study: Study, wince: bool) -> Marks:
             continue
         if (lower[16, 1] - upper[16, 1]) < _SHUT * 2.9:
             sag = (lower[0] + lower[-1]) / 2 + (0, 0.55)
-            marks.append(_ink(_swelling(bowed(lower[0], sag, lower[-1]), (0.08, 0.24, 0.26, 0.1))))
+            marks.append(ink(swelling(bowed(lower[0], sag, lower[-1]), (0.08, 0.24, 0.26, 0.1))))
             continue
         iris = shapely.Point(centre + gaze).buffer(_IRIS, quad_segs=8)
         glint = shapely.Point(centre + gaze + (0.2, -0.1)).buffer(0.14, quad_segs=4)
-        lash = _swelling(upper - (0, 0.05), (0.02, 0.13, 0.18, 0.2, 0.1))
+        lash = swelling(upper - (0, 0.05), (0.02, 0.12, 0.18, 0.22, 0.16))
         marks += [
             Region(opening, "white"),
-            _ink(iris.intersection(opening).difference(glint).union(lash)),
+            ink(iris.intersection(opening).difference(glint).union(lash)),
             Line(lower[6:] + np.array([0, 0.03]), 0.36),
             Line(upper[5:-4] - (0, 0.45), 0.3, detail=1),
         ]
@@ -164,7 +166,7 @@ def _nose(face: Face) -> Marks:
     marks: Marks = []
     for side in _SIDES:
         if side * face.yaw < 0.4:
-            top, wide, foot = face.marks(side, 49, 129, 98) - (0.14 * side, 0)  # ink widens it
+            top, wide, foot = face.marks(side, 49, 129, 98) - (0.26 * side, 0)  # ink widens it
             wing = through(
                 np.array(
                     [
@@ -174,9 +176,9 @@ def _nose(face: Face) -> Marks:
                     ]
                 )
             )
-            marks.append(Line(wing, 0.45))
+            marks.append(Line(wing, 0.38))
     nostrils = face.across(60, 2)
-    wings = face.across(98) + np.outer((0.14, -0.14), (1, 0))
+    wings = face.across(98) + np.outer((0.26, -0.26), (1, 0))
     base = np.array(
         [
             0.55 * wings[0] + 0.45 * nostrils[0],
@@ -186,7 +188,7 @@ def _nose(face: Face) -> Marks:
             0.55 * wings[1] + 0.45 * nostrils[2],
         ]
     )
-    marks.append(Line(through(base), 0.55))
+    marks.append(Line(through(base), 0.48))
     far = 1 if face.yaw > 0 else -1
     ridge = face.marks(far, 193, 174, 49)
     if abs(face.yaw) > 0.25:
@@ -199,55 +201,10 @@ def _nose(face: Face) -> Marks:
     return marks
 
 
-def _droop(face: Face, frown: bool) -> float:
-    """How far to lower the mouth's corners. The mesh understates a pout, and a mouth seen from
-    below arches as if it sulked."""
-    own = face.shape[[61, 291], 1].mean() - face.shape[[13, 14], 1].mean()
-    seen = face.across(61)[:, 1].mean() - face.marks(1, 13, 14)[:, 1].mean()
-    return 0.5 if frown and own > 0.2 else -float(max(seen - own, 0))
-
-
-def _mouth(study: Study, frown: bool) -> Marks:
-    face = study.face
-    corners = (face.across(61) + face.across(78)) / 2 - (0, 0.1)  # in line, a level mouth sulks
-    upper, lower = (
-        through(np.vstack([corners[0], face.across(*lip), corners[1]]), samples=8)
-        for lip in ((80, 82, 13), (88, 87, 14))
-    )
-    top, bottom = through(face.across(61, 40, 37, 0)), through(face.across(61, 91, 84, 17))
-    # The mesh understates pursed lips too.
-    pursed = float(np.interp(np.ptp(face.shape[[61, 291], 0]), (4.2, 4.7), (1, 0)))
-    middle, size = corners.mean(axis=0), (1 - 0.22 * pursed, 1 + 0.12 * pursed)
-    upper, lower, top, bottom = (
-        middle + (lip - middle) * size for lip in (upper, lower, top, bottom)
-    )
-    droop = _droop(face, frown) / max(np.ptp(corners[:, 0]) / 2, 1) ** 2
-    upper, lower, top, bottom = (
-        lip + np.outer((lip[:, 0] - middle[0]) ** 2, (0, droop))
-        for lip in (upper, lower, top, bottom)
-    )
-    gap = float((lower - upper)[len(upper) // 2, 1])
-    marks: Marks = [
-        Line(spread(top, 40, 0.08, 0.92), 0.36, detail=1),
-        Line(spread(bottom, 24, 0.22 - 0.14 * pursed, 0.78 + 0.14 * pursed), 0.5),
-    ]
-    if gap < 0.32:
-        return [*marks, _ink(_swelling((upper + lower) / 2, (0.12, 0.14, 0.2, 0.2, 0.14, 0.12)))]
-    opening = area(np.vstack([upper, lower[::-1]]))
-    dark = opening.buffer(0.09, quad_segs=3)
-    row = upper[14:-14] + np.array([0, min(0.35, gap / 2)])
-    lips = np.median(study.colours(bottom[48:-48] - (0, 0.4))[:, 0])
-    if gap > 0.4 and np.percentile(study.colours(row)[:, 0], 70) > 0.9 * lips:
-        teeth = area(np.vstack([upper - (0, 0.2), (upper + np.array([0, 0.72]))[::-1]]))
-        teeth = teeth.intersection(opening.buffer(-0.09))
-        return [*marks, Region(teeth, "white"), _ink(dark.difference(teeth))]
-    return [*marks, _ink(dark)]
-
-
 def draw_ear(face: Face, side: int) -> tuple[BaseGeometry, list[Line]]:
     """The ear stands out from the side of the face, and widens as that side turns to the viewer."""
     upper, lower = face.marks(side, 127, 132)
-    wide = float(np.clip(1.55 - 2.6 * side * face.yaw, 0, 3.0))
+    wide = float(np.clip(1.65 - 2.7 * side * face.yaw, 0, 3.0))
     root = np.array([upper + np.array([0, -0.2]), lower + np.array([0, -0.3])])
 
     def at(*places: tuple[float, float]) -> np.ndarray:
@@ -265,5 +222,5 @@ def draw_ear(face: Face, side: int) -> tuple[BaseGeometry, list[Line]]:
         (-0.3, 0.92),
     )
     fold = at((0.2, 0.2), (0.5, 0.08), (0.62, 0.3), (0.42, 0.62))
-    lines = [Line(edge, 0.8)] + [Line(fold, 0.38, detail=1)] * (wide > 1.2)
+    lines = [Line(edge, 0.68)] + [Line(fold, 0.38, detail=1)] * (wide > 1.2)
     return area(edge), lines

@@ -10,8 +10,18 @@ from ..figure import Line
 from ..pen import area, bowed, eased, ellipse, kept, rim, rounded, within, wrapped
 from .hair_fit import Hair
 from .hair_kind import HAIRLESS
+from .hair_locks import between, cuts, fall, pointed, uneven
 from .hair_rays import CROWN, DIRECTIONS, FAN, SIDE, STEP, side_rays
-from .hair_strands import hairline, is_cut_short, lock_edges, strands, teeth
+from .hair_strands import (
+    brushed_to,
+    hairline,
+    has_forelock,
+    has_temples,
+    is_cut_short,
+    lock_edges,
+    strands,
+    waved,
+)
 
 _COILS = ((2.4, 0, 75), (2.2, 105, 180), (0.9, 0, 60), (0.7, 125, 180))
 
@@ -19,23 +29,34 @@ _COILS = ((2.4, 0, 75), (2.2, 105, 180), (0.9, 0, 60), (0.7, 125, 180))
 def face_opening(study: Study, hair: Hair) -> BaseGeometry:
     """The face's skin: its outline below the temples, the hairline or the bare skull above."""
     face = study.face
-    level = hair.origins[SIDE, 1] + 2.8
-    whole = area(face.outline)
+    ears = _before_ears(study, hair)
+    level = ears[0, 1]
+    whole = area(face.drawn_outline)
     jaw = whole.intersection(shapely.box(-30, level, 30, 30))
     fan = np.arange(SIDE + 2, SIDE + FAN - 2)
     if hair.kind in HAIRLESS:
         dome = hair.at(fan[5:-5], 1.0)
-        skull = shapely.multipoints(np.vstack([dome, face.outline])).convex_hull
+        skull = shapely.multipoints(np.vstack([dome, face.drawn_outline])).convex_hull
         return area(eased(rim(skull, STEP), 5)) if skull.area else skull
-    brow = hairline(hair)
-    ends = shapely.get_coordinates(jaw.intersection(shapely.box(-30, level, 30, level + 0.3)))
-    corners = ends[[ends[:, 0].argmin(), ends[:, 0].argmax()]] + (0, 0.3)
-    skin = jaw.union(area(np.vstack([corners[0], brow, corners[1]])))
-    skin = skin.union(wrapped(face.across(70, 33, 123)).buffer(0.45).intersection(whole))
-    skin = rounded(skin, 3, 4.5) if hair.kind == "scarf" else _eased_sides(skin, level)
+    skin = jaw.union(area(hairline(hair, ears + np.array([0, 0.03]))))
+    if has_temples(hair):
+        skin = skin.union(wrapped(face.across(33, 123)).buffer(0.45).intersection(whole))
+        skin = skin if has_forelock(hair) else rounded(skin, 0, 1.7)
+    else:
+        skin = skin.union(wrapped(face.across(70, 33, 123)).buffer(0.45).intersection(whole))
+        skin = rounded(skin, 3, 4.5) if hair.kind == "scarf" else _eased_sides(skin, level)
     if abs(face.yaw) > 0.5:  # the nose stands out past the far cheek
-        skin = rounded(skin.union(area(face.marks(1, 6, 4, 1, 2, 129)).buffer(0.35)), 0.5)
+        nose = area(face.marks(1, 6, 4, 1, 2, 129)).buffer(0.35)
+        skin = skin.union(rounded(skin.union(nose), 0.5).intersection(nose.buffer(1)))
     return skin
+
+
+def _before_ears(study: Study, hair: Hair) -> np.ndarray:
+    """(2, 2): where the hairline meets the face's outline."""
+    level = hair.origins[SIDE, 1] + (3.6 if has_temples(hair) else 2.8)
+    outline = area(study.face.drawn_outline)
+    left, _, right, _ = outline.intersection(shapely.box(-30, level, 30, level + 0.02)).bounds
+    return np.array([(left, level), (right, level)])
 
 
 def _eased_sides(skin: BaseGeometry, level: float) -> BaseGeometry:
@@ -48,26 +69,73 @@ def _eased_sides(skin: BaseGeometry, level: float) -> BaseGeometry:
 def draw_hair(study: Study, hair: Hair) -> tuple[BaseGeometry, list[Line]]:
     """The mass of hair that lies behind the face, and in front of the body."""
     body = shapely.transform(study.trunk.shape, study.face.from_canvas)
-    ends = {side: _lower_edge(study, hair, side) for side in (-1, 1)}
-    top = hair.at(np.arange(SIDE + 1, SIDE + FAN - 1), 1.0)
-    outline = eased(resample(np.vstack([ends[-1][::-1], top, ends[1]]), STEP), 4)
-    if hair.kind == "curls":
-        outline = _waved(outline) if hair.falls[1].rays else _curled(outline)
-    elif is_cut_short(hair):
-        outline = _bristled(outline, 0.16 if hair.kind == "cropped" else 0.42)
-    locks = shapely.union_all([_lock(hair, s) for s, fall in hair.falls.items() if fall.lock])
+    outline, splits = _outline(study, hair)
+    locks = shapely.union_all([_lock(hair, s) for s, f in hair.falls.items() if f.lock])
     shape = area(outline).difference(body).union(locks)
     behind = body.buffer(0.03).difference(locks.buffer(0.05))
     lines = []
     for piece in shapely.get_parts(shape):
         if piece.area > 1:
-            points = rim(piece, STEP)
-            lines += kept(points, ~within(behind, points), 0.8, 0.9)
+            points = sharp_rim(piece)
+            lines += kept(points, ~within(behind, points), 0.8, 0.8)
     inside = shape.buffer(-0.25)
+    for split in splits:
+        lines += kept(split, ~within(body, split) & ~within(locks, split), 0.6, 0.42, 1)
     for strand in strands(hair):
         points = resample(strand.points, STEP)
-        lines += kept(points, within(inside, points), 0.6, strand.weight, strand.detail)
+        lines += kept(points, within(inside, points), 0.5, strand.weight, strand.detail)
     return shape, lines
+
+
+def sharp_rim(shape: BaseGeometry) -> np.ndarray:
+    """The outline of the shape's largest piece, densely sampled, with its corners exactly."""
+    largest = max(shapely.get_parts(shape), key=lambda piece: piece.area)
+    return shapely.get_coordinates(largest.exterior.segmentize(STEP))
+
+
+def _outline(study: Study, hair: Hair) -> tuple[np.ndarray, list[np.ndarray]]:
+    """From the left ends over the crown to the right ones; and the splits between the ends."""
+    left, right = (_lower_edge(study, hair, side) for side in (-1, 1))
+    top = hair.at(np.arange(SIDE + 1, SIDE + FAN - 1), 1.0)
+    outline = eased(resample(np.vstack([left[::-1], top, right]), STEP), 4)
+    if not hair.falls[1].rays:
+        if hair.kind == "curls":
+            return _curled(outline), []
+        if hair.lie in ("tufted", "swept"):
+            depth = 0.14 if hair.kind == "cropped" else 0.45 if is_cut_short(hair) else 0.28
+            return _bristled(outline, depth, brushed_to(hair)), []
+        return outline, []
+    outline = outline[18:-18]
+    ahead = unit(outline[[0, -1]] - outline[[5, -6]]) * (0.6, 1)
+    if hair.kind == "curls":
+        outline = _waved(outline)
+    (left, one), (right, other) = (
+        _ends(hair, side, outline[end], ahead[end]) for side, end in ((-1, 0), (1, -1))
+    )
+    outline = np.vstack([left[:0:-1], outline, right[1:]])
+    return waved(hair, outline), [waved(hair, split) for split in one + other]
+
+
+def draw_nape(study: Study, hair: Hair, side: int) -> tuple[BaseGeometry, list[Line]]:
+    """Hair that curves from behind the ear in to the neck."""
+    body = shapely.transform(study.trunk.shape, study.face.from_canvas)
+    lobe, drop = study.face.marks(side, 132)[0], max(hair.falls[side].nape, 3.2) + 1
+    neck = study.face.from_canvas(study.trunk.halves[side].neck)
+    foot = np.array([np.interp(lobe[1] + drop, neck[:, 1], neck[:, 0]), lobe[1] + drop])
+    bulge = 0.3 if hair.lie in ("tufted", "swept") else 1.3
+
+    def strand(inset: float) -> np.ndarray:
+        start = lobe + np.array([side * (0.6 + 0.5 * bulge - inset), -2.5])
+        pull = lobe + np.array([side * (bulge + 0.2 - 1.3 * inset), 0.75 * drop])
+        return bowed(start, pull, foot - (0.3 * side, 0.9 * inset), 50)
+
+    edge, inner = strand(0), strand(0.75)
+    shape = area(np.vstack([edge, strand(3)[::-1]])).difference(body)
+    if shape.difference(area(study.face.drawn_outline)).buffer(-0.38).is_empty:
+        return shape, []  # it would only double the neck's line
+    return shape, kept(edge, ~within(body, edge), 1, 0.8) + kept(
+        inner, ~within(body, inner), 1, 0.42, 1
+    )
 
 
 def draw_bun(hair: Hair, ray: int) -> tuple[BaseGeometry, list[Line]]:
@@ -136,18 +204,33 @@ def draw_scarf(study: Study, hair: Hair) -> tuple[BaseGeometry, list[Line]]:
 
 def _lower_edge(study: Study, hair: Hair, side: int) -> np.ndarray:
     """The outline from the temple down, until it is hidden by the ear, the neck or the body."""
-    fall, down = hair.falls[side], side_rays(side)
-    if not fall.rays:
+    down, count = side_rays(side), hair.falls[side].rays
+    if not count:
         temple = hair.at(down[:1] - side, 1.0)[0]
         root = study.face.marks(side, 234)[0]
         behind = max(side * (temple[0] - root[0]), 0)
         nape = root + np.array([(side * 0.55 * behind, -0.6), (-side, 1 + behind)])
         return np.vstack([temple, nape])
-    edge = eased(hair.at(down[: fall.rays - 1], 1.0), 2.5)
-    axis = hair.origins[down[fall.rays - 1]]
-    return np.vstack(
-        [edge[:-2], bowed(edge[-2], edge[-1] + (0, 1.8), axis + np.array([3 * side, 1.2]))]
-    )
+    return eased(hair.at(down[: count - 1], 1.0), 2.5)
+
+
+def _ends(
+    hair: Hair, side: int, corner: np.ndarray, ahead: np.ndarray
+) -> tuple[np.ndarray, list[np.ndarray]]:
+    """The pointed ends of hanging hair from its outline in to the neck, and the splits in them."""
+    axis = hair.origins[side_rays(side)[hair.falls[side].rays - 1]]
+    end = np.array([corner[0] + 3.6 * ahead[0] - 1.3 * side, axis[1] + 0.9])
+    outer = bowed(corner, corner + 2.6 * ahead, end)
+    inner = bowed(*(axis + np.array([(5.2, -5), (5.2, -0.5), (3.6, 2.0)]) * (side, 1)))
+    count = int(np.clip(abs(end[0] - inner[-1, 0]) / 1.3, 1, 4))
+    sheet, splits = between(outer, inner), cuts(count)
+    notches = np.r_[0, 0.62 + 0.16 * uneven(count)]
+    lines = [
+        sheet(s, np.linspace(0.1, n, 16)) for s, n in zip(splits[1:-1], notches[1:-1], strict=True)
+    ]
+    notches[0] = 0.55
+    start = sheet(0.0, np.linspace(0, 0.55, 12))[:-1]
+    return np.vstack([start, pointed(sheet, splits, notches, 0.5)]), lines
 
 
 def _curled(outline: np.ndarray) -> np.ndarray:
@@ -163,28 +246,17 @@ def _waved(outline: np.ndarray) -> np.ndarray:
     return outline - perpendicular(unit(np.gradient(outline, axis=0))) * waves[:, None]
 
 
-def _bristled(outline: np.ndarray, depth: float) -> np.ndarray:
-    """Tufts that point away from the crown, and die out toward the ears."""
-    along = (np.arange(len(outline)) - 0.46 * len(outline)) * STEP
-    ends = np.clip((1 - np.abs(np.linspace(-1, 1, len(outline))) - 0.4) / 0.2, 0, 1)
-    tufts = depth * ends * (teeth(np.abs(along) / (0.2 + 7 * depth)) - 0.8)
-    return outline - perpendicular(unit(np.gradient(outline, axis=0))) * tufts[:, None]
+def _bristled(outline: np.ndarray, depth: float, lean: int) -> np.ndarray:
+    """Pointed tufts that lie away from the crown, and die out toward the ears."""
+    along = (np.arange(len(outline)) - (0.5 - 0.16 * lean) * len(outline)) * STEP
+    ends = np.clip((1 - np.abs(np.linspace(-1, 1, len(outline))) - 0.38) / 0.2, 0, 1)
+    phase = np.abs(along) / (0.6 + 4.5 * depth)
+    tufts = ends * depth * ((phase + 0.16 * np.sin(2.4 * phase)) % 1) ** 2.2
+    ahead = unit(np.gradient(outline, axis=0))
+    lift = 0.9 * np.sign(along)[:, None] * ahead - perpendicular(ahead)
+    return outline + lift * tufts[:, None] + 0.25 * depth * ends[:, None] * perpendicular(ahead)
 
 
 def _lock(hair: Hair, side: int) -> BaseGeometry:
-    """Hair in front of the shoulder, which runs out in two points."""
-    inside, outside = lock_edges(hair, side)
-
-    def at(share: float, along: float) -> np.ndarray:
-        return spread(inside + share * (outside - inside), 2, 0, along)[-1]
-
-    long, notch, short = at(0.12, 1.0), at(0.55, 0.8), at(0.66, 0.95)
-    curves = [
-        spread(inside, 24, 0, 0.7),
-        bowed(at(0, 0.7), at(0, 0.85), long),
-        bowed(long, at(0.48, 0.93), notch),
-        bowed(notch, at(0.62, 0.87), short),
-        bowed(short, at(1, 0.86), at(1, 0.66)),
-        spread(outside, 24, 0.66, 0),
-    ]
-    return area(np.vstack(curves))
+    """Hair in front of the shoulder, which runs out in points."""
+    return area(waved(hair, fall(*lock_edges(hair, side), (0.7, 0.84, 0.8, 0.68))))

@@ -1,6 +1,7 @@
 """Where the hair lies: its outline and hairline, in centimetres in the head's frame."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -8,6 +9,7 @@ from scipy.ndimage import gaussian_filter1d, grey_opening, median_filter
 
 from ...signing.masks_survey import median_colour, probe
 from ..body.study import Study
+from .hair_grain import sweep, waviness
 from .hair_kind import HAIRLESS, Fall, Kind, hair_falls, hair_kind
 from .hair_rays import (
     ANGLES,
@@ -27,6 +29,7 @@ from .hair_rays import (
 
 Lie = Literal["swept", "tufted", "parted", "fringe"]
 _SIDES = (-1, 1)
+_FRONT = np.arange(CROWN - 13, CROWN + 14)  # the rays over the forehead
 _HIGH_BROW = 7.0  # a hairline above this is one of hair that is combed back
 _GABLE = 7.0  # the width of a parted hairline, a centimetre below its peak, is less than this
 
@@ -42,14 +45,19 @@ class Hair:
     parting: int  # a ray
     bun: int | None  # the ray on which one stands
     colour: tuple[int, int, int]
+    sweep: float  # from -1 to 1: how far the front hair is brushed to the picture's right
+    wave: float  # from 0 for long hair that hangs straight, to 1
 
     def at(self, rays: np.ndarray, share: np.ndarray | float) -> np.ndarray:
         """Points on fractional rays, from the hairline (share 0) to the outline (1)."""
-        inner, outer = (
-            np.stack([np.interp(rays, np.arange(len(edge)), axis) for axis in edge.T], axis=-1)
-            for edge in (self.origins + r[:, None] * DIRECTIONS for r in (self.inner, self.outer))
-        )
-        return inner + np.asarray(share)[..., None] * (outer - inner)
+        inner, outer = (np.interp(rays, np.arange(len(edge)), edge) for edge in self._edges)
+        point = inner + share * (outer - inner)
+        return np.stack([point.real, point.imag], axis=-1)
+
+    @cached_property
+    def _edges(self) -> list[np.ndarray]:
+        radii = self.inner, self.outer
+        return [(self.origins + radius[:, None] * DIRECTIONS) @ (1, 1j) for radius in radii]
 
 
 def fit_hair(study: Study, like: Hair | None = None) -> Hair:
@@ -71,9 +79,12 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
         if not fall.rays:  # ears are no part of the outline
             down = side_rays(side)
             outer[down] = outer[down[0] - side]
-    parting, lie = _lie(rays, inner, outer, long=falls[1].rays > 0)
+    parting, lie = _lie(rays, inner, outer, long=falls[1].rays > 0 or bun is not None)
+    brushed = like.sweep if like else sweep(study, _band(rays, inner, outer, _FRONT, 0, 0.7))
     if like:
         lie, bun = like.lie, like.bun
+    if lie == "parted" and abs(parting - CROWN) < 5:  # hair falls away from its parting
+        parting -= round(np.interp(brushed, (-1, -0.5, 0.5, 1), (-6, 0, 0, 6)))
     inner[TOP] = _tidied(rays, inner, parting, "swept" if kind == "curls" else lie)
     if not falls[1].rays and kind == "hair":  # in outline, short hair looks taller than it is
         outer -= 0.35 * np.maximum(outer - rays.skull - 1.5, 0)
@@ -87,7 +98,29 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
     )
     colour = median_colour(probe(study.key.image, rays.canvas), cover)
     inner = np.minimum(inner, outer - 0.3)
-    return Hair(rays.origins, inner, outer, falls, kind, lie, parting, bun, colour)
+    wave = like.wave if like else _wave(study, rays, inner, outer, falls) * (kind == "hair")
+    return Hair(rays.origins, inner, outer, falls, kind, lie, parting, bun, colour, brushed, wave)
+
+
+def _band(
+    rays: Rays, inner: np.ndarray, outer: np.ndarray, which: np.ndarray, near: float, far: float
+) -> np.ndarray:
+    """A polygon on some rays, between two shares of the way from hairline to outline."""
+    first, last = (
+        (rays.origins + (inner + share * (outer - inner))[:, None] * DIRECTIONS)[which]
+        for share in (near, far)
+    )
+    return np.vstack([first, last[::-1]])
+
+
+def _wave(
+    study: Study, rays: Rays, inner: np.ndarray, outer: np.ndarray, falls: dict[int, Fall]
+) -> float:
+    hanging = [side_rays(side)[6 : fall.rays] for side, fall in falls.items() if fall.rays > 9]
+    if not hanging or not study.face.measured or abs(rays.yaw) > 0.3:
+        return 0.0  # from the side, even straight hair slants
+    across = waviness(study, [_band(rays, inner, outer, down, 0.2, 0.85) for down in hanging])
+    return float(np.interp(across, (0.2, 0.27), (0, 1)))
 
 
 def _behind_far_cheek(rays: Rays, outer: np.ndarray) -> np.ndarray:
@@ -107,10 +140,9 @@ def _unseen(rays: Rays, outer: np.ndarray) -> np.ndarray:
 
 def _lie(rays: Rays, inner: np.ndarray, outer: np.ndarray, long: bool) -> tuple[int, Lie]:
     """The ray of the parting, where the hairline peaks, and how the hair leaves it."""
-    front = np.arange(CROWN - 13, CROWN + 14)
-    height = inner * np.cos(ANGLES)
+    front, height = _FRONT, inner * np.cos(ANGLES)
     parting = int(front[np.argmax(inner[front] - 0.005 * (front - CROWN) ** 2)])
-    if np.percentile((inner - rays.brows)[front], 35) < 1.6:
+    if np.percentile((inner - rays.brows)[front], 35) < 2.3:
         return (parting + 2 * CROWN) // 3, "fringe"
     # Hair that is drawn aside bares a gable of forehead. Cut hair leaves a broad, level line.
     highest = height[TOP] > height[front].max() - 1
@@ -126,8 +158,6 @@ def _lie(rays: Rays, inner: np.ndarray, outer: np.ndarray, long: bool) -> tuple[
 
 def _tidied(rays: Rays, inner: np.ndarray, parting: int, lie: Lie) -> np.ndarray:
     """The hairline as an artist would simplify it: one curve, or two that meet at the parting."""
-    if lie == "fringe":
-        return gaussian_filter1d(_cut_across(rays, inner)[TOP], 2.0, mode="nearest")
     if lie != "parted":
         return gaussian_filter1d(inner[TOP], 2.0, mode="nearest")
     fan = np.arange(SIDE, SIDE + FAN)
@@ -135,16 +165,6 @@ def _tidied(rays: Rays, inner: np.ndarray, parting: int, lie: Lie) -> np.ndarray
     terms = [np.ones(FAN)] + [np.maximum(s * away, 0) ** n for s in _SIDES for n in (1, 2, 3)]
     peaked = inner[TOP] + 0.5 * np.exp(-np.abs(fan - parting) / 3)
     return np.array(terms).T @ np.linalg.lstsq(np.array(terms).T, peaked, rcond=None)[0]
-
-
-def _cut_across(rays: Rays, inner: np.ndarray) -> np.ndarray:
-    """A fringe's edge as one slanting line above the brows, between the two temples."""
-    across, up = np.sin(ANGLES), np.cos(ANGLES)
-    front = (np.abs(inner * across) < 5) & (up > 0.2)
-    slant, height = np.polyfit((inner * across)[front], (inner * up)[front], 1)
-    nearness = np.maximum(up - np.clip(slant, -0.2, 0.2) * across, 0.05)
-    height = max(height, (rays.brows * nearness)[TOP].max() + 0.4)
-    return np.minimum(height / nearness, np.maximum(rays.face - 0.6, rays.brows))
 
 
 def _outline(rays: Rays) -> np.ndarray:

@@ -25,6 +25,7 @@ class Fall:
     ear: bool = True  # whether the ear shows
     lock: float = 0.0  # the level down to which it lies in front of the shoulder, if it does
     tail: bool = False  # whether tied hair shows behind the neck
+    nape: float = 0.0  # how far below the ear's lobe hair shows behind the jaw
 
 
 def _best_run(votes: np.ndarray) -> int:
@@ -72,7 +73,10 @@ def hair_falls(study: Study, rays: Rays, odds: np.ndarray, cover: np.ndarray) ->
         ears[side] = odds[down[3:11]][zone].mean() if zone.sum() > 10 else 0.0
     length = int(np.mean(list(lengths.values())))
     if length * PITCH < _EAR_LOBE + 1:
-        return {side: Fall(tail=tails[side]) for side in _SIDES}
+        napes = {side: _nape(study, rays, cover, side) for side in _SIDES}
+        if abs(study.face.yaw) < 0.15:  # seen from the front, it lies behind both ears
+            napes = dict.fromkeys(_SIDES, max(napes.values()))
+        return {side: Fall(tail=tails[side], nape=napes[side]) for side in _SIDES}
     if rays.in_profile:  # nape and shoulder are not where the rays expect them
         return dict.fromkeys(_SIDES, Fall(min(length, int(10 / PITCH)), ear=False))
     shown = {side: bool(not fair and ears[side] < -0.4 and ears[-side] < 0.3) for side in _SIDES}
@@ -82,6 +86,28 @@ def hair_falls(study: Study, rays: Rays, odds: np.ndarray, cover: np.ndarray) ->
     extra = _best_run(np.sum([in_front[side_rays(side)[below:]] for side in _SIDES], axis=0))
     lock = (below + extra) * PITCH if extra * PITCH > 2 else 0.0
     return {side: Fall(min(shoulders[side] + 10, SIDE), shown[side], lock) for side in _SIDES}
+
+
+def _nape(study: Study, rays: Rays, cover: np.ndarray, side: int) -> float:
+    """A sliver under the ear that is as dark as the hair, and unlike the jaw and the backdrop."""
+    lobe = study.face.marks(side, 132)[0, 1] - rays.origins[SIDE, 1]
+    below = side_rays(side)[int(np.clip(lobe / PITCH - 1, 0, 20)) :][:8]
+    light, depth = rays.lab[below, :, 0], probe(study.seen.depth, rays.canvas[below])
+    jaw = (span(rays.face - 1.8, rays.face - 0.3) & rays.clear)[below]
+    backdrop = (depth < -0.02) & (depth > -0.08) & rays.clear[below]
+    if min(jaw.sum(), backdrop.sum(), cover.sum()) < FEW:
+        return 0.0
+    skin, hair = np.percentile(light[jaw], 30), np.median(rays.lab[cover][:, 0])
+    if skin < hair + 12:
+        return 0.0
+    dark = (light < (skin + hair) / 2) & (depth > -0.012) & rays.clear[below]
+    dark &= (
+        np.linalg.norm(rays.lab[below] - np.median(rays.lab[below][backdrop], axis=0), axis=2) > 14
+    )
+    dark &= span(np.maximum(rays.face - 0.6, 4), 9.5)[below]
+    widths = STEP * dark.sum(axis=1)
+    length = PITCH * _best_run(np.minimum(widths - 0.2, 0.4))
+    return length if length > 1.5 and widths[:4].max() > 0.4 else 0.0
 
 
 def hair_kind(

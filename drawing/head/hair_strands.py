@@ -1,4 +1,4 @@
-"""The few strands that show how the hair lies, in the head's frame."""
+"""The hairline and the strands that show how the hair lies, in the head's frame."""
 
 from collections.abc import Iterator
 
@@ -8,58 +8,83 @@ from ..curves import distances, perpendicular, resample, spread, through, unit
 from ..figure import Line
 from ..pen import bowed, eased, ellipse
 from .hair_fit import Hair
+from .hair_locks import cuts, forelock, pointed, side_lock, temples, uneven
 from .hair_rays import CROWN, FAN, PITCH, SIDE, side_rays
 
 _JAW = int(7 / PITCH)  # the ray down the side at which a lock leaves the head
+_STRAND = 0.42
+_TUFTS = 6
 
 
 def strands(hair: Hair) -> list[Line]:
-    part, fringe = float(hair.parting), hair.lie == "fringe"
     if hair.kind == "curls":
         curves = list(_waves(hair) if hair.falls[1].rays else _curls(hair))
-    elif is_cut_short(hair):
-        curves = list(_stubble(hair) if hair.kind == "cropped" else _tufts(hair))
-    elif hair.lie in ("swept", "tufted"):
-        curves = list(_swept(hair, part))
+    elif hair.lie == "fringe":
+        curves = [*_fringe(hair), *_combed(hair, -1), *_combed(hair, 1)]
+    elif hair.lie == "parted":
+        parting = hair.at(_parting(hair, np.linspace(0, 0.8, 8)), np.linspace(0, 0.8, 8))
+        curves = [parting, *_combed(hair, -1), *_combed(hair, 1)]
+    elif not is_cut_short(hair):
+        curves = [*_brushed(hair), *_short_sides(hair)]
+    elif hair.kind == "cropped":
+        curves = list(_stubble(hair))
     else:
-        parting = hair.at(np.full(8, part), np.linspace(0, 0.75, 8))
-        curves = [*_combed(hair, part, -1, fringe), *_combed(hair, part, 1, fringe)]
-        curves += _fringe(hair, part) if fringe else [parting]
-    return [Line(curve, 0.45, detail=1) for curve in curves]
+        curves = [*_tufts(hair), *_short_sides(hair)]
+    return [Line(waved(hair, curve), _STRAND, detail=1) for curve in curves]
 
 
 def is_cut_short(hair: Hair) -> bool:
-    return hair.lie == "tufted" and hair.kind in ("hair", "cropped") and not hair.bun
+    return hair.lie == "tufted" and hair.kind in ("hair", "cropped")
 
 
-def hairline(hair: Hair) -> np.ndarray:
-    """From temple to temple. Cut hair ends in small tufts."""
-    rays = np.linspace(SIDE + 2, SIDE + FAN - 3, 240)
-    line = hair.at(rays, 0.0)
-    middle = np.clip((21 - np.abs(rays - CROWN)) / 5, 0, 1)
-    if hair.kind == "curls" and not hair.falls[1].rays:
-        return line - np.outer(middle * (0.3 - 0.5 * np.abs(np.sin(rays / 2.1))), (0, 1))
-    if hair.lie == "fringe" and hair.kind != "scarf":
-        tuft = teeth(np.abs(rays - hair.parting) / 9.5 + 0.1)
-        return line + np.outer(middle * (tuft - 0.8), (0, 0.4))
-    if is_cut_short(hair) and hair.kind == "hair":
-        tuft = middle * teeth(rays / 7.5 * _lean(hair))
-        return line + np.outer(tuft - 0.5 * middle, (0.35 * _lean(hair), 0.45))
-    return line
+def has_temples(hair: Hair) -> bool:
+    """Whether the hairline turns a corner at the temples, and runs out in a point at each ear."""
+    return hair.lie != "parted" and hair.kind in ("hair", "cropped")
 
 
-def teeth(phase: np.ndarray) -> np.ndarray:
-    """An uneven saw from 0 to 1, with about one tooth for each whole number."""
-    return np.interp((phase + 0.16 * np.sin(2.4 * phase)) % 1, (0, 0.4, 0.78, 1), (0, 0.35, 1, 0))
+def has_forelock(hair: Hair) -> bool:
+    """Whether pointed locks fall on the forehead."""
+    return has_temples(hair) and (
+        hair.lie == "fringe" or (is_cut_short(hair) and hair.kind == "hair")
+    )
 
 
-def _lean(hair: Hair) -> int:
-    """The side of the picture toward which short hair is brushed."""
-    return 1 if hair.parting < CROWN else -1
+def hairline(hair: Hair, ears: np.ndarray) -> np.ndarray:
+    """From one to the other of two points on the face's outline, before the ears."""
+    if not has_temples(hair):
+        rays = np.linspace(SIDE + 2, SIDE + FAN - 3, 240)
+        line = hair.at(rays, 0.0)
+        if hair.kind == "curls" and not hair.falls[1].rays:
+            middle = np.clip((21 - np.abs(rays - CROWN)) / 5, 0, 1)
+            line = line - np.outer(middle * (0.3 - 0.5 * np.abs(np.sin(rays / 2.1))), (0, 1))
+        return np.vstack([ears[0], line, ears[1]])
+    if hair.lie == "fringe":
+        splits, notches = _fringe_splits(hair)
+        leans = np.sign(2 * hair.sweep + splits[1:] + splits[:-1] - 1)
+        front = pointed(forelock(hair, 0.45, hair.sweep), splits, notches, leans)
+    elif has_forelock(hair):
+        front = pointed(
+            forelock(hair, 0.3, 1.3 * brushed_to(hair)), *_tuft_splits(), brushed_to(hair)
+        )
+    else:
+        left, right = temples(hair)
+        middle = hair.at(np.array(CROWN), 0.0) + np.array([0, 0.25])
+        arch = 1.9 if hair.lie == "swept" else 1.2
+        left[1], right[1] = (min(y, middle[1] + arch) for y in (left[1], right[1]))
+        front = through(np.array([left, middle, right]))
+    left, right = side_lock(hair, -1, front[0], ears[0]), side_lock(hair, 1, front[-1], ears[1])
+    return np.vstack([left[:0:-1], front, right[1:]])
+
+
+def waved(hair: Hair, points: np.ndarray) -> np.ndarray:
+    """Wavy hair swings from side to side, the more the lower it hangs."""
+    x, y = (points - hair.origins[CROWN]).T
+    depth = 0.55 * hair.wave * np.clip((y + 3) / 9, 0, 1)
+    return points + np.outer(depth * np.sin(0.95 * y - 0.3 * np.abs(x)) * np.sign(x), (1, 0))
 
 
 def lock_edges(hair: Hair, side: int) -> tuple[np.ndarray, np.ndarray]:
-    """The inner and the outer edge of hair that falls from the jaw over the shoulder."""
+    """The inner and the outer edge of hair that falls from the jaw, to its ends."""
     fall, down = hair.falls[side], side_rays(side)
     inner, outer = (hair.at(down[_JAW], share) for share in (0.0, 1.0))
     shoulder = hair.at(down[max(fall.rays - 12, _JAW + 3)], 1.0)
@@ -73,60 +98,109 @@ def lock_edges(hair: Hair, side: int) -> tuple[np.ndarray, np.ndarray]:
     return spread(inside, 40), spread(through(np.array([outer, shoulder, far])), 40)
 
 
+def brushed_to(hair: Hair) -> int:
+    """The side of the picture toward which short hair is brushed."""
+    if abs(hair.sweep) > 0.25:
+        return 1 if hair.sweep > 0 else -1
+    return 1 if hair.parting < CROWN else -1
+
+
 def _thickness(hair: Hair, ray: float) -> float:
     return float(np.interp(ray, np.arange(len(hair.outer)), hair.outer - hair.inner))
 
 
-def _fringe(hair: Hair, part: float) -> list[np.ndarray]:
-    crown, curves = hair.at(np.array(part), 0.92), []
-    ends = spread(hair.at(np.arange(CROWN - 23, CROWN + 24), 0.12), 9)
-    for count, end in enumerate(ends):
-        pull = crown + (end - crown) * (1.0, 0.2)
-        curves.append(spread(bowed(crown, pull, end), 20, *((0.15, 0.8), (0.4, 1))[count % 2]))
-    return curves
+def _parting(hair: Hair, share: np.ndarray | float) -> np.ndarray:
+    """The parting's ray at a share of the way from hairline to outline."""
+    return hair.parting + 0.3 * (CROWN - hair.parting) * np.asarray(share)
 
 
-def _combed(hair: Hair, part: float, side: int, fringe: bool) -> Iterator[np.ndarray]:
+def _fringe_splits(hair: Hair) -> tuple[np.ndarray, np.ndarray]:
+    """A swept fringe falls in a few broad locks, a straight one in more."""
+    count = 4 if abs(hair.sweep) > 0.5 else 6
+    notches = 0.72 + 0.15 * uneven(count + 3)[2:]
+    notches[[0, -1]] = 0.8
+    return cuts(count), notches
+
+
+def _tuft_splits() -> tuple[np.ndarray, np.ndarray]:
+    return cuts(_TUFTS), 0.85 + 0.08 * uneven(_TUFTS + 1)
+
+
+def _fringe(hair: Hair) -> Iterator[np.ndarray]:
+    """Each split between two locks runs on up toward the crown, and a strand lies on each lock."""
+    sheet, (splits, notches) = forelock(hair, 0.45, hair.sweep), _fringe_splits(hair)
+    for index, (split, notch) in enumerate(zip(splits, notches, strict=True)):
+        yield sheet(split, np.linspace((0.08, 0.36)[index % 2], notch, 30))
+    for index, middle in enumerate((splits[1:] + splits[:-1]) / 2):
+        yield sheet(middle, np.linspace(*((0.4, 0.86), (0.14, 0.72))[index % 2], 24))
+
+
+def _tufts(hair: Hair) -> Iterator[np.ndarray]:
+    """Short strokes in two ranks, which fall from a whorl on the crown."""
+    sheet, (splits, notches) = forelock(hair, 0.3, 1.3 * brushed_to(hair)), _tuft_splits()
+    for split, notch, chance in zip(splits, notches, uneven(_TUFTS + 5)[4:], strict=True):
+        yield sheet(split, np.linspace(0.45 + 0.2 * chance, notch, 16))
+    for middle, chance in zip((splits[1:] + splits[:-1]) / 2, uneven(_TUFTS), strict=True):
+        yield sheet(middle, np.linspace(0.12 + 0.2 * chance, 0.5 + 0.25 * chance, 16))
+    for first, last, share in ((-2, 7, 0.8), (5, 15, 0.72)):
+        rays = CROWN + brushed_to(hair) * np.linspace(first, last, 12)
+        yield eased(hair.at(rays, share - np.linspace(0, 0.12, 12)), 2)
+
+
+def _short_sides(hair: Hair) -> Iterator[np.ndarray]:
+    """Strokes that run down and back over the ears."""
+    for side in (-1, 1):
+        for first, last, share in ((16, 23, 0.75), (21, 28, 0.4), (24, 31, 0.72), (29, 34, 0.42)):
+            if _thickness(hair, CROWN + side * last) > 1.3 and (first > 20 or is_cut_short(hair)):
+                rays = CROWN + side * np.linspace(first, last, 12)
+                yield eased(hair.at(rays, share + np.linspace(-0.1, 0.1, 12)), 2)
+
+
+def _combed(hair: Hair, side: int) -> Iterator[np.ndarray]:
     """Long strands that leave the parting and follow the head down one side."""
     fall, down = hair.falls[side], side_rays(side)
-    start = CROWN + (20 if fall.rays else 14) * side if fringe else part
-    rays = np.linspace(start, down[_JAW if fall.lock else max(fall.rays - 1, 0)], 80)
-    thick = np.median([_thickness(hair, ray) for ray in rays[::8]])
+    fringe = hair.lie == "fringe" and hair.kind != "curls"
+    end = down[_JAW if fall.lock else max(fall.rays - 1, 2)]
+    thick = np.median([_thickness(hair, ray) for ray in np.linspace(hair.parting, end, 10)])
     # Each: how far from hairline to outline it runs, and the stretch of its length that is drawn.
-    runs = [
-        (0.25, 0.02, 0.5),
-        (0.5, 0.1, 0.95),
-        (0.74, 0.03, 0.38),
-        (0.78, 0.52, 0.9),
-        (0.24, 0.6, 0.93),
-    ]
-    if thick < 2.4:
-        runs = [(0.36, 0.02, 0.45), (0.68, 0.05, 0.3), (0.55, 0.5, 0.94)]
+    runs = [(0.33, 0, 0.42), (0.68, 0, 0.3), (0.55, 0.42, 0.95)]
+    if thick > 2.0:
+        runs = [(0.3, 0, 0.5), (0.66, 0, 0.34), (0.66, 0.4, 0.9), (0.34, 0.58, 1)]
+    if thick > 2.9:
+        runs = [(0.2, 0, 0.45), (0.42, 0, 0.72), (0.7, 0, 0.33), (0.78, 0.36, 0.7)]
+        runs += [(0.22, 0.55, 0.98), (0.6, 0.52, 1), (0.42, 0.78, 0.95), (0.82, 0.76, 0.94)]
+    if fringe and not fall.rays:
+        runs = [(0.75, 0, 0.55), (0.25, 0.25, 0.9), (0.62, 0.5, 1)]
+    elif fringe:
+        runs = [(share, max(first, 0.3 - 0.4 * share), last) for share, first, last in runs]
+    if fall.lock:
+        inside, outside = lock_edges(hair, side)
     for share, first, last in runs:
-        if fringe and not fall.rays:
-            first, last = (0.1, 0.95) if share == runs[1][0] else (0, 0)
-            share = 0.7
-        strand = eased(hair.at(rays, share * (1 - 0.35 * np.exp(-np.abs(rays - part) / 4))), 4)
+        start = (
+            CROWN + 10 * side - 5 * hair.sweep if fringe else float(_parting(hair, 0.65 * share))
+        )
+        rays = np.linspace(start, end, 80)
+        shares = share * (1 - 0.35 * np.exp(-np.abs(rays - start) / 4))
+        if fringe:
+            shares = share + (0.85 - share) * np.exp(-np.abs(rays - start) / 12)
+        strand = eased(hair.at(rays, shares), 4)
         if fall.lock:
-            inside, outside = lock_edges(hair, side)
             below = (inside + share * (outside - inside))[4:]
             strand = eased(resample(np.vstack([strand, below]), 0.4), 5)
-        if last > first + 0.15:
-            yield spread(strand, 60, first, last)
+        yield spread(strand, 80, max(first, 0.015 + 0.03 * share), last)
 
 
-def _swept(hair: Hair, part: float) -> Iterator[np.ndarray]:
-    """Strokes that rise from the hairline and bend away from a parting at one side."""
-    ends = (SIDE + 8, SIDE + FAN - 9)
-    roots = np.r_[np.arange(part - 0.2, ends[0], -4), np.arange(part + 0.2, ends[1], 4)]
-    for count, ray in enumerate(roots):
-        thick, room = _thickness(hair, ray), FAN / 2 - (ray - CROWN) * np.sign(ray - part)
-        if thick < 1.1:
-            continue
-        sweep = np.sign(ray - part) * min(2.6 * thick, 11, 0.6 * room, 5 + abs(ray - part))
-        rays = ray + sweep * np.array([0, 0.3 * min(abs(ray - part) / 4, 1), 1])
-        stroke = bowed(*hair.at(rays, np.array([0, 0.62, 0.78])))
-        yield spread(stroke, 24, *((0, 0.85), (0.25, 1), (0, 1))[count % 3])
+def _brushed(hair: Hair) -> Iterator[np.ndarray]:
+    """Strokes that rise from the hairline and bend over to one side."""
+    lean = brushed_to(hair)
+    for count, offset in enumerate(np.linspace(-17, 13, 11)):
+        ray = CROWN + lean * offset
+        thick = _thickness(hair, ray)
+        if thick > 1.1:
+            sweep = lean * min(2.6 * thick, 3 + 0.45 * (offset + 15), 9)
+            rays = ray + sweep * np.array([0, 0.1, 1])
+            stroke = bowed(*hair.at(rays, np.array([0, 0.62, 0.84])))
+            yield spread(stroke, 24, *((0, 0.9), (0.3, 1), (0, 0.6))[count % 3])
 
 
 def _rows(hair: Hair, apart: float, margin: float) -> Iterator[tuple[float, float, float]]:
@@ -142,32 +216,21 @@ def _rows(hair: Hair, apart: float, margin: float) -> Iterator[tuple[float, floa
             yield ray + chance - 0.5, depth / (room + 2 * margin), chance
 
 
-def _tufts(hair: Hair) -> Iterator[np.ndarray]:
-    """Short strokes that fall from a whorl at one side of the crown."""
-    whorl = hair.at(np.array(CROWN - 5.0 * _lean(hair)), 1.0)
-    for ray, share, chance in _rows(hair, 1.75, 0.7):
-        centre = hair.at(np.array(ray), share)
-        away = centre - whorl
-        if np.linalg.norm(away) > 1.5:
-            size = min(0.8 + 0.5 * chance, 0.3 * _thickness(hair, ray))
-            aside = np.tanh(away[0] / 2 + 0.3 * _lean(hair)) * np.exp(-max(away[1], 0) / 5)
-            start, end = unit(np.array([(2.2 * aside, 0.6), (0.7 * aside, 0.8)])) * size
-            yield bowed(centre - start, centre, centre + end, 10)
-
-
 def _waves(hair: Hair) -> Iterator[np.ndarray]:
     """Long curly hair hangs in waves."""
     for side in (-1, 1):
-        for count, strand in enumerate(_combed(hair, hair.parting, side, fringe=False)):
-            sway = 0.3 * np.sin(1.7 * distances(strand) + 2.1 * count + side)
+        for count, strand in enumerate(_combed(hair, side)):
+            sway = 0.3 * np.sin(1.7 * distances(strand) + 0.5 * count + side)
             yield strand + perpendicular(unit(np.gradient(strand, axis=0))) * sway[:, None]
 
 
 def _stubble(hair: Hair) -> Iterator[np.ndarray]:
-    for ray, share, chance in _rows(hair, 1.25, 0.45):
-        turn = 150 + 110 * chance
+    """Straight ticks: video seldom shows whether hair this short curls."""
+    whorl = hair.at(np.array(CROWN), 1.0) - (0, 3)
+    for ray, share, chance in _rows(hair, 1.15, 0.5):
         centre = hair.at(np.array(ray), share)
-        yield ellipse(centre, np.array([0.27, 0]), np.array([0, 0.27]), turn, turn + 120)
+        half = unit((centre - whorl) * (0.6, 1)) * (0.3 + 0.15 * chance)
+        yield np.linspace(centre - half, centre + half, 6)
 
 
 def _curls(hair: Hair) -> Iterator[np.ndarray]:

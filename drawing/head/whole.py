@@ -12,11 +12,20 @@ from ...signing.masks import PartMasks
 from ..body.looks import Looks, own_looks
 from ..body.study import Study, study_of
 from ..figure import Line, Part, Region
-from ..pen import area, kept, rim
+from ..pen import area, kept
 from .beard import draw_beard
 from .face import draw_ear, draw_features
 from .glasses import draw_glasses
-from .hair import draw_bun, draw_hair, draw_scarf, draw_tail, draw_temple, face_opening
+from .hair import (
+    draw_bun,
+    draw_hair,
+    draw_nape,
+    draw_scarf,
+    draw_tail,
+    draw_temple,
+    face_opening,
+    sharp_rim,
+)
 from .hair_fit import Hair
 from .hair_kind import HAIRLESS
 from .mesh import Face
@@ -31,18 +40,23 @@ def draw_head(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
         fill = Region(shape, "cloth" if hair.kind == "scarf" else "hair", hair.colour)
         return _part("hair", face, shape, [fill, *lines])
 
-    parts = [of_hair(*drawn) for drawn in _behind_face(study, hair)]
     skin = face_opening(study, hair)
+    edge = sharp_rim(skin)
+    jaw = (edge[:, 1] > -0.8) | (hair.kind == "scarf")
+    # The hairline is a strand of the hair, so that it too is left out between fingers.
+    hairline = kept(edge, ~jaw | np.roll(~jaw, 1) | np.roll(~jaw, -1), 0.5, 0.54)
+    parts = [of_hair(*drawn) for drawn in _behind_face(study, hair, hairline)]
     for side, fall in hair.falls.items():
         if fall.ear and side * face.yaw < 0.25:
             shape, lines = draw_ear(face, side)
             if hair.kind in HAIRLESS and side * face.yaw < -0.15:  # it is in front of the skull
-                skin = skin.difference(shape.difference(area(face.outline)))
+                skin = skin.difference(shape.difference(area(face.drawn_outline)))
+            shape = shape.difference(skin)  # or it would hide the hairline
             parts.append(_part("face", face, shape, [Region(shape, "skin", tone), *lines]))
-    edge = rim(skin, 0.15)
-    jaw = (edge[:, 1] > 0) | (hair.kind in (*HAIRLESS, "scarf"))
-    marks: list[Line | Region] = [Region(skin, "skin", tone), *kept(edge, jaw, 0.5, 0.95)]
-    marks += kept(edge, ~jaw | np.roll(~jaw, 1) | np.roll(~jaw, -1), 0.5, 0.75)
+    if hair.kind in HAIRLESS:
+        edge = sharp_rim(skin)
+        jaw = np.ones(len(edge), bool)
+    marks: list[Line | Region] = [Region(skin, "skin", tone), *kept(edge, jaw, 0.5, 0.85)]
     marks += draw_beard(face, looks.beard, skin)
     marks += draw_features(study, bool(looks.glasses), hair.lie == "fringe", looks.frowning)
     if looks.glasses:
@@ -53,14 +67,19 @@ def draw_head(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
     return tuple(parts)
 
 
-def _behind_face(study: Study, hair: Hair) -> list[tuple[BaseGeometry, list[Line]]]:
+def _behind_face(
+    study: Study, hair: Hair, hairline: list[Line]
+) -> list[tuple[BaseGeometry, list[Line]]]:
     if hair.kind in HAIRLESS:
         return []
     if hair.kind == "scarf":
         return [draw_scarf(study, hair)]
     tails = [draw_tail(study, side) for side, fall in hair.falls.items() if fall.tail]
     buns = [draw_bun(hair, hair.bun)] if hair.bun else []
-    return [*tails, *buns, draw_hair(study, hair)]
+    sides = [s for s, fall in hair.falls.items() if fall.nape and s * study.face.yaw < 0.25]
+    napes = [draw_nape(study, hair, side) for side in sides if not hair.falls[side].tail]
+    shape, lines = draw_hair(study, hair)
+    return [*tails, *napes, *buns, (shape, lines + hairline)]
 
 
 def _part(name: str, face: Face, shape: BaseGeometry, marks: Sequence[Line | Region]) -> Part:

@@ -79,3 +79,8 @@ def test_no_hair_juts_out_beyond_the_far_cheek_of_a_turned_head():
     hidden = replace(turned, seen=replace(study.seen, clear=0 * study.seen.clear))
     far, near = (fit_hair(hidden, bushy).outer[side_rays(side)[6:12]] for side in (1, -1))
     assert turned.face.yaw > 0.5 and far.max() < 10 < near.min()
+
+
+def test_a_frown_over_a_pout_lifts_the_inner_brows():
+    angry, sad = (reshaped(studied(0.3), (61, 291), drop) for drop in (0, 0.3))
+    assert dip(sad, 0) < -0.3 and dip(angry, 0) > 0.3

@@ -1,0 +1,108 @@
+"""Lips and teeth. All measures are centimetres in the head's frame."""
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from ..body.study import Study
+from ..curves import spread, through
+from ..figure import Line, Region
+from ..pen import area, rounded
+from .brush import Marks, ink, swelling
+from .mesh import Face
+
+_ROW = 0.1  # between the rows in which the mouth's colours are read
+_BOTH_ROWS = 0.95  # teeth that show for more than this height are the upper and the lower ones
+_UNLIT = 0.66  # the inside of a mouth has less than this share of the cheeks' light
+
+
+def pouts(face: Face) -> bool:
+    return _sag(face) > 0.2
+
+
+def draw_mouth(study: Study, frown: bool) -> Marks:
+    face = study.face
+    corners = (face.across(61) + face.across(78)) / 2 - (0, 0.1)  # in line, a level mouth sulks
+    upper, lower = (
+        through(np.vstack([corners[0], face.across(*lip), corners[1]]), samples=8)
+        for lip in ((80, 82, 13), (88, 87, 14))
+    )
+    top, bottom = through(face.across(61, 40, 37, 0)), through(face.across(61, 91, 84, 17))
+    # The mesh understates pursed lips too.
+    pursed = float(np.interp(np.ptp(face.shape[[61, 291], 0]), (4.2, 4.7), (1, 0)))
+    teeth, darkest = _inside(study)
+    # Between two rows of teeth there is no dark cavity, even if the lower row is in shade.
+    parted = np.ptp(face.marks(1, 13, 14)[:, 1])
+    filled = darkest > _UNLIT and parted > 1.6 and teeth > 0.6
+    clenched = filled or teeth > max(_BOTH_ROWS, parted - 0.7)
+    middle, size = corners.mean(axis=0), (1 - 0.22 * pursed, 1 + 0.12 * pursed)
+    if clenched:
+        size = (1.08, min(1.15, 1.4 / max(parted, 1)))
+    upper, lower, top, bottom = (
+        middle + (lip - middle) * size for lip in (upper, lower, top, bottom)
+    )
+    droop = _droop(face, frown) / max(np.ptp(corners[:, 0]) / 2, 1) ** 2
+    upper, lower, top, bottom = (
+        lip + np.outer((lip[:, 0] - middle[0]) ** 2, (0, droop))
+        for lip in (upper, lower, top, bottom)
+    )
+    gap = float((lower - upper)[len(upper) // 2, 1])
+    marks: Marks = [
+        Line(spread(top, 40, 0.08, 0.92), 0.33, detail=1),
+        Line(spread(bottom, 24, 0.2 - 0.12 * pursed, 0.8 + 0.12 * pursed), 0.45),
+    ]
+    if gap < 0.32 or (gap < 0.5 and darkest > _UNLIT):  # the mesh parts lips that only look full
+        return [*marks, ink(swelling((upper + lower) / 2, (0.1, 0.1, 0.17, 0.17, 0.1, 0.1)))]
+    opening = area(np.vstack([upper, lower[::-1]]))
+    if not teeth:
+        return [*marks, ink(opening.buffer(0.07, quad_segs=3))]
+    if clenched:
+        return [*marks, *_teeth(opening, opening), *_bite(upper, lower)]
+    row = area(np.vstack([upper, (upper + np.array([0, max(teeth, 0.6)]))[::-1]]))
+    return [*marks, *_teeth(opening, row)]
+
+
+def _teeth(opening: BaseGeometry, row: BaseGeometry) -> Marks:
+    """Teeth in a dark mouth, whose corners they do not reach."""
+    left, top, right, bottom = opening.bounds
+    corner = 0.11 * (right - left)
+    row = row & opening & shapely.box(left + corner, top, right - corner, bottom)
+    row = rounded(row, 0, 0.15)
+    return [Region(row, "white"), ink(opening.buffer(0.15, quad_segs=3).difference(row))]
+
+
+def _bite(upper: np.ndarray, lower: np.ndarray) -> Marks:
+    """Where two rows of teeth meet, and a hint of single teeth."""
+    tops, bottoms = (spread(lip, 3, 0.32, 0.68) for lip in (upper, lower))
+    gaps = [Line(np.linspace(*ends, 8), 0.2, detail=1) for ends in zip(tops, bottoms, strict=True)]
+    return [Line(spread(0.45 * upper + 0.55 * lower, 24, 0.08, 0.92), 0.3), *gaps]
+
+
+def _inside(study: Study) -> tuple[float, float]:
+    """For what height teeth show between the lips, and the least share of the cheeks' light there.
+
+    Teeth are seldom brighter than skin, but they are far less red than the lips.
+    """
+    face = study.face
+    upper, lower = face.marks(1, 13, 14)
+    levels = np.arange(-0.3, max(lower[1] - upper[1], 0) + 0.35, _ROW)
+    points = upper + np.dstack(np.meshgrid(np.linspace(-0.8, 0.8, 7), levels))
+    if not face.measured or study.clear(points).mean() < 0.5:
+        return 0.0, 0.0
+    offset = np.array([16, 3, 0])
+    cheek = np.median(study.colours(face.across(123, 205, 174)), axis=0) + offset
+    rows = study.colours(points).mean(axis=1) + offset
+    light = rows[:, 0] / cheek[0]
+    red = rows[:, 1] / max(cheek[1], 3) / light
+    return _ROW * int(((light > 0.8) & (red < min(0.95, 0.6 * red.max()))).sum()), light.min()
+
+
+def _sag(face: Face) -> float:
+    return float(face.shape[[61, 291], 1].mean() - face.shape[[13, 14], 1].mean())
+
+
+def _droop(face: Face, frown: bool) -> float:
+    """How far to lower the mouth's corners. The mesh understates a pout, and a mouth seen from
+    below arches as if it sulked."""
+    seen = face.across(61)[:, 1].mean() - face.marks(1, 13, 14)[:, 1].mean()
+    return 0.5 if frown and pouts(face) else -float(max(seen - _sag(face), 0))

@@ -1,0 +1,163 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import shapely
+from posed_signers import posed
+from scipy.signal import find_peaks
+from signsketch.drawing.body.looks import own_looks
+from signsketch.drawing.body.study import study_of
+from signsketch.drawing.figure import Region
+from signsketch.drawing.head.face import draw_features
+from signsketch.drawing.head.hair import draw_hair, face_opening
+from signsketch.drawing.head.hair_fit import fit_hair
+from signsketch.drawing.head.hair_grain import sweep, waviness
+from signsketch.drawing.head.hair_locks import between, cuts, pointed
+from signsketch.drawing.head.hair_strands import strands
+from signsketch.drawing.head.mesh import AVERAGE
+from signsketch.drawing.head.mouth import draw_mouth
+from signsketch.drawing.head.whole import draw_head
+from signsketch.drawing.pen import area, rim
+from signsketch.signing.masks import part_masks
+
+DARK = (30, 26, 25)
+LOOKS = {"hair": "short", "hair_colour": DARK, "beard": 0, "skin_tone": "medium"}
+PATCH = np.array([(-4, -5), (4, -5), (4, 3), (-4, 3)], float)
+
+
+def studied(**looks):
+    key = posed(7, **LOOKS | {"pattern": "plain", "clothing": "blue"} | looks)[0]
+    return study_of(key, part_masks(key))
+
+
+def painted(study, where, colour):
+    """`where` and `colour` are functions of x and y in the head's frame; a colour may be plain."""
+    pixels = np.dstack(np.meshgrid(*[np.arange(1024) + 0.5] * 2))
+    x, y = np.moveaxis(study.face.from_canvas(pixels), -1, 0)
+    paint = colour(x, y)[..., None] if callable(colour) else np.array(colour)
+    image = np.where(where(x, y)[..., None], paint, study.key.image).astype(np.uint8)
+    return replace(study, key=replace(study.key, image=image))
+
+
+def streaked(phase):
+    return painted(studied(), lambda x, y: y < 9, lambda x, y: 70 + 30 * np.sin(5 * phase(x, y)))
+
+
+def average(study, landmarks=(), drop=0.0):
+    shape = AVERAGE.copy()
+    shape[list(landmarks), 1] += drop
+    return replace(study, face=replace(study.face, shape=shape, turn=np.eye(3)))
+
+
+def regions(marks, material):
+    return [m.shape for m in marks if isinstance(m, Region) and m.material == material]
+
+
+def test_streaks_give_the_side_to_which_hair_is_swept():
+    right, left, down, level = (
+        sweep(streaked(lambda x, y, a=a, b=b: a * x + b * y), PATCH)
+        for a, b in ((1, -0.6), (1, 0.6), (1, 0), (0, 1))
+    )
+    assert right > 0.8 and left < -0.8 and max(abs(down), abs(level)) < 0.15
+
+
+def test_winding_streaks_are_waves():
+    straight, winding = streaked(lambda x, y: x), streaked(lambda x, y: x + 1.2 * np.sin(y))
+    assert waviness(straight, [PATCH]) < 0.05 and waviness(winding, [PATCH]) > 0.27
+
+
+def test_locks_end_in_one_point_each():
+    left, right = (np.linspace((x, 0), (x, 10), 20) for x in (0, 8))
+    ends = pointed(between(left, right), cuts(4), np.full(5, 0.7), 0.5)
+    tips = ends[find_peaks(ends[:, 1])[0]]
+    assert tips[:, 1] == pytest.approx([10] * 4) and ends[:, 1].min() == pytest.approx(7)
+    assert (np.diff(ends[:, 0]) >= 0).all()
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+def test_a_fringe_has_pointed_locks_that_follow_its_sweep_and_spare_the_eyes(side):
+    study = studied(hair="bob")
+    hair = replace(fit_hair(study), lie="fringe", sweep=side)
+    skin = face_opening(study, hair)
+    assert skin.contains(shapely.multipoints(study.face.across(33, 159, 133)))
+    edge = rim(skin, 0.05)
+    brow = edge[(edge[:, 1] < 0) & (np.abs(edge[:, 0]) < 5.5)]
+    assert len(find_peaks(brow[:, 1], prominence=0.5)[0]) >= 2
+    over = [s.points for s in strands(hair) if np.abs(s.points[-1, 0]) < 3]
+    assert over and all(side * (points[-1, 0] - points[-3, 0]) > 0 for points in over)
+
+
+def test_brushed_hair_has_no_parting():
+    hair = replace(fit_hair(studied()), kind="hair", lie="swept", sweep=1.0)
+    top = [s.points for s in strands(hair) if np.abs(s.points[0, 0]) < 3]
+    assert len(top) > 2 and all(points[-1, 0] > points[0, 0] for points in top)
+
+
+def test_wavy_hair_is_drawn_winding():
+    study = studied(hair="long")
+    hair = fit_hair(study)
+    assert hair.wave == 0
+    straight, wavy = (draw_hair(study, replace(hair, wave=wave))[0] for wave in (0, 1))
+    assert wavy.symmetric_difference(straight).area > 3
+    assert wavy.area == pytest.approx(straight.area, rel=0.05)
+
+
+def test_dark_hair_under_the_ears_is_drawn_behind_the_jaw():
+    study = studied()
+    lobes = study.face.across(132)
+    face = area(study.face.outline)
+
+    def nape(x, y):
+        beside = (x > lobes[0, 0] - 0.3) & (x < lobes[1, 0] + 0.3) & (np.abs(x) > 4.5)
+        return (
+            beside & (np.abs(y - lobes[:, 1].mean() - 1.2) < 1.6) & ~shapely.contains_xy(face, x, y)
+        )
+
+    key = painted(study, nape, DARK).key
+    key = replace(key, person=np.where((key.image == DARK).all(axis=2), np.uint8(255), key.person))
+    shorn = painted(
+        study, lambda x, y: (np.abs(x) > 4.5) & (np.abs(y - 6.5) < 3.5), study.seen.skin_colour
+    )
+    assert not any(fall.nape for fall in fit_hair(shorn).falls.values())
+    assert all(fall.nape for fall in own_looks(key, part_masks(key)).hair.falls.values())
+    heads = (draw_head(k, part_masks(k)) for k in (shorn.key, key))
+    bare, tied = (shapely.union_all([part.silhouette for part in head]).area for head in heads)
+    assert tied > bare + 2 * study.face.centimetre**2
+
+
+def test_the_jaw_is_tapered_but_the_chin_stays_where_signs_touch_it():
+    face = studied().face
+    found, drawn = area(face.outline), area(face.drawn_outline)
+    assert 0.93 < drawn.area / found.area < 0.99
+    assert drawn.bounds[3] == pytest.approx(found.bounds[3])
+
+
+@pytest.mark.parametrize(("teeth", "white"), [(0, (0, 0)), (0.6, (0.1, 0.4)), (1.6, (0.5, 1))])
+def test_teeth_fill_as_much_of_the_mouth_as_in_the_picture(teeth, white):
+    study = average(studied(), (88, 87, 14, 317, 318, 91, 84, 17, 314, 321), 1.6)
+    study = painted(study, lambda x, y: (np.abs(x) < 2.4) & (np.abs(y - 7.6) < 1.4), (110, 35, 40))
+    study = painted(
+        study, lambda x, y: (np.abs(x) < 2) & (y > 6.8) & (y < 6.8 + teeth), (215, 210, 195)
+    )
+    marks = draw_mouth(study, frown=False)
+    light, dark = (sum(s.area for s in regions(marks, kind)) for kind in ("white", "ink"))
+    assert white[0] <= light / (light + dark) <= white[1]
+
+
+def iris_offset(study):
+    marks = draw_features(study, glasses=True, fringe=False, frowning=False)
+    whites, irises = regions(marks, "white")[:2], regions(marks, "ink")[2:4]
+    return np.mean([(w & i).centroid.x - w.centroid.x for w, i in zip(whites, irises, strict=True)])
+
+
+def test_the_eyes_follow_a_glance_but_not_shade_from_one_side():
+    def eyes(glance, shade):
+        def light(x, y):
+            iris = np.abs(np.abs(x - glance) - 3.15) < 0.55
+            return np.where(iris, 70, 210) * np.exp(-shade * (x % 6.3) / 3)
+
+        return painted(average(studied()), lambda x, y: np.abs(y) < 1, light)
+
+    ahead = iris_offset(eyes(0, 0))
+    assert iris_offset(eyes(0.6, 0)) > ahead + 0.3
+    assert iris_offset(eyes(0, 0.9)) == pytest.approx(ahead)
