@@ -7,11 +7,11 @@ import numpy as np
 
 from .errors import SignSketchError
 from .landmarks import SIDE_NAMES, SIDES
-from .movement_contact import contact_samples
+from .movement_contact import contact_samples, stay_joined
 from .movement_depth import Depth, repeat_depth, roundness_in_depth, stroke_depth
 from .movement_hand import NEW_HANDSHAPE, PULSE, HandCourse, handshape_difference
 from .movement_parts import compound_parts, forced_parts, traces_a_shape, without_transition
-from .movement_path import bulge, extent, laps, likeness
+from .movement_path import bulge, extent, laps, likeness, winding
 from .stroke import MOVEMENT_KINDS, LocalKind, Movement, MovementKind, Stroke
 from .stroke_motion import Span, length, motion_of, within
 from .track import Track
@@ -45,12 +45,14 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
     if parts and kind is None and any(traces_a_shape(hand, hands, parts) for hand in moving):
         parts = [(0, span[1] - span[0])]
     moving = [h for h in moving if parts or not (_supports(h, lead) or _guessed(h, lead))]
-    kind = kind or found
+    rocks = found == "circle" and len(moving) == 2 and _rock(*moving)
+    kind = kind or ("repeat" if rocks else found)
     if kind == "hold":
         return Movement(kind, ())
 
     cyclic = kind in ("repeat", "circle")
-    stops = kind != "circle" and not lead.pulses  # fingers that flick open touch nothing by it
+    # Fingers that flick open touch nothing by it.
+    stops = kind != "circle" and not (rocks or lead.pulses)
     touches = contact_samples(lead, len(hands) == 2, kind == "repeat") if stops else []
     doubts: tuple[str, ...] = ()
     if found == "hold" and kind != "local":
@@ -59,7 +61,7 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
         kind,
         moving=tuple(hand.side for hand in moving),
         parts=_frames(parts or forced_parts(lead), frame) if kind == "compound" else (),
-        local=_in_place(lead) if kind == "local" else _on_the_way(lead, kind),
+        local=_in_place(lead) if kind == "local" else _on_the_way(lead, moving, kind),
         alternating=cyclic and len(moving) == 2 and _alternate(*moving),
         depth=_depth(lead, kind),
         handshape_changes=tuple(hand.side for hand in hands if _changes_shape(hand)),
@@ -176,6 +178,12 @@ def _circles(hand: HandCourse) -> bool:
     return hand.roundness + 0.1 * roundness_in_depth(hand) > 0.52 and laps(hand.path) > 0.7
 
 
+def _rock(left: HandCourse, right: HandCourse) -> bool:
+    """Hands that never let go of each other cannot circle in mirror image; they only rock."""
+    mirrored = winding(left.path) * winding(right.path) < 0
+    return mirrored and stay_joined(left, right) and not _alternate(left, right)
+
+
 def _in_place(hand: HandCourse) -> LocalKind:
     bends = hand.nod > 0.4 * hand.flourish and hand.twist < _TWIST
     flaps = len(hand.turns) >= 4 and hand.twist < _TWIST and not bends
@@ -188,8 +196,12 @@ def _in_place(hand: HandCourse) -> LocalKind:
     return "bend" if bends else "wiggle" if hand.flexes >= 2 else "change"
 
 
-def _on_the_way(hand: HandCourse, kind: MovementKind) -> Literal["wiggle"] | None:
-    wiggles = hand.ripples >= 6 or (hand.flexes >= 6 and hand.twist < 2 * _TWIST)
+def _on_the_way(
+    hand: HandCourse, moving: list[HandCourse], kind: MovementKind
+) -> Literal["wiggle"] | None:
+    # Turning a hand changes its tracked shape too. Two hands bear each other out.
+    claws = sum(one.clawings for one in moving if one.twist < _TWIST and one.clawings >= 2) >= 4
+    wiggles = claws or hand.ripples >= 6 or (hand.flexes >= 6 and hand.twist < 2 * _TWIST)
     on_course = kind in ("line", "arc") and len(hand.turns) <= 2
     return "wiggle" if on_course and wiggles and not hand.flickers else None
 

@@ -45,6 +45,12 @@ def contact_samples(lead: HandCourse, two_hands: bool, repeated: bool) -> list[i
     return [stop for stop, touch in zip(stops, touching, strict=True) if touch]
 
 
+def stay_joined(one: HandCourse, other: HandCourse) -> bool:
+    """Whether two hands touch from the first sample to the last."""
+    gaps = length(one.points[:, :, None] - other.points[:, None]).min(axis=(1, 2))
+    return bool(gaps.max() < _TOUCH)
+
+
 def _passed(apart: np.ndarray) -> np.ndarray:
     """Where two hands have changed sides, from their (N, 2) offset: one is before the other."""
     return apart @ apart[0] < -_TOUCH * length(apart[0])

@@ -6,13 +6,14 @@ from functools import cached_property
 import numpy as np
 from scipy.signal import find_peaks
 
-from .landmarks import FINGERTIPS, HAND_WRIST, PALM
+from .landmarks import FINGERS, FINGERTIPS, HAND_WRIST, PALM
 from .movement_path import extent, likeness, principal, swings, turning
 from .stroke_motion import RATE, Motion, Span, length, samples, smooth, within
 
 # The wrist and the four knuckles of a flat palm of length 1.
 _FLAT_PALM = np.array([(0, 0), (0.25, 0.98), (0, 1), (-0.21, 0.93), (-0.41, 0.81)])
 _UNFLATTEN = np.linalg.pinv(_FLAT_PALM - _FLAT_PALM.mean(axis=0))
+_FINGER_CHAINS = [(HAND_WRIST, *finger) for finger in FINGERS.values()][1:]
 NEW_HANDSHAPE = 0.42
 PULSE = 0.33  # of a finger's full stretch, or of a wide pinch: about 5 cm
 _WIDE_PINCH = 0.4  # shoulder widths between the tips of thumb and index
@@ -147,6 +148,15 @@ class HandCourse:
         """How often its fingers bend or stretch."""
         counts = [len(swings(finger, max(0.22, 0.5 * np.ptp(finger)))) for finger in self.reach.T]
         return max(counts[1:])
+
+    @cached_property
+    def clawings(self) -> int:
+        """How often its four fingers curve or straighten together, too slightly to count as
+        flexes. None if a finger goes all the way, as it does when the tracker slips."""
+        bones = np.diff(self._measured(self.motion.shape)[:, _FINGER_CHAINS], axis=2)
+        bones = bones / np.maximum(length(bones), 1e-9)[..., None]
+        bends = np.arccos((bones[:, :, 1:] * bones[:, :, :-1]).sum(axis=3).clip(-1, 1)).sum(axis=2)
+        return len(swings(bends.mean(axis=1), 0.3)) if np.ptp(bends, axis=0).max() < 1.6 else 0
 
     @cached_property
     def opening(self) -> np.ndarray:

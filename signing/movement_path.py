@@ -50,6 +50,12 @@ def turning(path: np.ndarray) -> float:
     return float(abs(cross.sum()) / max(1e-12, (length(velocity) * length(change)).sum()))
 
 
+def winding(path: np.ndarray) -> float:
+    """Positive if an (N, 2) path mostly turns clockwise in the picture, else negative."""
+    steps = np.diff(path, axis=0) @ (1, 1j)
+    return float(np.vdot(steps[:-1], steps[1:]).imag)
+
+
 def quadrature(progress: np.ndarray, other: np.ndarray) -> tuple[float, float]:
     """How far `other` runs a quarter cycle out of step with `progress`, as on a circle.
 

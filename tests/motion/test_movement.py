@@ -85,6 +85,28 @@ def test_a_wiggle_on_the_way():
     assert (movement.kind, movement.local) == ("line", "wiggle")
 
 
+@pytest.mark.parametrize(
+    ("hands", "swings", "local"), [(1, 4, "wiggle"), (2, 2, "wiggle"), (1, 2, None), (2, 1, None)]
+)
+def test_slight_clawing_on_the_way_is_a_wiggle_if_it_recurs(hands, swings, local):
+    def offsets(t):
+        return -0.7 * t, 0, 0.07 * (1 - np.cos(swings * np.pi * t)), 0, 0
+
+    track = act(*(Script(CHEST, curl=0.2).trace(0.9, offsets) for _ in range(hands)))
+    movement = describe_movement(track, manual_stroke(track, 0, len(track) - 1))
+    assert (movement.kind, movement.local) == ("line", local)
+
+
+@pytest.mark.parametrize(("across", "kind"), [(-0.06, "repeat"), (-0.5, "circle")])
+def test_joined_hands_rock_where_free_ones_circle(across, kind):
+    def offsets(t):
+        return 0.05 * np.sin(4 * np.pi * t), 0.1 * np.cos(4 * np.pi * t) - 0.1, 0, 0, 0
+
+    track = act(*(Script((across, 0.5)).trace(1.2, offsets) for _ in "LR"))
+    movement = describe_movement(track, manual_stroke(track, 0, len(track) - 1))
+    assert (movement.kind, movement.contacts) == (kind, ())
+
+
 def test_a_supporting_hand_does_not_move():
     assert described(raised(CHEST).move(SIDE), raised(LOW).wait(0.45)).moving == (RIGHT,)
     assert described(raised(CHEST).move(SIDE), raised(CHEST).move(SIDE)).moving == (LEFT, RIGHT)
