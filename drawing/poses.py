@@ -8,10 +8,24 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from ..signing.keyframe import CANVAS, KeyFrame
-from ..signing.landmarks import ELBOW, EYE, HAND_BONES, MOUTH, NOSE, PALM, SHOULDER, SIDES, WRIST
+from ..signing.landmarks import (
+    ELBOW,
+    EYE,
+    FINGERTIPS,
+    HAND_BONES,
+    MOUTH,
+    NOSE,
+    PALM,
+    SHOULDER,
+    SIDES,
+    WRIST,
+)
 from ..signing.sign import Sign
 
 SHOULDERS = 340.0  # the usual shoulder width on the canvas, for which all pen sizes are given
+# In the face mesh, the corners of the eyes with their brows, of the nose and of the lips.
+_FEATURES = ((70, 105, 334, 300, 263, 374, 145, 33), (168, 129, 2, 358), (61, 0, 291, 17))
+_ON_COURSE = 0.12  # shoulder widths
 
 
 def pen_scale(sign: Sign) -> float:
@@ -42,6 +56,8 @@ def whole_step(sign: Sign) -> Step:
 
     Any moment shows two hands that flutter or rock together, so of their two poses one that is in
     doubt is left out. The doubt stays, since that pose may have had a handshape of its own.
+    So is a pose in which only one of two fluttering hands has another shape. A start that only
+    leads into the movement cannot stand for it.
     """
     movement, sure = sign.movement, [i for i, key in enumerate(sign.keys) if not key.doubts]
     flutters = movement.kind == "local" and movement.local == "wiggle"
@@ -49,9 +65,28 @@ def whole_step(sign: Sign) -> Step:
         movement.contacts or movement.alternating
     )
     shown = 0, len(sign.keys) - 1
-    if (flutters or rocks) and len(movement.moving) == len(sign.keys) == 2 and len(sure) == 1:
-        shown = sure[0], sure[0]
+    if (flutters or rocks) and len(movement.moving) == len(sign.keys) == 2:
+        if flutters and len(sure) == 2 and len(movement.handshape_changes) == 1:
+            sure = [min(sure, key=lambda i: _mismatch(sign.keys[i]))]
+        if sure == [1] or (sure == [0] and _start_recurs(sign)):
+            shown = sure[0], sure[0]
     return Step(sign.stroke.start, sign.stroke.end, *shown)
+
+
+def _mismatch(key: KeyFrame) -> float:
+    """How unlike the two hands' fingers are stretched, in palms."""
+    if not all(has_hand(key, side) for side in SIDES):
+        return np.inf
+    hands = (key.drawn_hand(side) for side in SIDES)
+    left, right = (np.linalg.norm(h[FINGERTIPS, :] - h[0], axis=1) / palm_size(h) for h in hands)
+    return float(np.abs(left - right).mean())
+
+
+def _start_recurs(sign: Sign) -> bool:
+    """Whether both hands come by their start again, or were only on their way into the cycle."""
+    places = sign.track.hands[sign.stroke.start : sign.stroke.end + 1, :, :, :2].mean(axis=2)
+    gaps = np.linalg.norm(places[len(places) // 3 :] - places[0], axis=2).max(axis=1)
+    return bool((gaps < _ON_COURSE * sign.track.shoulder_width).any())
 
 
 def steps(sign: Sign) -> tuple[Step, ...]:
@@ -101,6 +136,16 @@ def face_area(key: KeyFrame) -> BaseGeometry:
     if np.isfinite(key.face).all():
         return shapely.multipoints(key.face[:, :2]).convex_hull
     return shapely.Point(key.pose[NOSE, :2]).buffer(0.27 * key.shoulder_width)
+
+
+def features_area(key: KeyFrame) -> BaseGeometry:
+    """Brows, eyes, nose and mouth, which nothing may be drawn over."""
+    if np.isfinite(key.face).all():
+        corners = (shapely.multipoints(key.face[feature, :2]) for feature in _FEATURES)
+        return shapely.union_all([points.convex_hull for points in corners])
+    span, points = key.shoulder_width, key.pose[[NOSE, *EYE, *MOUTH], :2]
+    brows = key.pose[EYE, :2] - (0, 0.06 * span)
+    return shapely.multipoints(np.vstack([points, brows])).convex_hull.buffer(0.05 * span, 3)
 
 
 def face_centre(key: KeyFrame) -> np.ndarray:

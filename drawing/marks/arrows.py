@@ -14,6 +14,7 @@ from .mark import RINGS, Mark
 
 SHAFT = 12.0  # canvas pixels, for a signer of the usual size
 HALO = 3.0
+STAR = 1.75  # its radius, in shaft widths
 _HEAD_LENGTH, _HEAD_WIDTH = 3.1, 3.1  # in shaft widths
 
 
@@ -66,7 +67,7 @@ def mark_area(mark: Mark, width: float, thin: bool = False) -> BaseGeometry:
     curve = mark_curve(mark)
     total = length(curve)
     if mark.kind == "contact":
-        return _star(curve[-1], 1.75 * width)
+        return _star(curve[-1], STAR * width)
     if total < 1:
         return shapely.Polygon()
     slim = 0.45 if thin else 1.0

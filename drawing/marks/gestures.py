@@ -62,6 +62,7 @@ def wavy(course: Gesture, tip: np.ndarray, span: float, rate: float) -> Gesture 
     height = np.clip(np.median(np.abs(np.diff(aside[turns]))) / 2, 0.045 * span, 0.15 * span)
     count = min(count, 6)
     line = _at_least(line, (0.11 * count + 0.15) * span)
+    line = line + spread(steady, 9).mean(axis=0) - line.mean(axis=0)  # where the fingertip scrubs
     straight = 0.15 * span / length(line)  # under the head
     phase = np.minimum(np.linspace(0, 1 / (1 - straight), 64), 1) * count * np.pi
     wave = np.sign(aside[turns[1]] - aside[turns[0]]) * height * np.sin(phase)

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from ...signing.landmarks import SIDES
-from ...signing.movement_path import likeness
+from ...signing.movement_path import likeness, winding
 from ...signing.sign import Sign
-from ..curves import length, perpendicular, spread, unit
+from ..curves import length, spread, unit
 from ..poses import Step, face_area, forearm_area, hand_area, shoulder_width
 from ..readability import keys_of
 from .gestures import WAVE, Gesture
@@ -16,6 +16,7 @@ from .mark import RINGS, TAPERED
 from .placement import MIRRORED, PARALLEL, STACKED, Flip
 
 Pair = tuple[list[tuple[int, Gesture]], Flip]  # and how their places mirror each other
+_STAGGER = 0.5  # the share of their length by which the swings of alternating hands are offset
 
 
 def as_pair(
@@ -42,7 +43,7 @@ def as_pair(
         width, height = np.ptp(gesture.curve, axis=0)
         level = width > height and drawn[other].kind in RINGS
         own, others = (drawn[side].curve if level else paths[side] for side in (lead, other))
-        same_way = _winding(own) * _winding(others) > 0
+        same_way = winding(own) * winding(others) > 0
         curve = twin(PARALLEL if same_way else MIRRORED)
         if sign.movement.alternating:
             curve = 2 * curve.mean(axis=0) - curve  # half a turn behind
@@ -55,7 +56,16 @@ def as_pair(
     if sign.movement.alternating and not stacked:
         curve, own = twin(MIRRORED), drawn[other].curve
         same_line = abs(unit(curve[-1] - curve[0]) @ unit(own[-1] - own[0])) > 0.7
-        return both(curve[::-1], MIRRORED) if same_line else None
+        if not same_line:
+            return None
+        # Level, the two would say that the hands move together; so each leans to where it ends.
+        way = gesture.curve[-1] - gesture.curve[0]
+        ahead = (paths[lead][-1] - centre - (paths[other][-1] - other_centre) * MIRRORED) @ way
+        lean = _STAGGER / 2 * np.copysign(1, ahead) * way
+        middle = (gesture.curve[:, 1].mean() + curve[:, 1].mean()) / 2
+        curves = (gesture.curve + lean, curve[::-1] - lean * MIRRORED)
+        gesture = replace(gesture, curve=curves[0] + (0, middle - gesture.curve[:, 1].mean()))
+        return both(curves[1] + (0, middle - curve[:, 1].mean()), MIRRORED)
 
     ways = [paths[lead], paths[other]]
     if sign.movement.kind in ("line", "arc"):  # the clean curves tell more than the raw paths
@@ -73,11 +83,6 @@ def as_pair(
         mean = (spread(gesture.curve, 64) + own) / 2
         gesture = replace(gesture, curve=mean if gesture.nodes > 2 else mean[[0, -1]])
     return both(twin(flip), STACKED if stacked else MIRRORED)
-
-
-def _winding(path: np.ndarray) -> float:
-    steps = np.diff(path, axis=0)
-    return float(np.vdot(perpendicular(steps[:-1]), steps[1:]))
 
 
 def cross(sign: Sign, step: Step) -> bool:

@@ -11,16 +11,18 @@ from ...signing.movement_path import bulge, turning_points
 from ...signing.sign import Sign
 from ...signing.stroke import MOVEMENT_KINDS, Movement, MovementKind
 from ..curves import length, spread, unit
-from ..poses import Step, body_shift, face_centre, has_hand, shoulder_width, steps, travel
-from ..readability import ELSEWHERE, crowded, keys_of, start_sides
+from ..poses import Step, face_centre, has_hand, shoulder_width, steps, travel
+from ..readability import ELSEWHERE, keys_of, start_sides
 from ..style import require_choice
 from . import gestures
 from .arrows import second_head
+from .contacts import between_touches, contact_marks, lands_on_hand, touch_frames
 from .gestures import Gesture
 from .mark import TAPERED, Mark
 from .pairs import as_pair, cross, move_as_one
 from .paths import LANDMARKS, WHOLE_HAND, hand_course, hand_frames, hand_path, leading_landmark
-from .placement import MIRRORED, Space
+from .placement import MIRRORED, aim, place
+from .room import Room
 from .touches import touch_point, touches_hand
 
 _TINY = 0.13  # shoulder widths
@@ -42,53 +44,60 @@ def plan_marks(
     sign = reclassified(sign, kind)
     marks: list[Mark] = []
     for part, step in enumerate(steps(sign)):
-        space = Space(sign, step, part)
+        room = Room(sign, step, part)
         if plain:
-            marks += _plain_marks(
-                sign, step, "index tip" if landmark == "auto" else landmark, space
-            )
+            marks += _plain_marks(sign, step, "index tip" if landmark == "auto" else landmark, room)
         else:
             of_step = replace(sign, movement=_movement_of(sign, step))
-            marks += _step_marks(of_step, step, landmark, space)
+            marks += _step_marks(of_step, step, landmark, room)
     return tuple(marks)
 
 
 def _movement_of(sign: Sign, step: Step) -> Movement:
-    if sign.movement.kind != "compound" or len(sign.movement.parts) < 2:
-        return sign.movement
-    return describe_movement(sign.track, replace(sign.stroke, start=step.first, end=step.last))
+    movement = sign.movement
+    if movement.kind == "compound" and len(movement.parts) > 1:
+        part = replace(sign.stroke, start=step.first, end=step.last)
+        movement = describe_movement(sign.track, part)
+    if movement.kind == "repeat" and len(movement.moving) == 1 and not movement.contacts:
+        (side,) = movement.moving
+        if lands_on_hand(sign, step, side):
+            return replace(movement, contacts=((side, step.last),))
+    return movement
 
 
-def _plain_marks(sign: Sign, step: Step, landmark: str, space: Space) -> list[Mark]:
+def _plain_marks(sign: Sign, step: Step, landmark: str, room: Room) -> list[Mark]:
     paths = ((side, hand_path(sign, step, side, landmark)) for side in sign.movement.moving)
     splines = ((side, gestures.plain_spline(path)) for side, path in paths if path is not None)
-    return [space.take(s.kind, spread(s.curve, s.nodes), side) for side, s in splines if s]
+    return [room.take(s.kind, spread(s.curve, s.nodes), side) for side, s in splines if s]
 
 
-def _step_marks(sign: Sign, step: Step, landmark: str, space: Space) -> list[Mark]:
+def _step_marks(sign: Sign, step: Step, landmark: str, room: Room) -> list[Mark]:
     movement = sign.movement
     if movement.kind == "hold":
         return []
     marks = []
     if movement.kind != "local" or movement.local == "bend" or _dips(sign, step):
         if landmark == "auto":
-            bends = movement.local == "bend"
+            bends = movement.kind == "local"
             landmark = "fingertips" if bends else leading_landmark(sign, step, movement.moving)
         found = {side: hand_path(sign, step, side, landmark) for side in _shifting(sign, step)}
         paths = {side: p for side, p in found.items() if p is not None and length(p) > 1}
-        marks += _path_marks(sign, step, paths, space)
+        paths = {side: between_touches(sign, step, side, path) for side, path in paths.items()}
+        marks += _path_marks(sign, step, paths, room)
     if movement.kind == "repeat":
-        marks += [second_head(mark, space.scale) for mark in marks if mark.kind in TAPERED]
+        marks += [second_head(mark, room.scale) for mark in marks if mark.kind in TAPERED]
     if movement.local == "twist":
-        marks += _twist_marks(sign, step, space)
+        marks += _twist_marks(sign, step, room)
     if movement.local == "wiggle":  # a wavy arrow shows it already
         plain = {m.side for m in marks if m.side is not None and len(m.points) < gestures.WAVE}
+        # With the poses side by side, the arrows lie on the start and their zigzags on the end.
+        at = Room(sign, replace(step, start=step.end), room.part) if marks and room.apart else room
         for side in sorted(plain) if marks else movement.moving:
-            if has_hand(space.key, side):
-                marks += space.place([(side, gestures.wiggle(space.key.hands[side], space.span))])
+            if has_hand(at.key, side):
+                marks += place(at, [(side, gestures.wiggle(at.key.drawn_hand(side), at.span))])
     # A hand that scrubs or wiggles along its way comes to rest, but does not land.
     lands = movement.local is None and all(len(mark.points) < gestures.WAVE for mark in marks)
-    return marks + _contact_marks(sign, step, space) if lands else marks
+    return marks + contact_marks(sign, step, room) if lands else marks
 
 
 def _dips(sign: Sign, step: Step) -> bool:
@@ -100,33 +109,41 @@ def _dips(sign: Sign, step: Step) -> bool:
 
 
 def _shifting(sign: Sign, step: Step) -> list[int]:
-    """The moving hands, and on a single stroke any other that is drawn in two places."""
+    """The moving hands, and on a single stroke any other that is carried to another place."""
     twice = start_sides(sign, step) if sign.movement.kind in ("line", "arc") else ()
     far = (side for side in twice if travel(*keys_of(sign, step), side) > ELSEWHERE)
-    return sorted({*sign.movement.moving, *far})
+    return sorted({*sign.movement.moving, *(side for side in far if not _sinks(sign, step, side))})
 
 
-def _path_marks(sign: Sign, step: Step, paths: dict[int, np.ndarray], space: Space) -> list[Mark]:
+def _sinks(sign: Sign, step: Step, side: int) -> bool:
+    """Whether a supporting hand only settles lower, as it does once the other has left it."""
+    start, end = keys_of(sign, step)
+    moves = (end.hands - start.hands)[..., :2].mean(axis=1)
+    own, other = np.linalg.norm(moves[[side, 1 - side]], axis=1)
+    return bool(moves[side, 1] > 0.7 * own and own < 0.42 * other)
+
+
+def _path_marks(sign: Sign, step: Step, paths: dict[int, np.ndarray], room: Room) -> list[Mark]:
     drawn = {side: _gesture(sign, step, side, path) for side, path in paths.items()}
     sizes = {side: np.linalg.norm(np.ptp(path, axis=0)) for side, path in paths.items()}
     # Enlarged to carry a head, the slight give of a supporting hand would pass for a movement.
-    least = min(0.55 * max(sizes.values(), default=0), gestures.SHORTEST * space.span)
+    least = min(0.55 * max(sizes.values(), default=0), gestures.SHORTEST * room.span)
     sides = [side for side in drawn if sizes[side] >= least]
     if len(sides) == len(sign.movement.moving) == 2:
         if move_as_one(sign, step, paths):
             lead = max(sides, key=sizes.__getitem__)
             shared = _gesture(sign, step, lead, (paths[0] + paths[1]) / 2)
-            return space.place([(lead, replace(shared, shared=True))])
+            return place(room, [(lead, replace(shared, shared=True))])
         if pair := as_pair(sign, step, paths, drawn):
-            return space.place(*pair, crossing=sign.movement.kind != "circle" and cross(sign, step))
+            return place(room, *pair, crossing=sign.movement.kind != "circle" and cross(sign, step))
     marks = []
     for side in sorted(sides, key=lambda side: side not in sign.movement.moving):
-        touch = touch_point(sign.keys[step.end], side) if _touches(sign, step) else None
-        tiny = sign.movement.kind == "repeat" and sizes[side] < _TINY * space.span
+        touch = touch_point(sign.keys[step.end], side) if touch_frames(sign, step) else None
+        tiny = sign.movement.kind == "repeat" and sizes[side] < _TINY * room.span
         if tiny and touch is not None:
-            marks.append(space.aim(side, _tap(sign, step, side, touch), touch))
+            marks.append(aim(room, side, _tap(sign, step, side, touch), touch))
         else:
-            marks += space.place([(side, drawn[side])])
+            marks += place(room, [(side, drawn[side])])
     return marks
 
 
@@ -141,7 +158,8 @@ def _gesture(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
     if movement.kind == "repeat" and movement.depth:
         return gestures.in_depth(path[-1:], 1.25 * span, movement.depth, outward)
     returns = np.linalg.norm(path[-1] - path[0]) < 0.4 * length(path)
-    if movement.kind == "repeat" or (movement.local == "bend" and returns):
+    nods = movement.local == "change" and len(hand_course(sign, step, side).turns) >= 3
+    if movement.kind == "repeat" or nods or (movement.local == "bend" and returns):
         return _cycle(sign, step, side, path)
     across, down = np.abs(path[-1] - path[0]) / span
     if movement.depth and across < 0.3 and down < 0.6:  # a wider sweep speaks for itself
@@ -160,7 +178,7 @@ def _cycle(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
     swing, along = gestures.cycle(path)
     turns = turning_points(along, 0.3 * np.ptp(along)) or [0, len(along) - 1]
     last = along[turns[-1]] - along[turns[-2]]
-    contacts = _touches(sign, step)
+    contacts = touch_frames(sign, step)
     # A beat runs toward the touch; without one, from where it starts to where it ends.
     beat = _toward_touch(sign, step, side, swing, contacts) if contacts else last
     one_way = len(turns) % 2 == 0
@@ -191,47 +209,23 @@ def _tap(sign: Sign, step: Step, side: int, touch: np.ndarray) -> Gesture:
     return gestures.sweep(touch + np.array([-way, way]), shoulder_width(sign), "double")
 
 
-def _touches(sign: Sign, step: Step) -> list[int]:
-    """The frames of contact, counted from the step's first."""
-    frames = (frame for _, frame in sign.movement.contacts)
-    return [frame - step.first for frame in frames if step.first <= frame <= step.last]
-
-
-def _twist_marks(sign: Sign, step: Step, space: Space) -> list[Mark]:
+def _twist_marks(sign: Sign, step: Step, room: Room) -> list[Mark]:
     frames = {side: hand_frames(sign, step, side) for side in sign.movement.moving}
     seen = {side: hands for side, hands in frames.items() if hands is not None}
-    rolls = [(side, r) for side, hands in seen.items() if (r := gestures.roll(hands, space.span))]
+    rolls = [(side, r) for side, hands in seen.items() if (r := gestures.roll(hands, room.span))]
     if rolls and len(rolls) == len(frames):
-        return space.place(rolls)
-    key = space.key
+        return place(room, rolls)
+    key = room.key
     wrists = [(key.hands[s, 0] if has_hand(key, s) else key.pose[WRIST[s]])[:2] for s in SIDES]
-    near_other = np.linalg.norm(wrists[0] - wrists[1]) < 0.4 * space.span
+    near_other = np.linalg.norm(wrists[0] - wrists[1]) < 0.4 * room.span
     twists, centres = {}, {}
     for side, hands in seen.items():
         wrist, elbow = wrists[side], key.pose[ELBOW[side], :2]
         centres[side] = wrist + (0.4 if near_other else 0.05) * (elbow - wrist)
-        twists[side] = gestures.twist(hands, centres[side], elbow, space.span)
+        twists[side] = gestures.twist(hands, centres[side], elbow, room.span)
     if len({twist.kind for twist in twists.values()}) == 2:
         # Two hands twist alike, and a slip of the tracker adds reversals but hides none.
         sure = next(side for side in twists if twists[side].kind == "twist")
         curve = (twists[sure].curve - centres[sure]) * MIRRORED + centres[1 - sure]
         twists[1 - sure] = replace(twists[sure], curve=curve)
-    return [space.take(t.kind, spread(t.curve, t.nodes), side) for side, t in twists.items()]
-
-
-def _contact_marks(sign: Sign, step: Step, space: Space) -> list[Mark]:
-    """A star at the touch that the end pose shows, if there is room for one close by."""
-    for side, frame in reversed(sign.movement.contacts):
-        touch = touch_point(sign.keys[step.end], side)
-        if touch is not None and abs(frame - step.last) <= 0.15 * sign.track.rate:
-            return space.star(side, touch) + _first_touch(sign, step, side, space)
-    return []
-
-
-def _first_touch(sign: Sign, step: Step, side: int, space: Space) -> list[Mark]:
-    """The star of a grey hand that goes from one place on the head to another."""
-    start, end = keys_of(sign, step)
-    on_head = not (touches_hand(start, side) or touches_hand(end, side))
-    drawn = side in start_sides(sign, step) and not crowded(sign, step)
-    touch = touch_point(start, side) if on_head and drawn else None
-    return [] if touch is None else space.star(side, touch + body_shift(start, end, side))
+    return [room.take(t.kind, spread(t.curve, t.nodes), side) for side, t in twists.items()]

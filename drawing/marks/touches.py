@@ -1,4 +1,4 @@
-"""Where in a key frame a hand touches the other hand or the head."""
+"""Where in a key frame a hand touches the other hand or the head, and the star that says so."""
 
 import numpy as np
 import shapely
@@ -7,9 +7,23 @@ from shapely.geometry.base import BaseGeometry
 
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import EAR, FINGERTIPS
-from ..poses import face_area, face_centre, hand_area, has_hand, hidden_share, palm_size
+from ..curves import circle
+from ..poses import (
+    face_area,
+    face_centre,
+    features_area,
+    hand_area,
+    has_hand,
+    hidden_share,
+    palm_size,
+)
+from .arrows import SHAFT, STAR
+from .mark import Mark
+from .room import Room
 
 _NEAR = 0.04  # shoulder widths between two outlines that touch
+# Any farther from the touch, a star would mislead. On the head, places lie closer together.
+_REACH_ON_HAND, _REACH_ON_HEAD = 0.25, 0.16
 _IN_FRONT = 0.4  # the share of the face that a hand covers when it is held before it
 
 
@@ -21,8 +35,7 @@ def touches_hand(key: KeyFrame, side: int) -> bool:
 def head_area(key: KeyFrame) -> BaseGeometry:
     """The face with the top of the forehead and the ears."""
     face, span = face_area(key), key.shoulder_width
-    ears = shapely.multipoints(key.pose[EAR, :2]).buffer(0.06 * span, quad_segs=3)
-    return shapely.union_all([face, translate(face, 0, -0.12 * span), ears])
+    return shapely.union_all([face, translate(face, 0, -0.12 * span), _ears(key)])
 
 
 def touch_point(key: KeyFrame, side: int) -> np.ndarray | None:
@@ -33,11 +46,42 @@ def touch_point(key: KeyFrame, side: int) -> np.ndarray | None:
     if touches_hand(key, side):
         other = hand_area(key, 1 - side).buffer(1.1 * _NEAR * key.shoulder_width, quad_segs=3)
         return shapely.get_coordinates(own.intersection(other).centroid)[0]
-    hand = key.hands[side]
+    hand = key.drawn_hand(side)
     stretched = np.linalg.norm(hand[FINGERTIPS, :] - hand[0], axis=1) > 1.2 * palm_size(hand)
+    tucked = stretched[1] and np.linalg.norm(hand[4] - hand[5]) < 0.7 * palm_size(hand)
     stretched[0] = True  # a thumb is never that long
     face, tips = face_area(key), hand[FINGERTIPS, :2][stretched | (stretched.sum() == 1)]
     gaps = shapely.distance(head_area(key), shapely.points(tips))
+    if tucked and gaps[1:].min() < _NEAR * key.shoulder_width:
+        tips, gaps = tips[1:], gaps[1:]  # the thumb only follows where the fingers touch
     if gaps.min() > _NEAR * key.shoulder_width or hidden_share(face, own) > _IN_FRONT:
         return None
     return tips[(3 * gaps + np.linalg.norm(tips - face_centre(key), axis=1)).argmin()]
+
+
+def star(room: Room, side: int, touch: np.ndarray) -> list[Mark]:
+    """A star next to a touch; none if it would hide fingers, features or an ear."""
+    end, hands = room.end, room.star_hands
+    on_hand = touches_hand(end, side)
+    rings = np.linspace(0.03, _REACH_ON_HAND if on_hand else _REACH_ON_HEAD, 10) * room.span
+    offsets = np.vstack([circle(np.zeros(2), radius, 24) for radius in rings])
+    places, radius = shapely.points(touch + offsets), (STAR * SHAFT + 1) * room.scale
+    ears = _ears(end).difference(face_area(end))
+    kept = shapely.union_all(
+        [*hands, features_area(end), ears, *(() if room.apart else room.marks)]
+    )
+    if not on_hand and ears.distance(shapely.Point(touch)) < _NEAR * room.span:
+        kept = kept.union(face_area(end))  # or a touch on the ear would read as one on the cheek
+    hides = np.clip(1 - shapely.distance(kept, places) / radius, 0, 1)
+    # It belongs in the nook between the two that touch, not on the far side of either.
+    touched = hands[1 - side] if on_hand else head_area(end)
+    astray = np.maximum(*(shapely.distance(area, places) for area in (hands[side], touched)))
+    cost = 1.5 * hides + np.linalg.norm(offsets, axis=1) / room.span + (astray > 2 * radius)
+    if not on_hand:  # on the skin it names a place; beyond the head, less so
+        cost += 0.5 * shapely.distance(face_area(end), places) / room.span
+    best = int(cost.argmin())
+    return [room.take("contact", touch + offsets[[best]], side)] if cost[best] < 0.5 else []
+
+
+def _ears(key: KeyFrame) -> BaseGeometry:
+    return shapely.multipoints(key.pose[EAR, :2]).buffer(0.06 * key.shoulder_width, quad_segs=3)

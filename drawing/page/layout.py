@@ -7,7 +7,7 @@ import numpy as np
 from ...signing.errors import SignSketchError
 from ...signing.keyframe import CANVAS
 from ..drawing import Drawing
-from ..marks.mark import TOUCHES
+from ..marks.mark import TAPERED, TOUCHES
 from ..poses import Step, has_hand, palm_size, signing_sides, steps
 from ..readability import crowded, follows_on, looks_different, unreadable_sides
 from ..scene import Layer, Scene, extent, moved
@@ -117,8 +117,16 @@ def _panels(drawing: Drawing, arrangement: str) -> list[list[Layer]]:
 
 
 def _two_poses(drawing: Drawing, step: Step, part: int | None) -> list[list[Layer]]:
-    """Marks go with the start pose, except a touch and those of a compound's later parts."""
-    later = [m for m in drawing.marks if m.kind in TOUCHES or (part is None and m.part > 0)]
+    """Marks go with the start pose, except a touch, a wiggle on the way, and those of a
+    compound's later parts."""
+    travels = {mark.part for mark in drawing.marks if mark.kind in ("arrow", *TAPERED)}
+    later = [
+        mark
+        for mark in drawing.marks
+        if mark.kind in TOUCHES
+        or (mark.kind == "wiggle" and mark.part in travels)
+        or (part is None and mark.part > 0)
+    ]
     first = [mark for mark in drawing.marks if mark not in later]
     return [
         drawing.with_marks(marks).of_part(part).pose_layers(key)

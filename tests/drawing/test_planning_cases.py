@@ -85,6 +85,12 @@ def test_a_change_of_handshape_gets_an_arrow_if_the_hand_also_dips(degrees, expe
     assert kinds(turned(sign, lambda t: Rotation.from_euler("x", degrees * t, True))) == expected
 
 
+def test_a_hand_that_nods_twice_as_it_changes_shape_gets_doubled_heads():
+    sign = acted_sign("local", Script(SIDE).move(curl=0.4, seconds=1.2), local="change")
+    nods = turned(sign, lambda t: Rotation.from_euler("x", 40 - 40 * np.cos(3 * np.pi * t), True))
+    assert kinds(nods) == ["double"]
+
+
 @pytest.mark.parametrize(("height", "expected"), [(0, ["arrow", "contact"]), (0.05, ["arrow"])])
 def test_a_hand_that_scrubs_along_the_face_gets_no_star(height, expected):
     script = Script((-0.95, -0.2))

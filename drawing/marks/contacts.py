@@ -1,0 +1,59 @@
+"""The touches of a step: when they fall, the path between two of them, and their stars."""
+
+import numpy as np
+
+from ...signing.sign import Sign
+from ..curves import distances, length, unit
+from ..poses import Step, body_shift
+from ..readability import crowded, keys_of, start_sides
+from .mark import Mark
+from .paths import hand_path
+from .room import Room
+from .touches import star, touch_point, touches_hand
+
+
+def touch_frames(sign: Sign, step: Step) -> list[int]:
+    """The frames of contact, counted from the step's first."""
+    frames = (frame for _, frame in sign.movement.contacts)
+    return [frame - step.first for frame in frames if step.first <= frame <= step.last]
+
+
+def lands_on_hand(sign: Sign, step: Step, side: int) -> bool:
+    """Whether the last swing ends against the other hand as drawn. Tracking can miss the finger
+    that touches."""
+    end, palm = sign.keys[step.end], hand_path(sign, step, side, "palm")
+    touch = touch_point(end, side) if touches_hand(end, side) else None
+    if touch is None or palm is None:
+        return False
+    swing = palm[-1] - palm[np.linalg.norm(palm - palm[-1], axis=1).argmax()]
+    return bool(unit(swing) @ unit(touch - palm[-1]) > 0.8)
+
+
+def between_touches(sign: Sign, step: Step, side: int, path: np.ndarray) -> np.ndarray:
+    """The path of a hand that goes from one place on the head to another joins those places."""
+    if sign.movement.kind not in ("line", "arc") or not touch_frames(sign, step):
+        return path
+    first, last = _first_touch(sign, step, side), touch_point(sign.keys[step.end], side)
+    if first is None or last is None:
+        return path
+    gone = distances(path)[:, None] / length(path)
+    return path + (1 - gone) * (first - path[0]) + gone * (last - path[-1])
+
+
+def contact_marks(sign: Sign, step: Step, room: Room) -> list[Mark]:
+    """A star at the touch that the end pose shows, if there is room for one close by."""
+    for side, frame in reversed(sign.movement.contacts):
+        touch = touch_point(sign.keys[step.end], side)
+        if touch is not None and abs(frame - step.last) <= 0.15 * sign.track.rate:
+            places = touch, _first_touch(sign, step, side)
+            return [mark for at in places if at is not None for mark in star(room, side, at)]
+    return []
+
+
+def _first_touch(sign: Sign, step: Step, side: int) -> np.ndarray | None:
+    """Where a grey hand touches the head, unless the hands touch each other."""
+    start, end = keys_of(sign, step)
+    on_head = not (touches_hand(start, side) or touches_hand(end, side))
+    drawn = side in start_sides(sign, step) and not crowded(sign, step)
+    touch = touch_point(start, side) if on_head and drawn else None
+    return None if touch is None else touch + body_shift(start, end, side)

@@ -1,0 +1,164 @@
+"""What a mark would hide at each place of one step's picture, and where its hand really goes."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import cv2
+import numpy as np
+import shapely
+from shapely.affinity import translate
+from shapely.geometry.base import BaseGeometry
+
+from ...signing.keyframe import CANVAS, KeyFrame
+from ...signing.landmarks import ELBOW, SHOULDER, SIDES
+from ...signing.sign import Sign
+from ..curves import length, spread
+from ..poses import (
+    Step,
+    body_shift,
+    face_area,
+    face_centre,
+    features_area,
+    forearm_area,
+    hand_area,
+    pen_scale,
+    shoulder_width,
+)
+from ..readability import crowded, follows_on, keys_of, start_sides
+from .arrows import HALO, SHAFT, mark_area
+from .mark import RINGS, Mark
+from .paths import hand_frames
+
+_CELL = 4  # canvas pixels
+_GRID = CANVAS // _CELL
+_WIDTHS = np.array([0.6, 1.0, 1.7], np.float32)  # in shafts: a thin shaft, a wide one, a head
+
+
+class Room:
+    """The free room in one step's picture. Each mark placed in it takes up some."""
+
+    def __init__(self, sign: Sign, step: Step, part: int) -> None:
+        start, end = keys_of(sign, step)
+        self.part, self.span, self.scale = part, shoulder_width(sign), pen_scale(sign)
+        # With the poses side by side, the arrows lie on the start and a star on the end.
+        alone = crowded(sign, step)
+        self.apart, self.end = alone and not follows_on(sign, part), end
+        self.key, unseen = (start, end) if self.apart else (end, start)
+        starts = [translate(hand_area(start, s), *body_shift(start, end, s)) for s in SIDES]
+        grey = () if alone else start_sides(sign, step)
+        hands = [[hand_area(self.key, s), *([starts[s]] if s in grey else [])] for s in SIDES]
+        forearms = [forearm_area(self.key, side) for side in SIDES]
+        self.star_hands = [shapely.union_all([hand_area(end, s), *hands[s][1:]]) for s in SIDES]
+        self.own_hand = [clearance(areas) for areas in hands]
+        self.hands = clearance(hands[0] + hands[1])
+        self.limbs = [clearance([*hands[side], forearms[side]]) for side in SIDES]
+        self.ends = [(clearance([starts[s]]), clearance([hand_area(end, s)])) for s in SIDES]
+        self.courses = [_swept(hand_frames(sign, step, side)) for side in SIDES]
+        self.marks: list[BaseGeometry] = []
+
+        self.face = face = face_area(self.key)
+        hair = translate(face.buffer(0.08 * self.span), 0, -0.09 * self.span)
+        pit = self.key.pose[SHOULDER, :2].mean(axis=0)
+        self.middle = pit[0]
+        collar = shapely.LineString([face_centre(self.key), pit]).buffer(0.2 * self.span)
+        # A mark may cross the head where a hand does, but has no business there elsewhere.
+        passed = [gaps for s in sign.movement.moving if (gaps := self.courses[s]) is not None]
+        astray = np.minimum(np.min(passed, axis=0) / (0.08 * self.span), 1) if passed else 1.0
+        self._forearms = self._overlap([arm.buffer(0.025 * self.span) for arm in forearms])
+        self._hidden = 0.55 * self._forearms
+        for areas, weight in (
+            (hands[0] + hands[1], 4.0),
+            ([features_area(self.key).buffer(0.015 * self.span, 2)], 3.0),
+            ([face], 0.25 + 0.8 * astray),
+            ([hair], 0.1 + 0.35 * astray),
+            ([collar], 0.35),
+            # Along an outline, a mark's halo would rub it out.
+            ([_outlines(self.key)], 0.22),
+            # These show if the user asks for the other layout.
+            ([features_area(unseen)], 0.3),
+            ([hand_area(unseen, side) for side in SIDES], 0.25 * self.apart),
+        ):
+            self._hidden += weight * self._overlap(areas)
+
+    def take(self, kind: str, points: np.ndarray, side: int) -> Mark:
+        """The mark at these very points, or as near as the canvas allows."""
+        inside = np.clip(points, 2 * SHAFT, CANVAS - 2 * SHAFT)
+        mark = Mark(kind, tuple(map(tuple, inside.tolist())), self.part, int(side))
+        self.marks.append(mark_area(mark, SHAFT * self.scale))
+        self._hidden += 3 * self._overlap(self.marks[-1:])
+        return mark
+
+    def covering(
+        self, kind: str, curve: np.ndarray, offsets: np.ndarray, shared: bool = False
+    ) -> np.ndarray:
+        """The cost of what a mark would hide at each offset, and of leaving the canvas."""
+        shafts = length(curve) / (SHAFT * self.scale)
+        inset = min(0.7 / max(shafts, 1), 0.2)  # it is square or pointed at its ends, not round
+        curve = spread(curve, len(curve), inset, 1 - inset)
+        widths: np.ndarray = np.full(len(curve), 0 if kind in ("arrow", *RINGS) else 1)
+        from_tip = np.linspace(1 - inset, inset, len(curve)) * shafts
+        widths[from_tip < (7 if "double" in kind else 4)] = 2
+        widths[from_tip < 2] = from_tip[from_tip < 2] > 1
+        if kind == "both_ways":
+            widths = np.maximum(widths, widths[::-1])
+        places = cells(curve, offsets) + widths * _GRID**2
+        hidden = self._hidden.take(places)
+        if shared:  # on one arm, it would seem to be that arm's alone
+            hidden += 0.25 * self._forearms.take(places)
+        low, high = curve.min(axis=0) + offsets, curve.max(axis=0) + offsets
+        beyond = np.maximum(3 * SHAFT - low, high - (CANVAS - 3 * SHAFT)).clip(0).sum(axis=1)
+        return 0.5 * hidden.max(axis=1) + hidden.mean(axis=1) + beyond / SHAFT
+
+    def _overlap(self, areas: Sequence[BaseGeometry]) -> np.ndarray:
+        """For each width of a mark and each cell, from 0 clear of the areas to 1 on them."""
+        gaps, radii = clearance(areas), (_WIDTHS * SHAFT + HALO + 3) * self.scale
+        if gaps is None:
+            return np.zeros((len(radii), _GRID**2), np.float32)
+        return np.maximum(1 - gaps / radii[:, None], 0)
+
+
+def cells(points: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """(offsets, points) indices into a clearance."""
+    own, moves = (values.T.astype(np.float32, order="C") / _CELL for values in (points, offsets))
+    x, y = np.clip(own[:, None] + moves[..., None], 0, _GRID - 1).astype(np.int32)
+    return y * _GRID + x
+
+
+def clearance(areas: Sequence[BaseGeometry]) -> np.ndarray | None:
+    """For each cell of the canvas, the distance to the nearest of the areas."""
+    free = np.ones((_GRID, _GRID), np.uint8)
+    for polygon in shapely.get_parts(shapely.get_parts(areas)):
+        if not polygon.is_empty:
+            corners = np.asarray(polygon.exterior.coords) / _CELL
+            cv2.fillPoly(free, [corners.astype(np.int32)], 0)
+    return _distances(free)
+
+
+def _swept(hands: np.ndarray | None) -> np.ndarray | None:
+    """The clearance of all that a hand passes over, from its (T, 21, 3) frames."""
+    if hands is None:
+        return None
+    free = np.ones((_GRID, _GRID), np.uint8)
+    trails = (hands[..., :2] / _CELL).swapaxes(0, 1).astype(np.int32, order="C")
+    cv2.polylines(free, list(trails), False, 0, 3)
+    return _distances(free)
+
+
+def _distances(free: np.ndarray) -> np.ndarray | None:
+    return None if free.all() else _CELL * cv2.distanceTransform(free, cv2.DIST_L2, 3).ravel()
+
+
+def _outlines(key: KeyFrame) -> BaseGeometry:
+    """Roughly where the lines of the upper arms, the shoulders, the neckline and the flanks run."""
+    span, pose = key.shoulder_width, key.pose[:, :2]
+    arms = shapely.multilinestrings([pose[[SHOULDER[side], ELBOW[side]]] for side in SIDES])
+    pit = pose[SHOULDER, :].mean(axis=0)
+    edges = []
+    for shoulder in pose[SHOULDER, :]:
+        flank = pit + 0.8 * (shoulder - pit)
+        edges.append([pit - (0, 0.25 * span), shoulder - (0, 0.08 * span)])
+        edges.append(flank + np.outer((0.45, 1.3), (0, span)))
+    neckline = pit + span * np.array([(-0.22, -0.15), (-0.12, 0.05), (0.12, 0.05), (0.22, -0.15)])
+    edges += map(list, pairwise(neckline))
+    lines = shapely.multilinestrings(edges).buffer(0.02 * span, quad_segs=1)
+    return shapely.geometrycollections([arms.buffer(0.13 * span, quad_segs=3), lines])
