@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from .clearance import cleared
 from .figure import Part, Region
 from .hidden import outside, sampled, visible_runs
 from .overlay import Placed
@@ -49,7 +50,9 @@ def compose(
     gaps = shapely.buffer(grown, -2.5 * pen - 0.6, quad_segs=3)
     hands = [a for a, p in zip(areas, stack, strict=True) if p.is_hand]
     # Between fingers, strands and collars would read as more fingers; but hair shows between hands.
-    webs = {"hair": _webbed(hands, 7 * pen), "body": _webbed([shapely.union_all(hands)], 12 * pen)}
+    bold = [a for a, p in zip(areas, stack, strict=True) if p.is_hand and not p.light]
+    webs = {"hair": _webbed(hands, 7 * pen)}
+    webs["body"] = webs["hair"] | _webbed([shapely.union_all(bold)], 6 * pen)
     for index, placed in enumerate(stack):
         same = (placed.part.name, placed.light)
         upper_arm = any((later.part.name, later.light) == same for later in stack[index + 1 :])
@@ -80,7 +83,7 @@ def compose(
         for placed, of_part in zip(stack, undoubled(stack, runs, usual), strict=True)
         for run, weight in of_part
     ]
-    lines = tidied(lines, stack, marks or shapely.Polygon(), usual)
+    lines = cleared(tidied(lines, stack, marks or shapely.Polygon(), usual), stack, pen, usual)
     strokes = pen_strokes([line for _, line in lines], style.taper)
     for (placed, _), stroke in zip(lines, strokes, strict=True):
         items[_layer_of(placed)].append(stroke)

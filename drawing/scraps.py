@@ -18,6 +18,7 @@ from .strokes import PenLine, free_ends
 _CLOSE = 2.1  # lines nearer than this print as one thick line with a white thread in it
 _ALONGSIDE = 7.0  # for longer than this; a line that only crosses is near for less
 _SLIVER = 3.4  # a line that never gets further from others adds nothing to them
+_BUMP = 1.4  # and a short one that stays this near only thickens them
 _TICK, _DASH = 6.0, 11.0  # the shortest line with one free end, and with two
 
 
@@ -30,7 +31,7 @@ def merged(run: np.ndarray, drawn: KDTree, pen: float) -> list[np.ndarray]:
     # Where it passes from beside one line to beside another, it alone links the two.
     beside = drawn.data[np.minimum(nearest, drawn.n - 1)]
     leaps = np.append(np.linalg.norm(np.diff(beside, axis=0), axis=1), 0)
-    if len(run) > _ALONGSIDE * pen and max(gaps.max(), leaps.max()) < _SLIVER * pen:
+    if max(gaps.max(), leaps.max()) < (_SLIVER if len(run) > _ALONGSIDE * pen else _BUMP) * pen:
         return []
     doubled = np.zeros(len(run), bool)
     for (stretch,) in find_objects(label(gaps < _CLOSE * pen)[0]):

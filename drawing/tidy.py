@@ -15,14 +15,25 @@ from .strokes import PenLine, free_ends
 Run = tuple[np.ndarray, float]  # a visible stretch of a line, and its weight
 
 _CONTOUR = 0.7  # the weight above which a line is an outline
+_UPPER_ARM = 30.0  # pen widths; less of one is a scrap beside a start arm that fades out
+
+
+def forearms(stack: Sequence[Placed]) -> dict[tuple[int | None, bool], Placed]:
+    """By side, and by whether they belong to the start pose."""
+    return {(p.side, p.light): p for p in stack if p.is_limb and not p.is_hand}
 
 
 def undoubled(stack: Sequence[Placed], runs: list[list[Run]], pen: float) -> list[list[Run]]:
     """Where an outline of body or arm runs close beside a nearer one, the nearer serves both."""
-    runs = list(runs)
+    runs, start_forearms = list(runs), [p for p in forearms(stack).values() if p.light]
+    faces = (of_part for p, of_part in zip(stack, runs, strict=True) if p.part.name == "face")
+    outlines = [run[::2] for of_face in faces for run, weight in of_face if weight > _CONTOUR]
+    jaw = KDTree(np.concatenate(outlines)) if outlines else None
     for index, placed in reversed(list(enumerate(stack))):
-        if not placed.is_body_or_arm:
+        if not placed.is_body_or_arm or placed in start_forearms:
             continue
+        if placed.light and sum(len(run) for run, _ in runs[index]) < _UPPER_ARM * pen:
+            runs[index] = []
         nearer = [
             run[::2]
             for other, of_other in zip(stack[index + 1 :], runs[index + 1 :], strict=True)
@@ -33,6 +44,12 @@ def undoubled(stack: Sequence[Placed], runs: list[list[Run]], pen: float) -> lis
         if nearer:
             drawn = KDTree(np.concatenate(nearer))
             runs[index] = [(r, w) for run, w in runs[index] for r in merged(run, drawn, pen)]
+        if jaw is not None and not placed.is_limb:  # a lowered chin rests on the neckline
+            runs[index] = [
+                (r, w)
+                for run, w in runs[index]
+                for r in (merged(run, jaw, pen) if w < 1 else [run])
+            ]
     return runs
 
 
@@ -52,12 +69,13 @@ def tidied(
     drawn = met(drawn, free & bold & ~meant, pen)
     drawn = under_marks(drawn, free_ends(drawn) & free & bold, marks, pen)
     limbs = np.array([placed.is_limb for placed in owners])
-    left = without_scraps(drawn, loose & ~meant.any(axis=1), limbs, pen)
+    stubs = [p for p in forearms(stack).values() if p.light]  # short, but they go in pairs
+    edges = np.array([placed in stubs for placed in owners]) & ~free.all(axis=1)
+    left = without_scraps(drawn, loose & ~meant.any(axis=1) & ~edges, limbs, pen)
     return [(owners[index], drawn[index]) for index in left]
 
 
 def _crease_ends(stack: Sequence[Placed]) -> BaseGeometry:
     """Where the forearms' outlines are meant to run out, in the crook of the elbow."""
-    forearms = {(p.side, p.light): p.part for p in stack if p.is_limb and not p.is_hand}
-    ends = [line.points[[0, -1]] for part in forearms.values() for line in part.lines]
+    ends = [line.points[[0, -1]] for p in forearms(stack).values() for line in p.part.lines]
     return shapely.MultiPoint(np.reshape(ends, (-1, 2)))

@@ -69,7 +69,7 @@ def draw_arm(
     name, page = f"{SIDE_NAMES[side]} arm", shapely.box(-CANVAS, -CANVAS, 2 * CANVAS, bottom)
     if behind:
         page -= study.trunk.shape - shapely.Point(shoulder).buffer(limb.radii[0] + 1)
-    crest = study.trunk.halves[limb.outward].shoulder[:-2]
+    crest = study.trunk.halves[limb.outward].shoulder[:-6]
     spared = shapely.LineString(crest).difference(upper[-1].shape.buffer(-1.0)).buffer(1.0)
     neckline = draw_neckline(study, looks.opening)  # a raised shoulder must not rub it out
     opening = shapely.union_all([neckline.skin, neckline.shirt])

@@ -15,7 +15,7 @@ from ..poses import palm_size
 
 SHORTEST = 0.42  # shoulder widths, for a forearm
 _LARGE_PALM = 0.3
-_UPPER_ARM = 0.6, 0.92  # the lengths that look natural
+UPPER_ARM = 0.6, 0.92  # the lengths that look natural
 
 
 def nearness(key: KeyFrame, side: int, unit: float) -> float:
@@ -43,7 +43,7 @@ def lengthened(key: KeyFrame, side: int, limb: Limb, unit: float) -> Limb:
     palm = hand[list(PALM[1:])].mean(axis=0) - hand[0]
     tries = circle(wrist, SHORTEST, 72)
     upper = np.linalg.norm(tries - shoulder, axis=1)
-    natural = np.clip(upper, min(_UPPER_ARM[0], math.dist(elbow, shoulder)), _UPPER_ARM[1])
+    natural = np.clip(upper, min(UPPER_ARM[0], math.dist(elbow, shoulder)), UPPER_ARM[1])
     innermost = min(limb.outward * shoulder[0], limb.outward * elbow[0])
     inward = np.maximum(innermost - limb.outward * tries[:, 0], 0)
     cost = ((tries - elbow) ** 2).sum(axis=1) + 6 * (upper - natural) ** 2 + 3 * inward**2

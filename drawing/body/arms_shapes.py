@@ -13,6 +13,7 @@ from ..curves import resample
 from ..curves import unit as direction
 from ..figure import Line
 from ..pen import bowed, ellipse, kept, rounded, within, wrapped
+from .arms_folded import splay
 
 SLEEVELESS = 0.2  # a sleeve that ends before this share of the upper arm is only an armhole
 GAP = 0.024  # shoulder widths between two outlines, below which only the nearer is drawn
@@ -43,7 +44,8 @@ def arm_pieces(limb: Limb, unit: float) -> tuple[list[Piece], list[Piece]]:
     long_and_thin = (
         inner.convex_hull.length > 0.4 * unit and inner.buffer(-1.5 * GAP * unit).is_empty
     )
-    tucked = inside.difference(front.buffer(-2)) if lowered and long_and_thin else shapely.Polygon()
+    tuck = lowered and long_and_thin and splay(limb, unit) @ limb.normal(0) >= 0
+    tucked = inside.difference(front.buffer(-2)) if tuck else shapely.Polygon()
     for index in reversed(range(len(upper))):
         shape = upper[index].shape.difference(tucked)
         for shown in shapely.get_parts(shape.difference(front)):
@@ -66,14 +68,16 @@ def upper_arm(limb: Limb, unit: float) -> list[Piece]:
     """From far to near; the first piece reaches the elbow."""
     shoulder, elbow, _ = limb.joints
     ball, along = ring(shoulder, limb.radii[0], 48), direction(elbow - shoulder + (0, 1e-6))
+    aside = splay(limb, unit)
     if limb.sleeve > 1:
         swell = np.interp(np.linalg.norm(_bend(limb)), (0.1, 0.45), (0.006, 0.024)) * unit
-        shape = _with_crook(limb, unit, _swollen(limb, limb.radii[0], swell))
+        shape = _with_crook(limb, unit, _swollen(limb, limb.radii[0], swell, aside))
         return [Piece(shape, True, _folds(limb, unit))]
     if limb.sleeve < SLEEVELESS:
-        return [Piece(_with_crook(limb, unit, _swollen(limb, limb.radii[0], 0.01 * unit)), False)]
-    skin = _with_crook(limb, unit, _swollen(limb, 0.74 * limb.radii[0], 0.01 * unit))
-    centre = shoulder + sleeve_length(limb) * along
+        bare = _swollen(limb, limb.radii[0], 0.01 * unit, aside)
+        return [Piece(_with_crook(limb, unit, bare), False)]
+    skin = _with_crook(limb, unit, _swollen(limb, 0.74 * limb.radii[0], 0.01 * unit, aside))
+    centre = shoulder + sleeve_length(limb) * along + 0.8 * aside
     across = limb.normal(0)
     top, inner = shoulder + limb.radii[0] * across, centre - limb.hem[1] * across
     outer = _past_forearm(limb, top, centre + limb.hem[0] * across, unit)
@@ -159,12 +163,16 @@ def _elbow(limb: Limb) -> np.ndarray:
     return ring(limb.joints[1] + _bend(limb) * (limb.radii[1] - radius), radius, 40)
 
 
-def _swollen(limb: Limb, top: float, swell: float) -> BaseGeometry:
+def _swollen(limb: Limb, top: float, swell: float, aside: np.ndarray) -> BaseGeometry:
     """The upper arm, with gently curved sides."""
     low = _girth(limb, 0, limb.sleeve > 1)
     rings = [
-        ring(limb.at(t), top + t * (low - top) + 4 * t * (1 - t) * swell, 48)
-        for t in np.linspace(0, 0.85, 7)
+        ring(
+            limb.at(t) + np.sin(np.pi * t**1.6) * aside,
+            top + t * (low - top) + 4 * t * (1 - t) * swell,
+            48,
+        )
+        for t in np.sin(np.linspace(0, 1.3, 12))
     ]
     return wrapped(*rings, _elbow(limb))
 

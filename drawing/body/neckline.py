@@ -16,6 +16,7 @@ from ..pen import area, bowed, kept, within
 from .study import Study
 
 _ACROSS, _DOWN = np.linspace(-0.45, 0.45, 61), np.linspace(-0.15, 0.6, 51)
+_COLLAR = 0.082  # shoulder widths by which one stands up; a ribbed band does by about half
 _STARTS = np.array([-0.07, -0.035, 0.0, 0.03, 0.07, 0.12, 0.18])
 _TRIES = np.array(
     list(product(_STARTS, np.arange(0.03, 0.5, 0.025), (1.1, 1.5, 2.2), (-0.025, 0, 0.025)))
@@ -35,9 +36,7 @@ class Opening:
     @property
     def has_collar(self) -> bool:
         """Only a collar climbs the sides of the neck and still leaves the throat bare."""
-        return self.depth > 0.07 and (
-            self.start < 0 or (self.start == 0 and self.shape < 2 and self.depth > 0.17)
-        )
+        return self.depth > 0.07 and self.start < 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +44,7 @@ class Neckline:
     skin: BaseGeometry  # the bare neck and chest
     lines: tuple[Line, ...]
     collar: BaseGeometry | None = None  # it stands in front of the neck's and shoulders' outline
+    stands: dict[int, np.ndarray] | None = None  # and is that outline, from neck to shoulder
     shirt: BaseGeometry | None = None  # what shows of one inside a top
 
 
@@ -56,6 +56,10 @@ def find_opening(studies: Sequence[Study]) -> Opening:
     opening = Opening(*_TRIES[score.argmax()].tolist())
     if opening.depth > 0.25 and np.mean([_shirt_around(s, opening) for s in studies]) > 0.3:
         return replace(opening, layered=True)
+    rises = [rise for study in studies for rise in _cloth_beside_neck(study)]
+    if rises and opening.start <= 0 and opening.depth > 0.07:
+        collar = np.median(rises) - 0.6 * opening.start > _COLLAR
+        return replace(opening, start=-0.035 if collar else 0.0)
     return opening
 
 
@@ -111,6 +115,19 @@ def _shirt_around(study: Study, opening: Opening) -> float:
     return float((white & border).sum() / max(border.sum(), 40))
 
 
+def _cloth_beside_neck(study: Study) -> list[float]:
+    """On each side that is in view: how far the clothes stand above the shoulder there."""
+    seen, rises = study.seen, []
+    xs, ys = np.array([-0.015, 0, 0.015, 0.03, 0.09]), np.linspace(-0.15, 0.17, 65)
+    for side, half in study.trunk.halves.items():
+        grid = half.neck[-1] + np.stack(np.meshgrid(side * xs, ys), axis=-1) * seen.unit
+        if probe(seen.clear, grid).mean() > 0.9:
+            cloth = (probe(seen.depth, grid) > 0) & (probe(seen.skin, grid) < 0)
+            heights = cloth.sum(axis=0) * (ys[1] - ys[0])
+            rises.append(float(heights[:-1].max() - heights[-1]))
+    return rises
+
+
 def _chest_grid(study: Study) -> np.ndarray:
     axes = np.array([(study.seen.unit, 0), study.trunk.down])
     return study.trunk.nape + np.stack(np.meshgrid(_ACROSS, _DOWN), axis=-1) @ axes
@@ -158,7 +175,7 @@ def _collar(
     study: Study, skin: BaseGeometry, left: np.ndarray, low: np.ndarray, right: np.ndarray
 ) -> Neckline:
     unit, down = study.seen.unit, study.trunk.down
-    lines, wings = [], []
+    lines, wings, stands = [], [], {}
     for side, top in ((-1, left), (1, right)):
         out = np.array([side * unit, 0])
         foot = _along(study, side, 0.055) - 0.008 * down
@@ -166,17 +183,17 @@ def _collar(
         level = min((low - study.trunk.nape)[1] / unit, 0.17)
         tip = np.array([low[0], study.trunk.nape[1]]) + 0.145 * out + (level + 0.05) * down
         join = fold[np.searchsorted(fold[:, 1], tip[1] - 0.055 * unit).clip(12, 23)]
+        stands[side] = bowed(top, top + 0.025 * out + 0.005 * down, foot)
         edge = np.vstack(
             [
-                bowed(top, top + 0.025 * out + 0.005 * down, foot),
                 bowed(foot, (foot + tip) / 2 + 0.025 * out, tip),
                 bowed(tip, (tip + join) / 2 - 0.012 * down, join),
             ]
         )
         lines += [Line(fold, 0.85), Line(edge, 0.85)]
-        wings.append(area(np.vstack([edge, fold[fold[:, 1] < join[1]][::-1]])))
+        wings.append(area(np.vstack([stands[side], edge, fold[fold[:, 1] < join[1]][::-1]])))
     lines.append(Line(np.linspace(low, low + 0.2 * down, 12), 0.55, detail=1))
     for drop in (0.06, 0.14):
         button = ring(low + drop * down + (0.028 * unit, 0), 0.009 * unit)
         lines.append(Line(button, 0.4, closed=True, detail=2))
-    return Neckline(skin, tuple(lines), wings[0].union(wings[1]))
+    return Neckline(skin, tuple(lines), wings[0].union(wings[1]), stands)

@@ -12,6 +12,7 @@ from ...signing.masks_limbs import Limb, fit_limbs, sleeve_scores, without_forea
 from ...signing.masks_survey import Survey, probe, survey
 from ..head.mesh import Face, fit_face
 from .arms_facing import lengthened, under_hand
+from .arms_folded import opened
 from .arms_rest import at_rest, hangs, is_resting, nipped
 from .trunk import Trunk, fit_trunk
 
@@ -55,8 +56,7 @@ def study_of(key: KeyFrame, masks: PartMasks) -> Study:
                 trunk = nipped(trunk, limb.outward, seen.unit)
                 posed[side] = at_rest(limb, trunk, seen.unit)
             else:
-                posed[side] = lengthened(
-                    key, side, under_hand(key, side, limb, seen.unit), seen.unit
-                )
+                for step in (under_hand, lengthened, opened):
+                    posed[side] = step(key, side, posed[side], seen.unit)
         _STUDIES[masks] = Study(key, seen, (posed[0], posed[1]), scores, face, trunk)
     return _STUDIES[masks]

@@ -9,12 +9,13 @@ from ...signing.masks import PartMasks
 from ...signing.masks_limbs import with_sleeve
 from ..curves import points_at, resample
 from ..figure import Line, Part, Region
-from ..pen import apart, area, bowed, kept, within
+from ..pen import apart, area, bowed, kept
 from .arms_rest import is_behind
 from .arms_shapes import GAP, SLEEVELESS, arm_pieces
 from .looks import Looks, own_looks
 from .neckline import draw_neckline
 from .study import Study, study_of
+from .trunk import Half
 
 
 def draw_body(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tuple[Part, ...]:
@@ -25,8 +26,10 @@ def draw_body(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
     lines, bare = list(neckline.lines), [neckline.skin]
     for side, (limb, sleeve) in enumerate(zip(study.limbs, looks.sleeves, strict=True)):
         half = trunk.halves[limb.outward]
-        top = resample(np.vstack([half.neck, half.shoulder]), 2)
-        lines += kept(top, ~within(neckline.collar or shapely.Polygon(), top), 0.02 * unit)
+        if neckline.stands:
+            lines.append(Line(_over_collar(half, neckline.stands[limb.outward], limb.outward)))
+        else:
+            lines.append(Line(np.vstack([half.neck, half.shoulder[1:]])))
         flank = half.flank
         if sleeve < SLEEVELESS:
             hole, shoulder = armhole(study, limb.outward, looks)
@@ -45,6 +48,13 @@ def draw_body(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
         regions.append(Region(neckline.collar, "cloth", study.seen.cloth_colour))
         shape = shape.union(neckline.collar)
     return (Part("body", shape, tuple(lines), tuple(regions)),)
+
+
+def _over_collar(half: Half, stand: np.ndarray, side: int) -> np.ndarray:
+    """Neck, collar and shoulder as one line, so that hiding cannot leave the neck adrift."""
+    neck = half.neck[half.neck[:, 1] < stand[0, 1]]
+    shoulder = half.shoulder[side * (half.shoulder[:, 0] - stand[-1, 0]) > 2]
+    return resample(np.vstack([neck, stand, shoulder]), 1)
 
 
 def armhole(study: Study, side: int, looks: Looks) -> tuple[np.ndarray, BaseGeometry]:

@@ -14,7 +14,7 @@ from ...signing.masks_survey import Survey, probe
 from ..curves import resample, through
 from ..curves import unit as direction
 from ..head.mesh import Face
-from ..pen import area, bowed, ellipse, within, wrapped
+from ..pen import area, bowed, eased, ellipse, within, wrapped
 
 _WAIST = 1.34  # shoulder widths below the shoulders
 _LEVELS = np.array([0.1, 0.5, 0.95, 1.6])  # down the torso, where its half-widths are fitted
@@ -53,11 +53,21 @@ def fit_trunk(key: KeyFrame, seen: Survey, limbs: tuple[Limb, Limb], face: Face)
     by_side = {-1: left, 1: right}
     necks = _necks(seen, by_side, face, down)
     flanks = _flanks(seen, by_side, centre, across, down)
-    halves = {
-        side: Half(necks[side], _shoulder(necks[side][-1], limb, side), flanks[side])
-        for side, limb in by_side.items()
-    }
+    halves = {}
+    for side, limb in by_side.items():
+        shoulder = _shoulder(necks[side][-1], limb, side)
+        neck, shoulder = _filleted(necks[side], shoulder, 0.09 * seen.unit)
+        halves[side] = Half(neck, shoulder, flanks[side])
     return Trunk(halves, down, min(centre[1] + _WAIST * seen.unit, CANVAS - 6.0))
+
+
+def _filleted(neck: np.ndarray, shoulder: np.ndarray, reach: float) -> list[np.ndarray]:
+    """Both again, running into one another in a curve."""
+    neck = resample(neck, 2)
+    points = np.vstack([neck, resample(shoulder, 2)[1:]])
+    share = np.clip(2 - 2 * np.linalg.norm(points - neck[-1], axis=1) / reach, 0, 1)
+    points += share[:, None] * (eased(points, reach / 6) - points)
+    return [points[: len(neck)], points[len(neck) - 1 :]]
 
 
 def _shoulder(start: np.ndarray, limb: Limb, side: int) -> np.ndarray:

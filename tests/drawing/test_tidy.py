@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import shapely
@@ -106,3 +108,65 @@ def test_an_eye_that_is_mostly_hidden_leaves_no_scraps(hand_to, shown):
         "face", [(400, 391), (441, 391)], shape=shapely.box(380, 300, 540, 520), regions=regions
     )
     assert bool(items("Face", face, solid("left hand", 300, 300, hand_to, 500))) == shown
+
+
+def test_a_line_that_barely_peeps_out_leaves_no_bump():
+    flank = part("body", [(520, 400), (497, 500), (520, 600)])
+    assert not inked("Body", flank, solid("left arm", 500, 300, 600, 900))
+
+
+def test_a_neckline_that_would_double_the_jaw_runs_into_it():
+    neckline = part("body", [(400, 506), (600, 506), (700, 600)], weight=0.85)
+    (line,) = inked("Body", neckline, part("face", [(380, 500), (620, 500)]))
+    assert line.bounds[0] > 590 and line.bounds[1] == pytest.approx(500, abs=1)
+
+
+PALM, FINGER = shapely.box(500, 400, 620, 520), shapely.box(550, 280, 570, 400)
+HAND = part("left hand", (PALM | FINGER).exterior.coords, shape=PALM | FINGER)
+
+
+def gap(line, hand=HAND, name="body", weight=1.0):
+    (drawn,) = inked(name.title(), part(name, line, weight=weight), hand)
+    return drawn.distance(hand.part.silhouette)
+
+
+def test_an_outline_stops_short_of_a_finger_but_meets_the_palm():
+    assert 5 < gap([(200, 320), (560, 320)]) < 12
+    assert gap([(200, 460), (560, 460)]) < 1
+
+
+def test_a_short_outline_such_as_the_neck_still_meets_a_finger():
+    assert gap([(480, 320), (560, 320)]) < 1
+
+
+@pytest.mark.parametrize(("name", "weight"), [("body", 0.85), ("hair", 0.45)])
+def test_a_neckline_and_a_strand_stop_short_of_the_whole_hand(name, weight):
+    assert 5 < gap([(200, 460), (560, 460)], name=name, weight=weight) < 12
+
+
+def test_a_bold_line_stops_short_of_a_start_hand():
+    assert gap([(200, 460), (560, 460)], replace(HAND, light=True)) > 5
+
+
+@pytest.mark.parametrize(
+    ("apart", "weight", "shown"), [(200, 0.85, True), (45, 0.85, True), (45, 1, False)]
+)
+def test_a_line_from_hand_to_hand_meets_both_or_is_left_out(apart, weight, shown):
+    other = replace(solid("right hand", 380 - apart, 400, 500 - apart, 520), light=True)
+    lines = inked(
+        "Body", part("body", [(440 - apart, 460), (560, 460)], weight=weight), other, HAND
+    )
+    assert [line.length for line in lines] == pytest.approx([apart] * shown, abs=2)
+
+
+@pytest.mark.parametrize(("length", "left"), [(60, 0), (130, 1)])
+def test_no_short_crease_grows_out_of_a_hand(length, left):
+    upper = part("left arm", [(500 - length, 460), (560, 460)])
+    assert len(inked("Arms", upper, part("left arm"), HAND)) == left
+
+
+def test_a_start_arm_that_fades_out_has_both_edges_and_no_scrap_of_upper_arm():
+    upper = part("left arm", [(620, 545), (700, 500)])
+    forearm = part("left arm", [(510, 520), (510, 600)], [(610, 520), (610, 543)])
+    start = [replace(placed, light=True) for placed in (upper, forearm, HAND)]
+    assert len(items("Start pose", *start)) == 3

@@ -5,6 +5,7 @@ import pytest
 import shapely
 from posed_signers import posed
 from signsketch.drawing.body.arms import draw_arm
+from signsketch.drawing.body.arms_folded import opened
 from signsketch.drawing.body.arms_shapes import arm_pieces
 from signsketch.drawing.body.torso import draw_body
 from signsketch.signing.landmarks import ELBOW, SHOULDER, WRIST
@@ -58,3 +59,27 @@ def test_the_two_sleeves_end_alike_whatever_one_arm_shows():
     places = np.linspace(0, 2, 41)
     left, right = best_sleeves(-np.abs(places - np.array([[0.5], [1.9]])) * [[90], [30]])
     assert left == right < 1
+
+
+def folded(wrist, sleeve=0.6):
+    joints = np.array([(0, 0), (0.15, 0.75), wrist]) * UNIT
+    return Limb(joints, np.array([0.175, 0.12, 0.066]) * UNIT, 1, sleeve, (0.15 * UNIT,) * 2)
+
+
+@pytest.mark.parametrize("sleeve", [0.0, 0.6, 1.9])
+@pytest.mark.parametrize("aside", np.linspace(-0.2, 0.2, 9))
+def test_a_folded_arm_shows_its_upper_arm_down_to_the_elbow(aside, sleeve):
+    limb = folded((aside, 0), sleeve)
+    upper, fore = (shapely.union_all([p.shape for p in ps]) for ps in arm_pieces(limb, UNIT))
+    across = shapely.LineString(limb.at(0.72) + np.outer((-1, 1), limb.normal(0)) * UNIT)
+    assert max(p.length for p in shapely.get_parts((upper - fore) & across)) > 0.04 * UNIT
+
+
+def test_an_elbow_swings_out_from_behind_its_forearm_unless_the_other_hand_is_on_it():
+    key, limb = posed(3, **PLAIN, sleeves="short")[0], folded((-0.08, -0.35))
+    hands = np.full_like(key.hands, np.nan)
+    swung = opened(replace(key, hands=hands), 0, limb, UNIT)
+    assert np.allclose(swung.joints[[0, 2]], limb.joints[[0, 2]])
+    assert 0.1 < np.linalg.norm(swung.joints[1] - limb.joints[1]) / UNIT < 0.19
+    hands[1] = (*limb.joints[1], 0)
+    assert opened(replace(key, hands=hands), 0, limb, UNIT) is limb

@@ -1,0 +1,82 @@
+"""A little white round each hand, so that no line behind it reads as part of a finger.
+
+Lines are sampled at each pixel.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from .hidden import outside
+from .overlay import Placed
+from .strokes import PenLine, free_ends
+from .tidy import forearms
+
+# In pen widths.
+_GAP, _TRIM = 1.7, 4.0  # the white, and the most that a line's end gives up for it
+_FINGER = 3.2  # half the width of the broadest
+_STUMP, _DASH = 3.0, 9.0  # the least that may be left of a joined line, and of a free one
+_LINK = 22.0  # a shorter outline, such as the neck's, ties a hand to the figure
+_BETWEEN = 12.0  # a shorter line from hand to hand reads as one more finger
+_ON_HAND, _ON_ARM = 18.0, 12.0  # a shorter crease seems to grow there
+
+
+def cleared(
+    lines: list[tuple[Placed, PenLine]], stack: Sequence[Placed], outline: float, pen: float
+) -> list[tuple[Placed, PenLine]]:
+    """The lines of body, upper arms and hair, stopped short of the nearer hands.
+
+    One as wide as `outline` stops only for fingers and for a start hand, or the hand would float.
+    """
+    arms = forearms(stack)
+
+    @cache
+    def halo(hand: Placed, of_fingers: bool) -> BaseGeometry:
+        shape = hand.part.silhouette.buffer(0).simplify(0.5)
+        if of_fingers:
+            palm = shape.buffer(-_FINGER * pen, quad_segs=3)
+            shape -= palm.buffer(1.5 * _FINGER * pen, quad_segs=3)
+        elif forearm := arms.get((hand.side, hand.light)):
+            shape -= forearm.part.silhouette.buffer(1, quad_segs=1)  # it includes the wrist
+        return shape.buffer(_GAP * pen, quad_segs=3)
+
+    left = []
+    for (placed, line), free in zip(lines, free_ends([line for _, line in lines]), strict=True):
+        points, is_outline = line.points, line.width >= outline
+        behind = placed.is_body_or_arm or placed.part.name == "hair"
+        if not behind or placed.light or placed in arms.values():
+            left.append((placed, line))
+            continue
+        nearer = [
+            p for p in stack[stack.index(placed) :] if p.is_hand or p is arms.get((p.side, False))
+        ]
+        ends = [_touched(nearer, points[end], pen) for end in (0, -1)]
+        hands = [[limb for limb in end if limb.is_hand] for end in ends]
+        bridges = all(hands) and (is_outline or hands[0] == hands[1])  # a collar may link two hands
+        if placed.is_body_or_arm and bridges and len(points) < _BETWEEN * pen:
+            continue
+        crease = placed.is_limb and free.any() and any(ends)
+        if crease and len(points) < (_ON_HAND if any(hands) else _ON_ARM) * pen:
+            continue
+        if bool(hands[0]) != bool(hands[1]):  # a line that gave up both ends would be adrift
+            way = 1 if hands[0] else -1
+            tip = points[::way][: int(_TRIM * pen)]
+            clear = np.ones(len(tip), bool)
+            for hand in hands[0] + hands[1]:
+                if hand.light or not is_outline or len(points) > _LINK * pen:
+                    clear &= outside(tip, halo(hand, is_outline and not hand.light))
+            if cut := int(np.append(clear, True).argmax()):
+                points = points[::way][cut:][::way]
+                if len(points) < max((_DASH if free.any() else _STUMP) * pen, 2):
+                    continue
+        left.append((placed, replace(line, points=points)))
+    return left
+
+
+def _touched(limbs: Sequence[Placed], point: np.ndarray, pen: float) -> list[Placed]:
+    end = shapely.Point(point)
+    return [limb for limb in limbs if shapely.dwithin(limb.part.silhouette, end, pen)]
