@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.spatial.transform import Rotation
 from scipy.special import log_softmax
+from signsketch.signing.hand.model import FROM_WRIST
 from signsketch.signing.hand.network import Estimate, neat_shapes, plain_shapes
 from signsketch.signing.landmarks import RIGHT
 from signsketch.tools.handnet.inventory import inventory
@@ -43,5 +44,5 @@ def reading(shares, side=RIGHT, **turns):
 
 def raised(hand):
     """Which of the four fingers are stretched out."""
-    reach = np.linalg.norm(hand[8::4] - hand[0], axis=1) / np.linalg.norm(hand[9] - hand[0])
-    return tuple(np.flatnonzero(reach > 1.45))
+    length = np.linalg.norm(np.diff(hand[FROM_WRIST], axis=1), axis=-1).sum(axis=1)
+    return tuple(np.flatnonzero(np.linalg.norm(hand[8::4] - hand[0], axis=1) > 0.88 * length))

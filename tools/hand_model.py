@@ -47,7 +47,7 @@ def main() -> None:
     weights /= weights.sum(axis=1, keepdims=True)
     faces = np.concatenate([quads[:, [0, 1, 2]], quads[:, [0, 2, 3]]])
 
-    backs, curves = [], []
+    backs = []
     for number, chain in enumerate(FINGERS.values()):
         bones = slice(2 + 3 * number, 5 + 3 * number)
         last, tip = chain[2:]
@@ -60,22 +60,9 @@ def main() -> None:
         middle = [((pad @ axis).min() + (pad @ axis).max()) / 2 for axis in (across, back)]
         joints[tip] = (reach - _TIP_INSET) * along + middle[0] * across + middle[1] * back
         backs.append(back)
-        own = faces[weights[faces, bones].sum(axis=2).min(axis=1) > 0.3]
-        for kind, points, direction in _finger_curves(
-            joints[list(chain)], back, np.ptp(pad @ across)
-        ):
-            if (
-                number == 0
-                and kind != "nail"
-                and points[0] @ along < (joints[2] + joints[3]) @ along / 2
-            ):
-                continue  # the thumb's lower joint shows no crease
-            curves.append((kind, *_onto(vertices, own, points, direction)))
     palm = faces[weights[faces, 2:].sum(axis=2).min(axis=1) < 2]
-    for points in _palm_creases(joints):
-        curves.append(("palm", *_onto(vertices, palm, points, np.array([0, 0, 1.0]))))
-
-    kinds, corners, shares = zip(*curves, strict=True)
+    creases = [_onto(vertices, palm, c, np.array([0, 0, 1.0])) for c in _palm_creases(joints)]
+    corners, shares = zip(*creases, strict=True)
     np.savez_compressed(
         TARGET,
         vertices=vertices.astype(np.float32),
@@ -84,11 +71,10 @@ def main() -> None:
         joints=joints,
         forearm=forearm,
         nail_normals=np.array(backs),
-        curve_kinds=np.array(kinds),
-        curve_corners=np.array(corners, np.int16),
-        curve_shares=np.array(shares, np.float32),
+        crease_corners=np.array(corners, np.int16),
+        crease_shares=np.array(shares, np.float32),
     )
-    print(f"{TARGET.name}: {len(vertices)} vertices, {len(curves)} curves")
+    print(f"{TARGET.name}: {len(vertices)} vertices")
 
 
 def _read_mesh(path: Path) -> tuple[np.ndarray, np.ndarray]:
@@ -107,28 +93,6 @@ def _read_weights(path: Path, count: int) -> np.ndarray:
         for vertex, weight in table[f"{name}.R"]:
             weights[vertex, bone] += weight
     return weights
-
-
-def _finger_curves(
-    joints: np.ndarray, back: np.ndarray, width: float
-) -> list[tuple[str, np.ndarray, np.ndarray]]:
-    """The nail and the joints' creases: each a kind, points, and the side that it is seen from."""
-    along = _unit(joints[3] - joints[2])
-    across = np.cross(along, back)
-    angle = np.linspace(0, 2 * np.pi, _CURVE_POINTS)[:, None]
-    squarish = [np.sign(wave) * np.abs(wave) ** 0.75 for wave in (np.cos(angle), np.sin(angle))]
-    ring = width * (0.38 * squarish[0] * along + 0.29 * squarish[1] * across)
-    curves = [("nail", joints[3] - 0.1 * width * along + ring, back)]
-    sweep = np.linspace(-1, 1, _CURVE_POINTS)[:, None]
-    for joint in (1, 2):
-        along = _unit(joints[joint + 1] - joints[joint - 1])
-        out = _unit(np.cross(across, along))
-        line = joints[joint] + 0.3 * width * sweep * across
-        curves.append(("crease", line, -out))
-        curves.append(
-            ("knuckle" if joint == 1 else "wrinkle", line + 0.018 * (1 - sweep**2) * along, out)
-        )
-    return curves
 
 
 def _palm_creases(joints: np.ndarray) -> list[np.ndarray]:

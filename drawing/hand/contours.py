@@ -1,38 +1,30 @@
-"""A hand as ink: the contours, nails and creases of the hand model, fitted to a key frame."""
+"""A hand as ink: the outline, overlaps and markings of the hand model, fitted to a key frame."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-import cv2
 import numpy as np
 import shapely
-from scipy.ndimage import binary_erosion, binary_opening, find_objects, label
+from scipy.ndimage import binary_erosion, binary_opening
 
 from ...signing.hand.fit import fit_hand
-from ...signing.hand.model import Surface, hand_model
-from ...signing.hand.view import RESOLUTION, View, view_hand
 from ...signing.keyframe import CANVAS, KeyFrame
 from ...signing.landmarks import ELBOW, INDEX, PINKY, SIDE_NAMES, WRIST
 from ...signing.signer import body_size
+from ..curves import length, resample
 from ..figure import Line, Part, Region
-from ..pen import kept, rim, within
-from .fan import fanned
-from .strokes import calmed, chain_segments, smooth
+from ..pen import area, kept, rim, rounded, within
+from .liberties import fanned, ringed
+from .markings import clefts, markings
+from .overlaps import overlaps
+from .pieces import PALM, Pieces
+from .strokes import RESOLUTION, calmed
 
 # Distances on the hand, in palm lengths.
-_CONTOUR_JUMP = 0.075  # two pixels this far apart on the hand have a line between them
 _SHORTEST = 0.1
 _CROWDED = 0.05  # lines closer than this run together in print
 _SLIT, _LONG_SLIT = 0.055, 0.35
 _OUTLINE, _INNER = 0.85, 0.6  # weights
-# For each kind of curve on the skin: weight, detail, and how squarely it must face the viewer.
-_SKIN_LINES = {
-    "nail": (0.42, 0, 0.4),
-    "palm": (0.42, 1, 0.45),
-    "crease": (0.36, 1, 0.75),
-    "knuckle": (0.36, 1, 0.6),
-    "wrinkle": (0.3, 2, 0.6),
-}
 
 
 def draw_hand(key: KeyFrame, side: int) -> Part | None:
@@ -40,20 +32,18 @@ def draw_hand(key: KeyFrame, side: int) -> Part | None:
     if not np.isfinite(key.hands[side]).all():
         return None
     fit = fit_hand(key.drawn_hand(side), side, float(body_size(key.pose)), side in key.restored)
-    fit = replace(fit, joints=fanned(fit))
-    surface = fit.surface(key.pose[ELBOW[side], :2])
-    view = view_hand(surface)
-    shape = _silhouette(view)
-    lines = tuple(_contours(view, shape, surface.unit))
+    for liberty in (fanned, ringed):
+        fit = replace(fit, joints=liberty(fit))
+    pieces = Pieces(fit, fit.skin(key.pose[ELBOW[side], :2]))
+    shape = _silhouette(pieces)
+    lines = (*_outline(pieces, shape), *_inner(pieces, shape))
     beside = shapely.multilinestrings([shapely.LineString(line.points) for line in lines])
-    beside = beside.simplify(0.5).buffer(0.7 * _CROWDED * surface.unit, quad_segs=2)
-    broadside = abs(fit.rotation[2, 2]) > 0.35  # edge-on, creases are mere scratches
+    beside = beside.simplify(0.5).buffer(0.6 * _CROWDED * fit.unit, quad_segs=2)
     lines += tuple(
-        line
-        for line in _skin_lines(view, surface)
-        if line.closed or (broadside and within(beside, line.points).mean() < 0.5)
+        line for line in markings(pieces) if line.closed or within(beside, line.points).mean() < 0.4
     )
-    skin = Region(shape, "skin", _colour(key, view))
+    lines += tuple(clefts(pieces, shape, beside))
+    skin = Region(shape, "skin", _colour(key, pieces))
     return Part(f"{SIDE_NAMES[side]} hand", shape, lines, (skin,))
 
 
@@ -76,105 +66,67 @@ def unknown_hand(key: KeyFrame, side: int, forearm: Part, waist: float) -> Part 
     return Part(f"{SIDE_NAMES[side]} hand", shape, tuple(lines), (skin,))
 
 
-def _contours(view: View, shape: shapely.Geometry, unit: float) -> Iterator[Line]:
-    """The outline in one stroke, then lighter lines within it, longest first.
-
-    Fingers seen edge-on lie in slivers behind one another; a line that would only thicken one
-    already drawn is left out.
-    """
-    strokes = [
-        view.to_picture(np.r_[points, points[:1]] if closed else calmed(points, False))
-        for points, closed in chain_segments(view.edges(_CONTOUR_JUMP), _SHORTEST * RESOLUTION)
-        if not closed or _encloses(points)
-    ]
-    edges = shapely.multilinestrings([shapely.LineString(s) for s in strokes]).simplify(0.01 * unit)
-    near_edge, gap = edges.buffer(0.04 * unit, quad_segs=2), _CROWDED * unit
+def _outline(pieces: Pieces, shape: shapely.Geometry) -> Iterator[Line]:
+    wrist = pieces.wrist.buffer(0.02 * pieces.fit.unit)
     for ring in shapely.get_parts(shape.boundary):
-        points = shapely.get_coordinates(ring.segmentize(1 / view.scale))
-        wrist = binary_opening(~within(near_edge, points), np.ones(12))
-        yield from kept(points, ~wrist, 0, _OUTLINE)
+        points = shapely.get_coordinates(ring.segmentize(pieces.fit.unit / RESOLUTION))
+        left_open = within(wrist, points) & ~pieces.inside(points, 0.03)[:, 1:PALM].any(axis=1)
+        yield from kept(
+            points, ~binary_opening(left_open, np.ones(12)), 0.12 * pieces.fit.unit, _OUTLINE
+        )
 
-    inside = shape.buffer(-0.012 * unit, quad_segs=2)
-    inner = [run for s in strokes for run in kept(s, within(inside, s), 0.03 * unit)]
-    taken = shape.boundary.buffer(gap, quad_segs=2)
-    for line in sorted(inner, key=lambda line: -len(line.points)):
+
+def _inner(pieces: Pieces, shape: shapely.Geometry) -> Iterator[Line]:
+    """Fingers seen edge-on lie in slivers behind one another; a line that would only thicken one
+    already drawn is left out."""
+    unit = pieces.fit.unit
+    gap = _CROWDED * unit
+    inside, taken = shape.buffer(-0.012 * unit, quad_segs=2), shape.boundary.buffer(gap, 2)
+    for line in (run for s in overlaps(pieces) for run in kept(s, within(inside, s), 0.02 * unit)):
         crowded = within(taken, line.points)
-        adrift = not crowded.any() and len(crowded) < 2 * _SHORTEST * RESOLUTION
         if _closes_a_ring(line, shape, gap):
-            yield replace(line, weight=_INNER)
-            taken = taken.union(shapely.LineString(line.points).buffer(gap, quad_segs=2))
+            runs = [replace(line, weight=_INNER)]
+        elif (~crowded).sum() < (0.25 if crowded.any() else 2.4) * _SHORTEST * RESOLUTION:
             continue
-        if adrift or (~crowded).sum() < 0.3 * _SHORTEST * RESOLUTION:
-            continue
-        crowded = binary_opening(crowded, np.ones(int(4 * _CROWDED * RESOLUTION)))
-        crowded = binary_erosion(crowded, np.ones(int(2 * _CROWDED * RESOLUTION)), border_value=1)
-        for run in kept(line.points, ~crowded, (0.14 if crowded.any() else 0) * unit, _INNER):
-            taken = taken.union(shapely.LineString(run.points).buffer(gap, quad_segs=2))
+        else:
+            crowded = binary_opening(crowded, np.ones(int(4 * _CROWDED * RESOLUTION)))
+            reach = np.ones(int(2 * _CROWDED * RESOLUTION))
+            crowded = binary_erosion(crowded, reach, border_value=1)
+            runs = kept(line.points, ~crowded, (0.12 if crowded.any() else 0) * unit, _INNER)
+        for run in runs:
+            taken = taken.union(shapely.LineString(run.points).simplify(0.3).buffer(gap, 2))
             yield run
 
 
 def _closes_a_ring(line: Line, shape: shapely.Geometry, gap: float) -> bool:
     """Whether this short line parts two fingertips that touch round a hole."""
-    if shapely.LineString(line.points).length > 5 * gap:
+    if length(line.points) > 5 * gap:
         return False
     rings = shapely.get_parts(shape.boundary)
     away = shapely.distance(shapely.points(line.points[[0, -1]])[:, None], rings)
     return bool(away.min(axis=1).max() < gap and np.ptp(away.argmin(axis=1)))
 
 
-def _silhouette(view: View) -> shapely.Geometry:
+def _silhouette(pieces: Pieces) -> shapely.Geometry:
     """A long slit between two fingers is closed, to be drawn as one line and not as two that clot.
 
     The short end of a wedge stays open, or spread fingers would look webbed.
     """
-    pad = int(_SLIT * RESOLUTION) | 1
-    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (pad, pad))
-    filled = np.pad(view.on_hand.astype(np.uint8), pad)
-    _, slits, boxes, _ = cv2.connectedComponentsWithStats(
-        cv2.morphologyEx(filled, cv2.MORPH_BLACKHAT, disc)
-    )
-    long = np.hypot(boxes[:, 2], boxes[:, 3]) > _LONG_SLIT * RESOLUTION
-    filled[long[slits] & (slits > 0)] = 1
-    filled = cv2.morphologyEx(filled, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    unit = pieces.fit.unit
+    step, whole = unit / RESOLUTION, shapely.union_all(pieces.shapes)
+    slits = shapely.get_parts(rounded(whole, _SLIT * unit / 2).difference(whole.buffer(step / 4)))
+    long = slits[2 * shapely.minimum_bounding_radius(slits) > _LONG_SLIT * unit]
+    whole = rounded(shapely.union_all([whole, *shapely.buffer(long, step / 2)]), 1.5 * step)
     shape = shapely.Polygon()
-    for ring in cv2.findContours(filled, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
-        if _encloses(ring[:, 0]):
-            outline = view.to_picture(calmed(ring[:, 0] + 0.5 - pad, closed=True))
-            shape = shape.symmetric_difference(shapely.Polygon(outline).buffer(0))
-    return shape.simplify(0.05).buffer(1 / view.scale, quad_segs=2)
+    for ring in shapely.get_rings(shapely.get_parts(whole)):
+        # A narrower loop would print as a blot.
+        if shapely.Polygon(ring).area > max(0.025 * unit * ring.length, 0.013 * unit**2):
+            points = resample(shapely.get_coordinates(ring), step)[:-1] / step
+            shape = shape.symmetric_difference(area(step * calmed(points, closed=True)))
+    return shape.simplify(0.05)
 
 
-def _encloses(ring: np.ndarray) -> bool:
-    """Whether a loop of view pixels is wide enough to print as a loop, and not as a blot."""
-    return cv2.contourArea(ring.astype(np.float32)) > max(0.028 * len(ring), 1.6) * RESOLUTION
-
-
-def _skin_lines(view: View, surface: Surface) -> Iterator[Line]:
-    """Nails and creases, which tell the back of a hand from its palm."""
-    model = hand_model()
-    corners = surface.vertices[model.curve_corners]  # (curves, points, 3, 3)
-    curves = np.einsum("cpk,cpkd->cpd", model.curve_shares, corners)
-    places = np.einsum("cpk,cpkd->cpd", model.curve_shares, model.rest[model.curve_corners])
-    normals = np.cross(corners[:, :, 1] - corners[:, :, 0], corners[:, :, 2] - corners[:, :, 0])
-    normals = (normals / (np.linalg.norm(normals, axis=-1, keepdims=True) + 1e-12)).sum(axis=1)
-    facing = normals[:, 2] / np.linalg.norm(normals, axis=1) * (1 if surface.mirrored else -1)
-    for kind, curve, place, square in zip(model.curve_kinds, curves, places, facing, strict=True):
-        weight, detail, least = _SKIN_LINES[kind]
-        if square < least:
-            continue
-        x, y = np.clip(
-            view.from_picture(curve), 0, np.subtract(view.depth.shape[::-1], 1)
-        ).T.astype(int)
-        shown = np.linalg.norm(view.place[y, x] - place, axis=1) < 0.04
-        for (run,) in find_objects(label(shown)[0]):
-            if run.stop - run.start >= 0.4 * len(curve):
-                closed = kind == "nail" and bool(shown.all())
-                points = curve[:-1, :2] if closed else curve[run, :2]
-                yield Line(smooth(points, closed, 1.0), weight, closed, detail)
-
-
-def _colour(key: KeyFrame, view: View) -> tuple[int, int, int]:
-    rows, columns = np.nonzero(view.on_hand)
-    x, y = np.clip(view.to_picture(np.c_[columns, rows][::7]), 0, CANVAS - 1).T.astype(int)
+def _colour(key: KeyFrame, pieces: Pieces) -> tuple[int, int, int]:
+    x, y = np.clip(pieces.heads[:, :2] + pieces.bones[:, :2] / 2, 0, CANVAS - 1).T.astype(int)
     red, green, blue = np.median(key.image[y, x], axis=0).astype(int).tolist()
     return red, green, blue

@@ -21,7 +21,6 @@ from .model import (
     SPREAD,
     THUMB_ROLL,
     THUMB_SPREAD,
-    Surface,
     hand_model,
 )
 
@@ -30,24 +29,24 @@ _ACROSS, _DEEP = 0.04, 0.16  # the landmarks' expected error, in palm lengths
 _FOLLOW = 0.7  # how far the fitted joints then move to the landmarks
 
 # For each parameter: lowest, highest, usual, and the deviation from the usual that costs 1.
-_LIMITS = np.zeros((PARAMETERS, 4))
-_LIMITS[FLEX] = [(-0.7, 0.9, 0.1, 0.7), (-0.3, 1.1, 0.3, 0.7), (-0.5, 1.4, 0.2, 0.8)] + 4 * [
+LIMITS = np.zeros((PARAMETERS, 4))
+LIMITS[FLEX] = [(-0.7, 0.9, 0.1, 0.7), (-0.3, 1.1, 0.3, 0.7), (-0.5, 1.4, 0.2, 0.8)] + 4 * [
     (-0.35, 1.6, 0.5, 1.5),
     (-0.05, 1.95, 0.6, 2.0),
     (-0.1, 1.4, 0.3, 1.5),
 ]
-_LIMITS[SPREAD] = [
+LIMITS[SPREAD] = [
     (-0.8, 0.8, 0, 0.5),
     (-0.35, 0.45, 0.03, 0.25),
     (-0.35, 0.3, 0, 0.2),
     (-0.4, 0.2, -0.03, 0.2),
     (-0.7, 0.25, -0.08, 0.3),
 ]
-_LIMITS[THUMB_ROLL] = (-0.8, 0.8, 0, 0.25)
-_LIMITS[THUMB_SPREAD] = (-0.4, 0.4, 0, 0.15)
-_LIMITS[PROPORTIONS] = [(-0.4, 0.5, usual, 0.06) for usual in (0, 0.18, 0.03, -0.08, 0.02)]
-_TRUST = np.ones(21)
-_TRUST[[0, 1]], _TRUST[CHAINS[:, 3]] = (0.7, 0.3), 1.3  # the thumb's base is placed by convention
+LIMITS[THUMB_ROLL] = (-0.8, 0.8, 0, 0.25)
+LIMITS[THUMB_SPREAD] = (-0.4, 0.4, 0, 0.15)
+LIMITS[PROPORTIONS] = [(-0.4, 0.5, usual, 0.06) for usual in (0, 0.18, 0.03, -0.08, 0.02)]
+TRUST = np.ones(21)
+TRUST[[0, 1]], TRUST[CHAINS[:, 3]] = (0.7, 0.3), 1.3  # the thumb's base is placed by convention
 # MediaPipe puts the wrist a little up the hand from its joint, and the palm's outer edge a
 # little toward the thumb.
 OFFSETS = np.zeros((21, 3))
@@ -61,22 +60,17 @@ class HandFit:
     unit: float
     joints: np.ndarray  # (21, 3) in picture coordinates
 
-    def surface(self, elbow: np.ndarray | None = None, girth: float = 1.06) -> Surface:
-        """The skin. The wrist bends toward `elbow`, a point in the picture."""
+    def skin(self, elbow: np.ndarray) -> np.ndarray:
+        """The mesh's vertices. The wrist bends toward `elbow`, a point in the picture."""
         model = hand_model()
         forearm = model.forearm
-        if elbow is not None and np.isfinite(elbow).all():
+        if np.isfinite(elbow).all():
             across = (elbow - self.joints[0, :2]) / (2.6 * self.unit)  # a forearm's length
             toward = np.r_[across, np.sqrt(max(1 - across @ across, 0))]
             forearm = toward / np.linalg.norm(toward) @ self.rotation
         joints = (self.joints - self.joints[0]) @ self.rotation / self.unit
-        vertices = model.skin(joints, model.skeleton(self.parameters[None])[1][0], forearm, girth)
-        return Surface(
-            self.joints[0] + self.unit * vertices @ self.rotation.T,
-            self.joints,
-            self.unit,
-            mirrored=bool(np.linalg.det(self.rotation) < 0),
-        )
+        vertices = model.skin(joints, model.skeleton(self.parameters[None])[1][0], forearm)
+        return self.joints[0] + self.unit * vertices @ self.rotation.T
 
 
 def fit_hand(
@@ -85,31 +79,35 @@ def fit_hand(
     """`true_depth` is for landmarks of the handshape network, whose depth can be trusted."""
     palm = np.linalg.norm(landmarks[PALM[1:],] - landmarks[0], axis=1).mean()
     unit = float(np.sqrt(max(palm, 0.1 * shoulder_width) * PALM_LENGTH * shoulder_width))
-    problem = _Problem(landmarks, side, unit, _ACROSS if true_depth else _DEEP)
-    start = _LIMITS[:, 2].copy()
-    start[3:15] = _bends(problem.target).ravel()
-    best = problem.solve(
-        np.r_[start, np.zeros(7)],
-        lambda x, joints: np.hstack([_strain(x[:, :PARAMETERS], joints), x[:, -1:] / 0.15]),
-    )
-    return problem.fit(best.x)
+    problem = Problem(landmarks, side, unit, true_depth)
+    return problem.fit(problem.likeliest())
 
 
-class _Problem:
+def _likely(x: np.ndarray, joints: np.ndarray) -> np.ndarray:
+    return np.hstack([_strain(x[:, :PARAMETERS], joints), x[:, -1:] / 0.15])
+
+
+class Problem:
     """Unknowns are the model's parameters, then a turn, a shift and the logarithm of a scale."""
 
-    def __init__(self, landmarks: np.ndarray, side: int, unit: float, deep: float) -> None:
+    def __init__(self, landmarks: np.ndarray, side: int, unit: float, true_depth: bool) -> None:
         self.mirror = np.array([-1.0 if side == LEFT else 1.0, 1, 1])
         self.origin, self.unit = landmarks[0].astype(float), unit
         self.target = (landmarks - self.origin) * self.mirror / unit
         self.has_depth = bool(np.ptp(self.target[:, 2]))  # some sources give none
-        self.sigma = np.array([_ACROSS, _ACROSS, deep if self.has_depth else 1e3]) / _TRUST[:, None]
+        deep = _ACROSS if true_depth else _DEEP
+        self.sigma = np.array([_ACROSS, _ACROSS, deep if self.has_depth else 1e3]) / TRUST[:, None]
         palm, rest = self.target[PALM,], hand_model().joints[PALM,]
         self.facing = Rotation.align_vectors(
             palm - palm.mean(axis=0) + 1e-6 * rest, rest - rest.mean(axis=0)
         )[0]
 
-    def _place(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def likeliest(self) -> np.ndarray:
+        usual = LIMITS[:, 2].copy()
+        usual[3:15] = _bends(self.target).ravel()
+        return self.solve(np.r_[usual, np.zeros(7)], _likely).x
+
+    def place(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         turns = (Rotation.from_rotvec(x[:, -7:-4]) * self.facing).as_matrix()
         joints = hand_model().skeleton(x[:, :PARAMETERS])[0]
         scaled = np.exp(x[:, -1:, None]) * (joints + OFFSETS)
@@ -119,7 +117,7 @@ class _Problem:
         self, start: np.ndarray, prior: Callable[[np.ndarray, np.ndarray], np.ndarray]
     ) -> OptimizeResult:
         def residuals(x: np.ndarray) -> np.ndarray:
-            joints, placed = self._place(x)
+            joints, placed = self.place(x)
             errors = ((placed - self.target) / self.sigma).reshape(len(x), -1)
             return np.hstack([errors, prior(x, joints)])
 
@@ -132,11 +130,11 @@ class _Problem:
         )
 
     def fit(self, x: np.ndarray) -> HandFit:
-        joints = self._place(x[None])[1][0]
+        joints = self.place(x[None])[1][0]
         off = (self.target - joints)[:, :2]
         rotation = (Rotation.from_rotvec(x[-7:-4]) * self.facing).as_matrix()
         joints -= np.exp(x[-1]) * OFFSETS @ rotation.T
-        joints[:, :2] += _FOLLOW * np.minimum(_TRUST, 1)[:, None] ** 2 * off
+        joints[:, :2] += _FOLLOW * np.minimum(TRUST, 1)[:, None] ** 2 * off
         if self.has_depth and rotation[2, 2] < -0.5:  # the palm faces the viewer
             joints[2:5, 2] -= np.array([0.4, 1, 1]) * _thumb_lift(self.target, joints)
         return HandFit(
@@ -169,7 +167,7 @@ def _bends(landmarks: np.ndarray) -> np.ndarray:
 
 def _strain(parameters: np.ndarray, joints: np.ndarray) -> np.ndarray:
     """Residuals that grow as a hand becomes unlikely, and steeply as it becomes impossible."""
-    low, high, usual, deviation = _LIMITS.T
+    low, high, usual, deviation = LIMITS.T
     fingers = parameters[:, FLEX].reshape(-1, 5, 3)[:, 1:]
     neighbours = np.linalg.norm(joints[:, CHAINS[1:4, 1:]] - joints[:, CHAINS[2:, 1:]], axis=-1)
     thumb = np.linalg.norm(joints[:, 3:5, None] - joints[:, None, 5:], axis=-1).min(axis=2)

@@ -9,42 +9,48 @@ from scipy.spatial.transform import Rotation
 
 from ..landmarks import FINGERTIPS
 from .model import CHAINS, FROM_WRIST
+from .sight import DIGIT, digit_shares, shown_bones, telling_digits
 
 # Lengths in palms.
-_DIGIT, _PALM = 0.085, 0.15  # half their thickness
-_SHUT, _OUT = 0.5, 0.7  # from a knuckle to its fingertip
-_ANGLES = np.radians([a for a in product(range(-36, 37, 6), repeat=2) if hypot(*a) < 38])
+_ANGLES = np.radians([a for a in product(range(-48, 49, 6), repeat=2) if hypot(*a) < 49])
 _TURNS = Rotation.from_rotvec(np.c_[_ANGLES, np.zeros(len(_ANGLES))]).as_matrix()
-_ENOUGH = 0.62  # of a digit's length, past which showing more gains nothing
-_RELUCTANCE, _IN_PLACE = 0.55, 0.5
+_SIZES = np.linalg.norm(_ANGLES, axis=1)
+_RELUCTANCE = 0.55 * _SIZES + 0.3 * _SIZES**2
+_IN_PLACE = np.array([0.3, 0.6])  # a hand that is tipped down seems to droop
+_ENOUGH = 0.6  # of a digit's length, past which showing more gains nothing
+_STANDS_OUT = 0.5  # from a raised fingertip to the rest of the hand
 _FLAT = 0.84, 0.93  # a finger's reach from the wrist, as a share of its length
-_LEAST_FACE = 0.47  # the share of a flat hand's breadth that should show
-_STEPS = np.array([0.25, 0.75])[:, None]
+_LEAST_FACE, _LEAST_TOP = 0.28, 0.36  # the share of a flat hand's breadth that should show
 
 
-def legible(hand: np.ndarray) -> np.ndarray:
-    """Landmarks at their true depth, turned about the wrist by at most 38 degrees."""
+def legible(hand: np.ndarray, lean: float | None = None) -> np.ndarray:
+    """Landmarks at their true depth, turned about the wrist by at most 48 degrees.
+
+    `lean` is the mean `normal` in depth of the hands that should show the same side.
+    """
     palm = float(np.linalg.norm(hand[9] - hand[0]))
-    turned = (hand - hand[0]) / palm @ _TURNS.swapaxes(1, 2)
-    telling = _telling((hand - hand[0]) / palm)
-    if not telling.any():
-        return hand
-    shown = np.minimum(_shown(turned) / _ENOUGH, 1)
-    fingers = telling[1:] * shown[:, 1:]
-    score = fingers.max(axis=1) + 0.7 * fingers.sum(axis=1) / max(telling[1:].sum(), 1)
-    score += _flatness(hand) * _breadth(turned)
-    score += 0.6 * telling[0] * shown[:, 0]
-    moves = (turned - (hand - hand[0]) / palm)[:, FINGERTIPS, :2]
-    moves = np.tensordot(moves, telling / telling.sum(), (1, 0))
-    cost = _RELUCTANCE * np.linalg.norm(_ANGLES, axis=1) + _IN_PLACE * np.linalg.norm(moves, axis=1)
-    best = np.argmax(score - cost)
+    own = (hand - hand[0]) / palm
+    telling = telling_digits(own)
+    weights = np.r_[0.01, telling[1:] + 0.01] / (telling[1:].sum() + 0.05)
+    turned = _pointing_as_before(own, own @ _TURNS.swapaxes(1, 2), weights)
+    moves = np.tensordot((turned - own)[:, FINGERTIPS, :2], weights, (1, 0))
+    gain = _readability(own, turned, telling) + _flatness(own) * _breadth(own, turned, lean)
+    best = np.argmax(gain - _RELUCTANCE - np.linalg.norm(_IN_PLACE * moves, axis=1))
     return hand[0] + palm * (turned[best] - 0.5 * np.r_[moves[best], 0])
+
+
+def normal(hands: np.ndarray) -> np.ndarray:
+    """The direction that a flat left hand's palm faces, or a right hand's back."""
+    hands = hands - hands[..., :1, :]
+    across = (hands[..., 5:9, :] - hands[..., 17:, :]).mean(axis=-2)
+    way = np.cross(across, hands[..., 8::4, :].mean(axis=-2))
+    return way / (np.linalg.norm(way, axis=-1, keepdims=True) + 1e-9)
 
 
 def side_by_side(hands: np.ndarray, turned: np.ndarray) -> np.ndarray:
     """Two `turned` hands (2, 21, 3), moved apart as far as turning pushed them together."""
     palm = np.linalg.norm(hands[:, 9] - hands[:, 0], axis=1).mean()
-    if cdist(*turned[..., :2]).min() > 2 * _DIGIT * palm:
+    if cdist(*turned[..., :2]).min() > 2 * DIGIT * palm:
         return turned
     way = np.diff(hands.mean(axis=1), axis=0)[0] * (1, 1, 0)
     ways = np.array([way, -way]) / (np.linalg.norm(way) + 1e-9)
@@ -52,6 +58,50 @@ def side_by_side(hands: np.ndarray, turned: np.ndarray) -> np.ndarray:
         np.einsum("spc,sc->sp", one[:, 5:], ways).max(axis=1) for one in (hands, turned)
     )
     return turned - (np.maximum(after - before, 0)[:, None] * ways)[:, None]
+
+
+def _readability(hand: np.ndarray, turned: np.ndarray, telling: np.ndarray) -> np.ndarray:
+    bones = shown_bones(turned)
+    shown = telling * np.minimum(digit_shares(turned, bones) / _ENOUGH, 1)
+    # Four fingers side by side are one shape, which the nearest of them shows.
+    separate = 1 - telling[1:].min() * _together(hand)
+    score = (1 - 0.4 * _flatness(hand)) * shown[:, 1:].max(axis=1)
+    score += 0.7 * separate * shown[:, 1:].sum(axis=1) / max(telling[1:].sum(), 1)
+    at_first = shown[_SIZES.argmin(), 0]  # the thumb of a flat hand is kept in view, but not sought
+    score += 0.5 * np.minimum(shown[:, 0], max(at_first, 1 - _flatness(hand)))
+    # A fist from straight behind is a lump.
+    knuckles = np.minimum(bones[:, 1:].max(axis=2) / 0.55, 1).max(axis=1)
+    score += 0.9 * (1 - telling[1:].max()) * knuckles
+    shut = CHAINS[1:][telling[1:] < 0.2].ravel()
+    raised = np.linalg.norm(hand[8::4] - hand[5::4], axis=1) > 0.62
+    if len(shut) >= 8 and raised.any():
+        gaps = turned[:, 8::4][:, raised, None, :2] - turned[:, None, [*shut, 2, 3, 5], :2]
+        score += 1.2 * np.minimum(np.linalg.norm(gaps, axis=-1).min(axis=2).mean(1), _STANDS_OUT)
+    return score + _ring(hand, turned)
+
+
+def _ring(hand: np.ndarray, turned: np.ndarray) -> np.ndarray | float:
+    """How well each turn shows the hole between a thumb and the finger that it meets."""
+    gaps = np.linalg.norm(hand[8::4] - hand[4], axis=1)
+    if gaps.min() > 0.3:
+        return 0.0
+    loop = turned[:, [2, 3, 4, *CHAINS[1 + gaps.argmin(), ::-1]]]
+    areas = np.cross(loop, np.roll(loop, 1, axis=1)).sum(axis=1) / 2
+    size = np.linalg.norm(areas[0])
+    return np.interp(size, (0.12, 0.2), (0, 1.1)) * np.minimum(np.abs(areas[:, 2]) / size, 0.7)
+
+
+def _pointing_as_before(hand: np.ndarray, turned: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Each turned hand, spun in the picture so that it points the way that the hand did."""
+    before, after = (one[..., FINGERTIPS, :2] @ (1, 1j) @ weights for one in (hand, turned))
+    spin = np.clip(np.angle(before * after.conj()), -0.3, 0.3)
+    spin *= np.interp(np.minimum(abs(before), abs(after)), (0.4, 0.9), (0, 1))
+    return turned @ Rotation.from_rotvec(np.outer(spin, (0, 0, 1))).as_matrix().swapaxes(1, 2)
+
+
+def _together(hand: np.ndarray) -> float:
+    gaps = np.linalg.norm(np.diff(hand[8::4], axis=0), axis=1)
+    return float(np.interp((gaps / (1, 1, 1.5)).max(), (0.28, 0.42), (1, 0)))
 
 
 def _flatness(hand: np.ndarray) -> float:
@@ -63,39 +113,14 @@ def _flatness(hand: np.ndarray) -> float:
     )
 
 
-def _breadth(hands: np.ndarray) -> np.ndarray:
+def _breadth(hand: np.ndarray, turned: np.ndarray, lean: float | None) -> np.ndarray:
     """How well each turn shows a flat hand's face. A level hand is best seen from above, so that
     palm up and palm down look different."""
-    normals = np.cross(hands[:, 5] - hands[:, 17], hands[:, FINGERTIPS[1:]].mean(axis=1))
-    normals /= np.linalg.norm(normals, axis=1, keepdims=True) + 1e-9
-    up = normals[np.linalg.norm(_ANGLES, axis=1).argmin(), 1]
-    facing = up**4 * np.sign(up) * normals[:, 2] + (1 - up**4) * np.abs(normals[:, 2])
-    return (1.3 + 0.4 * up**4) * np.minimum(facing, _LEAST_FACE)
-
-
-def _telling(hand: np.ndarray) -> np.ndarray:
-    """For each digit, 1 if it makes the handshape and 0 if it is tucked away."""
-    tips = hand[FINGERTIPS,]
-    hollow = hand[[0, 5, 9, 13, 17]].mean(axis=0)
-    out = np.interp(np.linalg.norm(tips - hollow, axis=1), (_SHUT, _OUT), (0, 1))
-    tucked = np.r_[hand[CHAINS[1:, :3]][out[1:] < 0.5].reshape(-1, 3), hand[[5, 9]]]
-    out[0] = np.interp(np.linalg.norm(tucked - tips[0], axis=1).min(), (0.3, 0.5), (0, 1))
-    return out
-
-
-def _shown(hands: np.ndarray) -> np.ndarray:
-    """(N, 5): the share of each digit's length that is neither hidden nor foreshortened."""
-    joints = hands[:, CHAINS]
-    bones = np.diff(joints, axis=2)
-    beads = (joints[:, :, :3, None] + _STEPS * bones[:, :, :, None]).reshape(len(hands), 30, 3)
-    flesh = np.concatenate([hands[:, [5, 9, 13, 17]] * share for share in (0.3, 0.6, 0.9)], axis=1)
-    gaps = beads[:, :, None] - np.concatenate([beads, flesh], axis=1)[:, None]
-    radii = np.r_[np.full(30, _DIGIT), np.full(12, _PALM)]
-    covers = np.clip(1.5 - np.linalg.norm(gaps[..., :2], axis=-1) / (radii + 0.02), 0, 1)
-    covers *= gaps[..., 2] > radii
-    own = np.arange(30)[:, None] // 6 == np.arange(42) // 6
-    clear = 1 - (covers * ~own).max(axis=2).reshape(-1, 5, 3, 2).mean(axis=-1)
-    counted = np.ones((5, 3))
-    counted[0, 0] = 0  # the thumb's first bone lies in the palm
-    seen = counted * clear * np.linalg.norm(bones[..., :2], axis=-1)
-    return seen.sum(axis=2) / (counted * np.linalg.norm(bones, axis=-1)).sum(axis=2)
+    (_, up, toward), facing = normal(hand), normal(turned)[:, 2]
+    toward = toward if lean is None or abs(toward) > 0.4 else lean
+    if abs(up) > 0.85 and toward * np.sign(up) > -0.15 - 0.15 * _together(hand):
+        return 2.6 * np.minimum(np.sign(up) * facing, _LEAST_TOP)
+    ways = turned[:, 8::4].mean(axis=1)
+    length = np.linalg.norm(ways[:, :2], axis=1) / np.linalg.norm(ways, axis=1)
+    face = np.minimum(np.sign(toward) * facing, _LEAST_FACE)
+    return 2.2 * face + 1.4 * np.minimum(length, _ENOUGH)

@@ -43,6 +43,7 @@ Verdict = Literal["steady", "disputed", "unread", "off the pixels", "thumb from 
 class Measured:
     hands: np.ndarray  # (2, 21, 3) in frame pixels
     verdicts: dict[int, Verdict]  # by side, for the hands that were measured again
+    pixels: dict[int, Evidence]  # likewise, for those that were read
 
 
 def measure_hands(
@@ -52,13 +53,15 @@ def measure_hands(
 
     Landmarks from another tool are kept as they are.
     """
-    hands, verdicts = track.hands[index].astype(float), {}
+    hands, verdicts, pixels = track.hands[index].astype(float), {}, {}
     for side in SIDES:
         if side not in active and _hangs(track.pose[index], side):
             hands[side] = np.nan  # it lies below the drawing
         elif not track.imported and (side in active or _shows_untracked(track, index, side)):
-            hands[side], verdicts[side] = _measure(track, index, images, hands, side)
-    return Measured(hands, verdicts)
+            hands[side], verdicts[side], evidence = _measure(track, index, images, hands, side)
+            if evidence:
+                pixels[side] = evidence
+    return Measured(hands, verdicts, pixels)
 
 
 def _hangs(pose: np.ndarray, side: int) -> bool:
@@ -72,7 +75,7 @@ def _shows_untracked(track: Track, index: int, side: int) -> bool:
 
 def _measure(
     track: Track, index: int, images: dict[int, np.ndarray], hands: np.ndarray, side: int
-) -> tuple[np.ndarray, Verdict]:
+) -> tuple[np.ndarray, Verdict, Evidence | None]:
     pose = track.pose[index]
     unit, found, asked = float(body_size(pose)), [], 0.0
     with landmarkers() as tools:
@@ -82,7 +85,7 @@ def _measure(
             if len(found) == asked == _ENOUGH and _apart(found).max() < 0.7 * _SAME_SHAPE * unit:
                 break
     if not found:
-        return hands[side], "unread"
+        return hands[side], "unread", None
 
     alike = np.exp(-((_apart(found) / (_SAME_SHAPE * unit)) ** 2))
     shapes = np.einsum("ab,bpc->apc", alike / alike.sum(axis=1, keepdims=True), found)
@@ -93,11 +96,11 @@ def _measure(
     hand = shapes[best]
 
     if (raised := missed_thumb(hand, evidence, unit)) is not None:
-        return raised, "thumb from the pixels"
+        return raised, "thumb from the pixels", evidence
     hand = snap_fingers(hand, evidence, unit)
     if _seen_length(hand) < _END_ON * unit or (alike[best] > np.exp(-1)).sum() < _AGREED * asked:
-        return hand, "disputed"
-    return hand, "off the pixels" if _fingers_off(hand, evidence) >= 2 else "steady"
+        return hand, "disputed", evidence
+    return hand, "off the pixels" if _fingers_off(hand, evidence) >= 2 else "steady", evidence
 
 
 def _readings(

@@ -4,7 +4,6 @@ Its unit is the palm's length, from the wrist to the middle knuckle. At rest the
 +y, the thumb lies toward +x and the palm faces +z. `tools/hand_model.py` makes the mesh.
 """
 
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -22,6 +21,7 @@ THUMB_ROLL = 20
 THUMB_SPREAD = 21  # at the thumb's second joint
 PROPORTIONS = slice(22, 27)  # logarithms: palm width, the three phalanges, the thumb
 PARAMETERS = 27
+WRIST_END = 0.05  # palm lengths past the wrist joint, where the hand ends and the arm begins
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:
@@ -35,16 +35,6 @@ def turn(axis: np.ndarray, angle: np.ndarray) -> np.ndarray:
     return np.eye(3) + np.sin(angle) * cross + (1 - np.cos(angle)) * (cross @ cross)
 
 
-@dataclass(frozen=True, eq=False)
-class Surface:
-    """A posed hand in picture coordinates; `rest` says where on the hand each vertex belongs."""
-
-    vertices: np.ndarray  # (V, 3)
-    joints: np.ndarray  # (21, 3)
-    unit: float  # the palm's length
-    mirrored: bool  # a left hand
-
-
 class HandModel:
     def __init__(self) -> None:
         with np.load(Path(__file__).with_name("model.npz")) as stored:
@@ -52,10 +42,9 @@ class HandModel:
         self.rest = data["vertices"].astype(float)
         self.faces = data["faces"].astype(int)
         self.joints, self.forearm = data["joints"], data["forearm"]
-        self.curve_kinds = data["curve_kinds"].tolist()
-        self.curve_corners, self.curve_shares = data["curve_corners"], data["curve_shares"]
-        self._weights = data["weights"].astype(float)
-        self._weights /= self._weights.sum(axis=1, keepdims=True)
+        self._crease_corners, self._crease_shares = data["crease_corners"], data["crease_shares"]
+        self.weights = data["weights"].astype(float)
+        self.weights /= self.weights.sum(axis=1, keepdims=True)
 
         self._bones = np.diff(self.joints[CHAINS], axis=1)  # (5, 3, 3)
         along = _unit(self._bones)
@@ -96,13 +85,20 @@ class HandModel:
         chains = np.concatenate([bases[:, :, None], bones], axis=2).cumsum(axis=2)
         return np.concatenate([np.zeros((count, 1, 3)), chains.reshape(count, 20, 3)], 1), local
 
-    def skin(
-        self, joints: np.ndarray, rotations: np.ndarray, forearm: np.ndarray, girth: float
-    ) -> np.ndarray:
+    def backs(self, parameters: np.ndarray) -> np.ndarray:
+        """(5, 3, 3): the direction in which the back of each phalanx faces."""
+        rest = _unit(np.cross(self._bones, self._hinges[:, None]))
+        return (self.skeleton(parameters[None])[1][0] @ rest[..., None])[..., 0]
+
+    def palm_creases(self, vertices: np.ndarray) -> np.ndarray:
+        """(2, N, 3): the palm's lines on a posed skin."""
+        return np.einsum("cpk,cpkd->cpd", self._crease_shares, vertices[self._crease_corners])
+
+    def skin(self, joints: np.ndarray, rotations: np.ndarray, forearm: np.ndarray) -> np.ndarray:
         """Vertices round the joints, which may be a little off the skeleton's own."""
         heads, tails = joints[CHAINS[:, :3].ravel()], joints[CHAINS[:, 1:].ravel()]
         offsets = np.einsum("bij,vbj->vbi", rotations.reshape(15, 3, 3), self._offsets)
-        weights = self._weights[:, 2:, None]
+        weights = self.weights[:, 2:, None]
         on_bones = (weights * (heads + self._share[..., None] * (tails - heads))).sum(axis=1)
         blended = (weights * offsets).sum(axis=1)
         # Averaging offsets that point different ways would pinch a bent joint.
@@ -113,9 +109,7 @@ class HandModel:
         axis = np.cross(self.forearm, forearm)
         angle = np.arctan2(np.linalg.norm(axis), self.forearm @ forearm)
         arm = self.rest @ turn(_unit(axis + 1e-12), np.minimum(angle, 1.0)).T + joints[0]
-        return (
-            on_bones + girth * blended + self._weights[:, :1] * arm + self._weights[:, 1:2] * palm
-        )
+        return on_bones + blended + self.weights[:, :1] * arm + self.weights[:, 1:2] * palm
 
 
 hand_model = cache(HandModel)

@@ -1,7 +1,8 @@
 """The hands to draw in the key frames of one stroke, read from the whole of it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -10,14 +11,16 @@ from ..track import Track
 from .belief import beliefs, evidence, shared
 from .doubts import hand_doubts
 from .form import Formed, Sighting
-from .legible import legible, side_by_side
+from .legible import legible, normal, side_by_side
 from .measure import Measured
+from .mirror import evened
 from .network import estimate
 from .reading import Region
 
 _SAMPLES = 7  # frames of a stroke that are read, its ends included
 _VIEWS = ((1.12, 12), (0.95, -12))  # zoom and turn of a key frame's further readings
 _BETWEEN = 0.5  # the weight of a frame that is not drawn
+_ALIKE = 0.75  # the cosine between two hands that face the same way
 _OVERRULED = 0.6  # palms between a fingertip as measured and as drawn
 
 
@@ -43,26 +46,37 @@ def shape_hands(
     move. Landmarks from another tool are drawn as they are."""
     seen = [{} if track.imported else _sightings(track, images, keys, s, active) for s in SIDES]
     believed = [_beliefs(sightings, keys) for sightings in seen]
-    shaped = {}
-    for index, measured in keys.items():
-        hands, formed = measured.hands.copy(), dict[int, Formed]()
-        for side in SIDES:
-            if index not in seen[side] or measured.verdicts.get(side) == "thumb from the pixels":
-                continue
-            belief, sighting = believed[side][index], seen[side][index]
+    formed: dict[int, dict[int, Formed]] = {index: {} for index in keys}
+    for index, side in product(keys, SIDES):
+        if index in seen[side] and keys[index].verdicts.get(side) != "thumb from the pixels":
+            belief = believed[side][index]
             if alike and index in believed[1 - side]:
                 belief = shared(belief, believed[1 - side][index])
-            formed[side] = sighting.formed(belief)
-            gaps = (formed[side].landmarks - hands[side])[FINGERTIPS, :2]
-            if np.linalg.norm(gaps, axis=1).max() > _OVERRULED * sighting.palm:
-                hands[side] = formed[side].landmarks
-        restored = {side: legible(hand.landmarks) for side, hand in formed.items()}
+            formed[index][side] = seen[side][index].formed(belief)
+    drawn = {i: {side: hand.landmarks for side, hand in own.items()} for i, own in formed.items()}
+    for index in (index for index in keys if alike and len(drawn[index]) == 2):
+        drawn[index] = dict(enumerate(evened(np.array([drawn[index][side] for side in SIDES]))))
+    every = [one for both in drawn.values() for one in both.items()]
+    shaped = {}
+    for index, measured in keys.items():
+        hands, own = measured.hands.copy(), formed[index]
+        for side, hand in own.items():
+            gaps = (hand.landmarks - hands[side])[FINGERTIPS, :2]
+            if np.linalg.norm(gaps, axis=1).max() > _OVERRULED * seen[side][index].palm:
+                hands[side] = hand.landmarks
+        restored = {s: legible(hand, _lean(hand, s, every)) for s, hand in drawn[index].items()}
         if len(restored) == 2:
-            both = np.array([[formed[side].landmarks, restored[side]] for side in SIDES])
+            both = np.array([[drawn[index][side], restored[side]] for side in SIDES])
             restored = dict(enumerate(side_by_side(both[:, 0], both[:, 1])))
-        doubts = hand_doubts(track, index, measured, formed, active)
-        shaped[index] = Shaped(hands, restored, doubts)
+        shaped[index] = Shaped(hands, restored, hand_doubts(track, index, measured, own, active))
     return shaped
+
+
+def _lean(hand: np.ndarray, side: int, others: Sequence[tuple[int, np.ndarray]]) -> float:
+    """The mean `normal` in depth of the hands that face as this one does, or as its mirror image.
+    Turned to show different sides, they would suggest a twist that nobody made."""
+    normals = np.array([normal(h) * (1 if s == side else (1, -1, -1)) for s, h in others])
+    return float(normals[normals @ normal(hand) > _ALIKE, 2].mean())
 
 
 def _sightings(
@@ -86,7 +100,7 @@ def _sightings(
             regions = [between.varied(*view) for view in _VIEWS]
             readings += [estimate(images[index], one, side, elbow, unit) for one in regions]
         steady = key is not None and key.verdicts.get(side, "steady") == "steady"
-        found[index] = Sighting(readings, hand, steady, side)
+        found[index] = Sighting(readings, hand, steady, side, key.pixels.get(side) if key else None)
     return found
 
 
@@ -94,7 +108,9 @@ def _beliefs(sightings: dict[int, Sighting], keys: Mapping[int, Measured]) -> di
     if not sightings:
         return {}
     evidences = [
-        evidence(one.odds, 1) * one.allowed() if index in keys else evidence(one.odds, _BETWEEN)
+        evidence(one.odds, one.weight) * one.allowed()
+        if index in keys
+        else evidence(one.odds, _BETWEEN)
         for index, one in sightings.items()
     ]
     return dict(zip(sightings, beliefs(np.array(evidences)), strict=True))

@@ -6,13 +6,13 @@ import shapely
 from scipy.spatial.transform import Rotation
 from signsketch.drawing.figure import Part
 from signsketch.drawing.hand.contours import draw_hand
-from signsketch.drawing.hand.fan import fanned
+from signsketch.drawing.hand.liberties import fanned
 from signsketch.drawing.hand.order import far_to_near, stacked
+from signsketch.drawing.hand.pieces import Pieces
 from signsketch.signing.hand.evidence import gather
 from signsketch.signing.hand.fit import fit_hand
 from signsketch.signing.hand.model import FLEX, PARAMETERS, SPREAD, hand_model
 from signsketch.signing.hand.snap import missed_thumb, snap_fingers
-from signsketch.signing.hand.view import view_hand
 from signsketch.signing.keyframe import CANVAS, KeyFrame
 from signsketch.signing.landmarks import ELBOW, FINGERTIPS, LEFT, RIGHT, SHOULDER, WRIST
 
@@ -47,10 +47,9 @@ def key_frame(left=None, right=None, image=None):
 
 
 def paint(image, hand, side, colour):
-    view = view_hand(fit_hand(hand, side, UNIT).surface(), 2 * PALM)
-    rows, columns = np.nonzero(view.on_hand)
-    x, y = view.to_picture(np.c_[columns, rows] + 0.5).T.astype(int)
-    image[y, x] = colour
+    key = key_frame(*((hand, None) if side == LEFT else (None, hand)))
+    rows, columns = np.mgrid[:CANVAS, :CANVAS] + 0.5
+    image[shapely.contains_xy(draw_hand(key, side).silhouette, columns, rows)] = colour
     return image
 
 
@@ -111,9 +110,9 @@ def test_a_thumb_lies_over_or_under_the_fingers_as_the_landmarks_say(depth, show
     hand = posed(range(4))
     hand[3], hand[4] = hand[(7, 11),] + np.array([0, 0, depth * PALM])
     hand[2] = (hand[1] + hand[3]) / 2 + (0.15 * PALM, 0, 0)
-    view = view_hand(fit_hand(hand, RIGHT, UNIT).surface())
-    x, y = view.from_picture(hand[4]).astype(int)
-    assert (np.linalg.norm(view.place[y, x] - hand_model().joints[4]) < 0.2) == shows
+    fit = fit_hand(hand, RIGHT, UNIT)
+    pieces = Pieces(fit, fit.skin(hand[0, :2] + (0, 300)))
+    assert pieces.covered(hand[4:5, :2], 2)[0] != shows
 
 
 def test_a_missing_hand_is_not_drawn():

@@ -20,7 +20,7 @@ def test_a_hand_is_only_ever_turned_and_not_far(name):
         before = posed(name, x=x, y=y, z=z)
         after = legible(before)
         assert pdist(after) == pytest.approx(pdist(before))
-        assert (after[9] - after[0]) @ (before[9] - before[0]) > np.cos(np.radians(38)) * PALM**2
+        assert (after[9] - after[0]) @ (before[9] - before[0]) > np.cos(np.radians(52)) * PALM**2
 
 
 @pytest.mark.parametrize(("name", "turn"), [("5", 0), ("flat", 180), ("V", 10), ("S", 70)])
@@ -32,8 +32,8 @@ def test_a_hand_that_reads_is_left(name, turn):
 def test_an_edge_on_flat_hand_shows_its_fingers_and_stays_in_place(turn):
     before = posed("flat", y=turn)
     after = legible(before)
-    assert np.ptp(before[8::4, 0]) < 0.2 * PALM
-    assert np.ptp(after[8::4, 0]) > 0.22 * PALM
+    assert np.ptp(before[8::4, 0]) < 0.14 * PALM
+    assert np.ptp(after[8::4, 0]) > 0.15 * PALM
     assert np.abs(after - before)[[0, 12], :2].max() < 0.08 * PALM
 
 

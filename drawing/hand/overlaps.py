@@ -1,0 +1,84 @@
+"""The lines within a hand's outline: wherever one of its pieces lies over another."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import shapely
+from scipy.ndimage import binary_closing
+
+from ..hidden import visible_runs
+from ..pen import rim
+from .pieces import PALM, RADII, Pieces
+from .strokes import RESOLUTION, smooth
+
+# Shares of a digit's first bone that lie in the hand.
+_ROOT_BACK, _ROOT_PALM, _ROOT_THUMB = 0.25, 0.55, 0.4
+_EDGE = 0.006  # palms within which a point lies on a piece's edge
+
+
+def overlaps(pieces: Pieces) -> Iterator[np.ndarray]:
+    """The visible stretches of each digit's own outline, nearest digit first, then the palm's."""
+    depths = (pieces.heads + pieces.bones)[:, 2].reshape(5, 3)[:, 1:].mean(axis=1)
+    for digit in np.argsort(depths).tolist():
+        yield from _digit(pieces, digit)
+        yield from _folds(pieces, digit)
+    yield from _palm(pieces)
+
+
+def _digit(pieces: Pieces, digit: int) -> Iterator[np.ndarray]:
+    own = np.arange(3 * digit, 3 * digit + 3)
+    whole = shapely.union_all([pieces.shapes[piece] for piece in own])
+    for ring in shapely.get_rings(shapely.get_parts(whole)):
+        points = rim(shapely.Polygon(ring), pieces.fit.unit / RESOLUTION)
+        on_edge = pieces.inside(points, _EDGE)[:, own]
+        nearness = pieces.lead[np.ix_(own, own)].sum(axis=1)
+        owner = own[np.where(on_edge, nearness, -np.inf).argmax(axis=1)]
+        shown = np.zeros(len(points), bool)
+        for piece in own.tolist():
+            shown[owner == piece] = _shows(pieces, points[owner == piece], piece)
+        shown |= binary_closing(shown, np.ones(4))
+        eased = smooth(points[:-1], True, 3.0)
+        yield from visible_runs(np.r_[eased, eased[:1]], shown, 0)
+
+
+def _folds(pieces: Pieces, digit: int) -> Iterator[np.ndarray]:
+    """Where a curled digit lies over itself."""
+    own, size = range(3 * digit, 3 * digit + 3), pieces.fit.unit
+    for piece in own:
+        points = rim(pieces.shapes[piece], size / RESOLUTION)
+        inside, along = pieces.inside(points, -_EDGE), pieces.along(points)[:, piece]
+        over, under = np.zeros((2, len(points)), bool)
+        for other in own:
+            ahead = pieces.lead[piece, other] + 0.04 * np.sign(piece - other) > 0
+            if abs(other - piece) == 1:
+                joint = max(piece, other)
+                away = np.linalg.norm(points - pieces.heads[joint, :2], axis=1) / size
+                at_joint = away < 1.25 * RADII[digit, joint % 3]
+                at_joint &= (along < 0.8) | (piece != joint)
+                under |= inside[:, other] & at_joint
+            if other != piece:
+                over |= inside[:, other] & ahead
+                under |= inside[:, other] & ~ahead
+        yield from visible_runs(points, over & ~under & _shows(pieces, points, piece), 0.1 * size)
+
+
+def _shows(pieces: Pieces, points: np.ndarray, piece: int) -> np.ndarray:
+    shown = ~pieces.covered(points, piece)
+    if piece % 3 and piece != 1:
+        return shown
+    inside, along = pieces.inside(points), pieces.along(points)[:, piece]
+    root = np.interp(pieces.fit.rotation[2, 2], (-0.5, 0.3), (_ROOT_PALM, _ROOT_BACK))
+    if piece == 0:
+        return shown & ~(inside[:, PALM] & ((along < _ROOT_THUMB) | (pieces.lead[0, PALM] < 0.1)))
+    if piece == 1:
+        return shown & ~(inside[:, PALM] & (along < 0.2) & (pieces.lead[0, PALM] < 0.1))
+    return shown & ~(inside[:, [3, 6, 9, 12, PALM]].any(axis=1) & (along < root))
+
+
+def _palm(pieces: Pieces) -> Iterator[np.ndarray]:
+    points = rim(pieces.shapes[PALM], pieces.fit.unit / RESOLUTION)
+    inside, along = pieces.inside(points, 0.015), pieces.along(points)
+    roots = [0, 1, 3, 6, 9, 12]
+    growing = inside[:, roots] & ((along[:, roots] < 0.75) | (pieces.lead[PALM, roots] < 0.08))
+    growing[:, 0] = inside[:, 0]
+    yield from visible_runs(points, ~growing.any(axis=1) & ~pieces.covered(points, PALM), 0)
