@@ -38,10 +38,10 @@ def frame_sign(clip: Clip, track: Track, stroke: Stroke, movement: Movement) -> 
     measured = {
         i: measure_hands(track, i, {n: images[n] for n in near[i]}, active) for i in indices
     }
-    shaped, alike = dict[int, Shaped](), len(movement.moving) == 2 and not movement.parts
+    shaped, moving = dict[int, Shaped](), () if len(movement.parts) > 1 else movement.moving
     for part in reversed(parts):  # a frame that two parts share belongs to the first
         own = {i: measured[i] for i in part if i in measured}
-        shaped |= shape_hands(track, {i: images[i] for i in part}, own, active, alike)
+        shaped |= shape_hands(track, {i: images[i] for i in part}, own, active, moving)
     keys = tuple(_key_frame(track, crop, i, images[i], shaped[i]) for i in indices)
     return Sign(clip, track, stroke, movement, crop, keys)
 

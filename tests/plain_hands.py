@@ -3,9 +3,11 @@
 import numpy as np
 from scipy.spatial.transform import Rotation
 from scipy.special import log_softmax
+from signsketch.signing import landmarks
 from signsketch.signing.hand.model import FROM_WRIST
 from signsketch.signing.hand.network import Estimate, neat_shapes, plain_shapes
-from signsketch.signing.landmarks import RIGHT
+from signsketch.signing.keyframe import CANVAS, KeyFrame
+from signsketch.signing.landmarks import ELBOW, LEFT, RIGHT, SHOULDER
 from signsketch.tools.handnet.inventory import inventory
 from signsketch.tools.synth.hand import shape_angles
 from signsketch.tools.synth.handshapes import HANDSHAPES
@@ -46,3 +48,18 @@ def raised(hand):
     """Which of the four fingers are stretched out."""
     length = np.linalg.norm(np.diff(hand[FROM_WRIST], axis=1), axis=-1).sum(axis=1)
     return tuple(np.flatnonzero(np.linalg.norm(hand[8::4] - hand[0], axis=1) > 0.88 * length))
+
+
+def key_frame(left=None, right=None, image=None):
+    pose, hands = np.zeros((33, 3)), np.full((2, 21, 3), np.nan)
+    pose[:, :2] = 800, 150
+    pose[SHOULDER, :2] = (1000, 400), (600, 400)
+    for side, hand in ((LEFT, left), (RIGHT, right)):
+        if hand is not None:
+            hands[side] = hand
+            pose[landmarks.WRIST[side]], pose[ELBOW[side]] = hand[0], hand[0] + (0, 300, 0)
+    image = np.zeros((CANVAS, CANVAS, 3), np.uint8) if image is None else image
+    blank = np.zeros((CANVAS, CANVAS), np.uint8)
+    return KeyFrame(
+        0, image, blank, (0, 0, CANVAS, CANVAS), 1, pose, np.ones(33), hands, np.zeros((468, 3))
+    )

@@ -14,7 +14,7 @@ from ...signing.signer import body_size
 from ..curves import length, resample
 from ..figure import Line, Part, Region
 from ..pen import area, kept, rim, rounded, within
-from .liberties import fanned, ringed
+from .liberties import fanned, ringed, snug
 from .markings import clefts, markings
 from .overlaps import overlaps
 from .pieces import PALM, Pieces
@@ -24,7 +24,7 @@ from .strokes import RESOLUTION, calmed
 _SHORTEST = 0.1
 _CROWDED = 0.05  # lines closer than this run together in print
 _SLIT, _LONG_SLIT = 0.055, 0.35
-_OUTLINE, _INNER = 0.85, 0.6  # weights
+_OUTLINE, _INNER = 0.85, 0.68  # weights
 
 
 def draw_hand(key: KeyFrame, side: int) -> Part | None:
@@ -32,7 +32,7 @@ def draw_hand(key: KeyFrame, side: int) -> Part | None:
     if not np.isfinite(key.hands[side]).all():
         return None
     fit = fit_hand(key.drawn_hand(side), side, float(body_size(key.pose)), side in key.restored)
-    for liberty in (fanned, ringed):
+    for liberty in (fanned, snug, ringed):
         fit = replace(fit, joints=liberty(fit))
     pieces = Pieces(fit, fit.skin(key.pose[ELBOW[side], :2]))
     shape = _silhouette(pieces)
@@ -40,7 +40,10 @@ def draw_hand(key: KeyFrame, side: int) -> Part | None:
     beside = shapely.multilinestrings([shapely.LineString(line.points) for line in lines])
     beside = beside.simplify(0.5).buffer(0.6 * _CROWDED * fit.unit, quad_segs=2)
     lines += tuple(
-        line for line in markings(pieces) if line.closed or within(beside, line.points).mean() < 0.4
+        line
+        for line in markings(pieces)
+        if line.closed
+        or (within(beside, line.points).mean() < 0.4 and length(line.points) > 0.06 * fit.unit)
     )
     lines += tuple(clefts(pieces, shape, beside))
     skin = Region(shape, "skin", _colour(key, pieces))
@@ -82,17 +85,18 @@ def _inner(pieces: Pieces, shape: shapely.Geometry) -> Iterator[Line]:
     unit = pieces.fit.unit
     gap = _CROWDED * unit
     inside, taken = shape.buffer(-0.012 * unit, quad_segs=2), shape.boundary.buffer(gap, 2)
-    for line in (run for s in overlaps(pieces) for run in kept(s, within(inside, s), 0.02 * unit)):
+    for line in (run for s in overlaps(pieces) for run in kept(s, within(inside, s), 0.03 * unit)):
         crowded = within(taken, line.points)
+        shortest = (0.7 if crowded.any() else 2.4) * _SHORTEST * unit  # more if it joins nothing
         if _closes_a_ring(line, shape, gap):
             runs = [replace(line, weight=_INNER)]
-        elif (~crowded).sum() < (0.25 if crowded.any() else 2.4) * _SHORTEST * RESOLUTION:
+        elif (~crowded).sum() < 0.25 * _SHORTEST * RESOLUTION or length(line.points) < shortest:
             continue
         else:
             crowded = binary_opening(crowded, np.ones(int(4 * _CROWDED * RESOLUTION)))
             reach = np.ones(int(2 * _CROWDED * RESOLUTION))
             crowded = binary_erosion(crowded, reach, border_value=1)
-            runs = kept(line.points, ~crowded, (0.12 if crowded.any() else 0) * unit, _INNER)
+            runs = kept(line.points, ~crowded, 0.12 * unit, _INNER)
         for run in runs:
             taken = taken.union(shapely.LineString(run.points).simplify(0.3).buffer(gap, 2))
             yield run
@@ -100,7 +104,7 @@ def _inner(pieces: Pieces, shape: shapely.Geometry) -> Iterator[Line]:
 
 def _closes_a_ring(line: Line, shape: shapely.Geometry, gap: float) -> bool:
     """Whether this short line parts two fingertips that touch round a hole."""
-    if length(line.points) > 5 * gap:
+    if not 0.8 * gap < length(line.points) < 5 * gap:
         return False
     rings = shapely.get_parts(shape.boundary)
     away = shapely.distance(shapely.points(line.points[[0, -1]])[:, None], rings)

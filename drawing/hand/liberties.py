@@ -1,40 +1,58 @@
-"""Small liberties that keep a handshape readable: fingers parted, and a ring left open."""
+"""Small liberties that keep a handshape readable: a fist tight, a ring open, fingers parted."""
 
 from itertools import pairwise
 
 import numpy as np
-import shapely
 
 from ...signing.hand.fit import HandFit
 from ...signing.hand.model import CHAINS, FLEX
 from ..curves import perpendicular, unit
+from .pieces import RADII
 
 _CURLED = 1.35  # radians at a finger's middle joint
 _SPREAD, _APART = 0.45, 0.18  # palm lengths between the outer fingertips, and between neighbours
 _TOUCH, _HOLE = 0.36, 0.23  # from a thumb's tip to a finger's; from the ring's middle to its bones
+_SHUT, _TOGETHER = 0.6, 0.235  # from a shut finger's knuckle to its tip; between two fingers
 _RAMP = np.array([0.15, 0.6, 0.85, 1])[:, None]
 
 
+def snug(fit: HandFit) -> np.ndarray:
+    """The joints, with no slit between the fingers of a fist, or between fingers held together."""
+    joints = fit.joints.copy()
+    shut = np.linalg.norm(joints[8::4] - joints[5::4], axis=1) < _SHUT * fit.unit
+    shut &= fit.parameters[FLEX][3::3] > 0.7
+    for outer, inner in ((2, 1), (0, 1), (3, 2)):
+        gaps = (fit.joints[CHAINS[1 + inner]] - fit.joints[CHAINS[1 + outer]]) @ fit.rotation[:, 0]
+        bends = np.abs(np.subtract(*fit.parameters[FLEX].reshape(5, 3)[[1 + inner, 1 + outer]]))
+        together = np.abs(gaps[2:]).max() < _TOGETHER * fit.unit and bends.max() < 0.5
+        # Of straight fingers, only the index has its knuckle far enough off to leave a slit.
+        if (together and outer == 0) or (shut[outer] and shut[inner]):
+            gaps = (joints[CHAINS[1 + inner]] - joints[CHAINS[1 + outer]]) @ fit.rotation[:, 0]
+            touching = (RADII[1 + inner] + RADII[1 + outer] + 0.008) * fit.unit
+            excess = np.sign(gaps) * np.maximum(np.abs(gaps) - touching, 0) * (0.4, 1, 1, 0.8)
+            joints[CHAINS[1 + outer]] += excess[:, None] * fit.rotation[:, 0]
+    return joints
+
+
 def ringed(fit: HandFit) -> np.ndarray:
-    """The joints, with a thumb and the one finger that it meets bowed until their hole shows."""
+    """The joints of an open hand, with the thumb and the one finger that it meets bowed until
+    their hole shows."""
     joints = fit.joints.copy()
     gaps = np.linalg.norm(joints[8::4] - joints[4], axis=1) / fit.unit
     finger = CHAINS[1 + gaps.argmin()]
-    alone = np.sort(gaps)[1] > gaps.min() + 0.2
-    loop = shapely.Polygon(joints[[2, 3, 4, *finger[::-1]], :2])
-    if gaps.min() > _TOUCH or not alone or not loop.is_valid or loop.area < 0.06 * fit.unit**2:
+    tips, roots = joints[[4, finger[3]]].mean(axis=0), joints[[2, finger[0]]].mean(axis=0)
+    across = joints[finger[1]] - joints[3]
+    facing = abs(unit(np.cross(tips - roots, across))[2])
+    lengths = np.linalg.norm(joints[8::4] - joints[5::4], axis=1) / fit.unit
+    alone = np.sort(gaps)[1] > gaps.min() + 0.25 and np.median(lengths) > _SHUT
+    if gaps.min() > _TOUCH or not alone or facing < 0.4:
         return joints
-    tips, roots = joints[[4, finger[3]], :2].mean(axis=0), joints[[2, finger[0]], :2].mean(axis=0)
-    middle, way = 0.55 * tips + 0.45 * roots, perpendicular(unit(tips - roots))
-    way *= np.sign((joints[finger[0], :2] - roots) @ way)
-    for joint, side, share in (
-        (finger[1], 1, 1.15),
-        (finger[2], 1, 0.95),
-        (3, -1, 0.95),
-        (2, -1, 1),
-    ):
-        short = share * _HOLE * fit.unit - side * (joints[joint, :2] - middle) @ way
-        joints[joint, :2] += side * way * np.clip(short, 0, 0.13 * fit.unit)
+    middle, way = (0.55 * tips + 0.45 * roots)[:2], perpendicular(unit((tips - roots)[:2]))
+    way *= np.sign(across[:2] @ way)
+    for joint, share in zip((finger[1], finger[2], 3, 2), (1.15, 0.95, -0.95, -1), strict=True):
+        out = np.sign(share) * way
+        short = abs(share) * _HOLE * fit.unit - (joints[joint, :2] - middle) @ out
+        joints[joint, :2] += out * np.clip(short, 0, 0.15 * fit.unit)
     return joints
 
 

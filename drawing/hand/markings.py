@@ -64,7 +64,7 @@ def _nail(pieces: Pieces, piece: int, ways: np.ndarray, backs: np.ndarray) -> It
     along = unit(way - (way @ back) * back)
     centre = pieces.heads[piece] + pieces.bones[piece] + radius * (0.5 * back - 0.15 * way)
     points = centre + radius * (0.8 * _NAIL[0] * along + 0.56 * _NAIL[1] * np.cross(along, back))
-    if not pieces.covered(points[:, :2], piece).any():
+    if not pieces.covered(points[:, :2], piece, -0.025).any():
         yield Line(points[:, :2], 0.42, closed=True)
 
 

@@ -72,7 +72,11 @@ def _shows(pieces: Pieces, points: np.ndarray, piece: int) -> np.ndarray:
         return shown & ~(inside[:, PALM] & ((along < _ROOT_THUMB) | (pieces.lead[0, PALM] < 0.1)))
     if piece == 1:
         return shown & ~(inside[:, PALM] & (along < 0.2) & (pieces.lead[0, PALM] < 0.1))
-    return shown & ~(inside[:, [3, 6, 9, 12, PALM]].any(axis=1) & (along < root))
+    beside = [
+        other for other in (3, 6, 9, 12) if other != piece and pieces.lead[piece, other] < 0.15
+    ]
+    in_hand = inside[:, [*beside, PALM]].any(axis=1) | (along < 0.1)
+    return shown & ~(in_hand & (along < root))
 
 
 def _palm(pieces: Pieces) -> Iterator[np.ndarray]:

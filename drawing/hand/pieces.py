@@ -23,13 +23,14 @@ PALM = 15  # the pieces before it are the phalanges, three to a digit, thumb fir
 RADII = np.array(
     [
         (0.15, 0.125, 0.097, 0.08),
-        (0.108, 0.096, 0.082, 0.068),
-        (0.11, 0.096, 0.083, 0.07),
-        (0.104, 0.09, 0.079, 0.067),
-        (0.094, 0.078, 0.068, 0.059),
+        (0.106, 0.092, 0.079, 0.066),
+        (0.108, 0.093, 0.08, 0.068),
+        (0.102, 0.087, 0.076, 0.065),
+        (0.092, 0.076, 0.066, 0.057),
     ]
 )
 _KNUCKLE = 0.034  # how far a bent joint juts out
+_WEB = 0.14  # the radius of the hollow between thumb and palm
 _ROUND = circle(np.zeros(2), 1, 32)
 
 
@@ -59,7 +60,8 @@ class Pieces:
                 for joint, radius, jut in zip(joints[:, :2], radii, juts[:, :2], strict=True)
             ]
             shapes += [wrapped(*balls[first : first + 2]) for first in range(3)]
-        return [*shapes, self._palm()]
+        palm = self._palm()
+        return [*shapes, rounded(palm.union(shapes[0]), _WEB * size)]
 
     @cached_property
     def wrist(self) -> BaseGeometry:
@@ -119,8 +121,7 @@ class Pieces:
         for face in corners:
             cv2.fillConvexPoly(filled, face, 1, shift=3)
         ring = max(cv2.findContours(filled, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)
-        palm = area((smooth(ring[:, 0], closed=True)[::2] + origin) / scale)
-        return rounded(palm, 0.06 * self.fit.unit)
+        return area((smooth(ring[:, 0], closed=True)[::2] + origin) / scale)
 
 
 def _in_palm() -> np.ndarray:

@@ -11,10 +11,13 @@ from scipy.special import softmax
 
 from ..landmarks import FINGERTIPS
 from .network import plain_shapes
+from .sight import telling_digits
 
 _DRIFT = 0.27  # palms by which a fingertip strays between two readings of one handshape
-_CHANGE = 0.25  # the share of strokes in which the handshape changes
+_CHANGE = 0.33  # the share of strokes in which the handshape changes
 _MISREAD = 0.03  # of the readings, which say nothing of the hand
+_THUMB = 0.2  # of the readings, which have the fingers right and the thumb wrong
+_MARKED = 0.2  # the odds of any other shape on a supporting hand
 _APART = 0.1  # of the two-handed signs, whose moving hands differ after all
 
 
@@ -27,7 +30,8 @@ def unlikeness() -> np.ndarray:
 
 def evidence(odds: np.ndarray, weight: float) -> np.ndarray:
     """Readings of one clip share their mistakes, so each counts with a `weight` below 1."""
-    return ((1 - _MISREAD) * softmax(odds) + _MISREAD / len(odds)) ** weight
+    shares = (1 - _THUMB) * softmax(odds) + _THUMB * softmax(odds) @ _other_thumbs()
+    return ((1 - _MISREAD) * shares + _MISREAD / len(odds)) ** weight
 
 
 def beliefs(evidences: np.ndarray) -> np.ndarray:
@@ -45,6 +49,20 @@ def beliefs(evidences: np.ndarray) -> np.ndarray:
 def shared(own: np.ndarray, other: np.ndarray) -> np.ndarray:
     """A hand's belief, given that of the other hand, which moves too."""
     return _shares(own * ((1 - _APART) * other @ _near() + _APART / len(other)))
+
+
+def supporting(own: np.ndarray) -> np.ndarray:
+    """The belief of a still hand that the other acts on. Nearly always it has one of the simplest
+    shapes, in which the three outer fingers go together (Battison's dominance condition)."""
+    outer = np.array([telling_digits(shape)[2:] for shape in plain_shapes()])
+    return _shares(own * np.where(np.ptp(outer, axis=1) < 0.5, 1, _MARKED))
+
+
+@cache
+def _other_thumbs() -> np.ndarray:
+    """For each plain shape, equal shares of those with the same fingers."""
+    tips = plain_shapes()[:, 8::4]
+    return _shares(np.linalg.norm(tips[:, None] - tips, axis=-1).max(axis=-1) < 0.05)
 
 
 @cache

@@ -4,12 +4,11 @@ from itertools import product
 from math import hypot
 
 import numpy as np
-from scipy.spatial.distance import cdist
 from scipy.spatial.transform import Rotation
 
 from ..landmarks import FINGERTIPS
 from .model import CHAINS, FROM_WRIST
-from .sight import DIGIT, digit_shares, shown_bones, telling_digits
+from .sight import digit_shares, shown_bones, telling_digits
 
 # Lengths in palms.
 _ANGLES = np.radians([a for a in product(range(-48, 49, 6), repeat=2) if hypot(*a) < 49])
@@ -20,13 +19,13 @@ _IN_PLACE = np.array([0.3, 0.6])  # a hand that is tipped down seems to droop
 _ENOUGH = 0.6  # of a digit's length, past which showing more gains nothing
 _STANDS_OUT = 0.5  # from a raised fingertip to the rest of the hand
 _FLAT = 0.84, 0.93  # a finger's reach from the wrist, as a share of its length
-_LEAST_FACE, _LEAST_TOP = 0.28, 0.36  # the share of a flat hand's breadth that should show
+_LEAST_FACE = 0.28  # the share of a flat hand's breadth that should show
 
 
 def legible(hand: np.ndarray, lean: float | None = None) -> np.ndarray:
     """Landmarks at their true depth, turned about the wrist by at most 48 degrees.
 
-    `lean` is the mean `normal` in depth of the hands that should show the same side.
+    `lean` is a `normal` in depth, whose sign says which side a flat hand seen edge-on shows.
     """
     palm = float(np.linalg.norm(hand[9] - hand[0]))
     own = (hand - hand[0]) / palm
@@ -36,33 +35,27 @@ def legible(hand: np.ndarray, lean: float | None = None) -> np.ndarray:
     moves = np.tensordot((turned - own)[:, FINGERTIPS, :2], weights, (1, 0))
     gain = _readability(own, turned, telling) + _flatness(own) * _breadth(own, turned, lean)
     best = np.argmax(gain - _RELUCTANCE - np.linalg.norm(_IN_PLACE * moves, axis=1))
-    return hand[0] + palm * (turned[best] - 0.5 * np.r_[moves[best], 0])
+    # Fingers that point at the viewer are nearer than the wrist, and are drawn larger.
+    nearer = np.interp(-own[9, 2], (0.65, 0.95), (1, 1.15)) ** _flatness(own)
+    return hand[0] + palm * (nearer * turned[best] - 0.5 * np.r_[moves[best], 0])
 
 
 def normal(hands: np.ndarray) -> np.ndarray:
-    """The direction that a flat left hand's palm faces, or a right hand's back."""
+    """The direction that a flat right hand's palm faces, or a left hand's back."""
     hands = hands - hands[..., :1, :]
     across = (hands[..., 5:9, :] - hands[..., 17:, :]).mean(axis=-2)
     way = np.cross(across, hands[..., 8::4, :].mean(axis=-2))
     return way / (np.linalg.norm(way, axis=-1, keepdims=True) + 1e-9)
 
 
-def side_by_side(hands: np.ndarray, turned: np.ndarray) -> np.ndarray:
-    """Two `turned` hands (2, 21, 3), moved apart as far as turning pushed them together."""
-    palm = np.linalg.norm(hands[:, 9] - hands[:, 0], axis=1).mean()
-    if cdist(*turned[..., :2]).min() > 2 * DIGIT * palm:
-        return turned
-    way = np.diff(hands.mean(axis=1), axis=0)[0] * (1, 1, 0)
-    ways = np.array([way, -way]) / (np.linalg.norm(way) + 1e-9)
-    before, after = (
-        np.einsum("spc,sc->sp", one[:, 5:], ways).max(axis=1) for one in (hands, turned)
-    )
-    return turned - (np.maximum(after - before, 0)[:, None] * ways)[:, None]
-
-
 def _readability(hand: np.ndarray, turned: np.ndarray, telling: np.ndarray) -> np.ndarray:
     bones = shown_bones(turned)
     shown = telling * np.minimum(digit_shares(turned, bones) / _ENOUGH, 1)
+    chains = np.diff(hand[CHAINS[1:]], axis=1)
+    straight = np.linalg.norm(chains.sum(axis=1), axis=1) / np.linalg.norm(chains, axis=2).sum(1)
+    shown[:, 1:] *= np.interp(
+        straight, (0.7, 0.95), (0.35, 1)
+    )  # a hook always hides part of itself
     # Four fingers side by side are one shape, which the nearest of them shows.
     separate = 1 - telling[1:].min() * _together(hand)
     score = (1 - 0.4 * _flatness(hand)) * shown[:, 1:].max(axis=1)
@@ -114,12 +107,9 @@ def _flatness(hand: np.ndarray) -> float:
 
 
 def _breadth(hand: np.ndarray, turned: np.ndarray, lean: float | None) -> np.ndarray:
-    """How well each turn shows a flat hand's face. A level hand is best seen from above, so that
-    palm up and palm down look different."""
-    (_, up, toward), facing = normal(hand), normal(turned)[:, 2]
+    """How well each turn shows a flat hand's face and length."""
+    toward, facing = normal(hand)[2], normal(turned)[:, 2]
     toward = toward if lean is None or abs(toward) > 0.4 else lean
-    if abs(up) > 0.85 and toward * np.sign(up) > -0.15 - 0.15 * _together(hand):
-        return 2.6 * np.minimum(np.sign(up) * facing, _LEAST_TOP)
     ways = turned[:, 8::4].mean(axis=1)
     length = np.linalg.norm(ways[:, :2], axis=1) / np.linalg.norm(ways, axis=1)
     face = np.minimum(np.sign(toward) * facing, _LEAST_FACE)

@@ -8,18 +8,19 @@ import numpy as np
 
 from ..landmarks import ELBOW, FINGERTIPS, SIDES
 from ..track import Track
-from .belief import beliefs, evidence, shared
+from .belief import beliefs, evidence, shared, supporting
 from .doubts import hand_doubts
 from .form import Formed, Sighting
-from .legible import legible, normal, side_by_side
+from .legible import legible, normal
 from .measure import Measured
-from .mirror import evened
+from .pair import as_close_as_before, evened
 from .network import estimate
 from .reading import Region
 
 _SAMPLES = 7  # frames of a stroke that are read, its ends included
 _VIEWS = ((1.12, 12), (0.95, -12))  # zoom and turn of a key frame's further readings
-_BETWEEN = 0.5  # the weight of a frame that is not drawn
+_BETWEEN = 0.4  # the weight of a frame that is not drawn
+_PLAIN = 0.6  # the probability from which a hand needs no help from its mirror image
 _ALIKE = 0.75  # the cosine between two hands that face the same way
 _OVERRULED = 0.6  # palms between a fingertip as measured and as drawn
 
@@ -40,43 +41,58 @@ def shape_hands(
     images: Mapping[int, np.ndarray],
     keys: Mapping[int, Measured],
     active: tuple[int, ...],
-    alike: bool = False,
+    moving: tuple[int, ...] = (),
 ) -> dict[int, Shaped]:
-    """`images` holds the `keys` and other frames of their stroke. `alike` says that both hands
-    move. Landmarks from another tool are drawn as they are."""
+    """`images` holds the `keys` and other frames of their stroke. `moving` are the sides that
+    move all through it, if known. Landmarks from another tool are drawn as they are."""
     seen = [{} if track.imported else _sightings(track, images, keys, s, active) for s in SIDES]
     believed = [_beliefs(sightings, keys) for sightings in seen]
+    alike = len(moving) == 2
     formed: dict[int, dict[int, Formed]] = {index: {} for index in keys}
     for index, side in product(keys, SIDES):
         if index in seen[side] and keys[index].verdicts.get(side) != "thumb from the pixels":
             belief = believed[side][index]
             if alike and index in believed[1 - side]:
                 belief = shared(belief, believed[1 - side][index])
+            elif moving == (1 - side,):
+                belief = supporting(belief)
             formed[index][side] = seen[side][index].formed(belief)
     drawn = {i: {side: hand.landmarks for side, hand in own.items()} for i, own in formed.items()}
     for index in (index for index in keys if alike and len(drawn[index]) == 2):
-        drawn[index] = dict(enumerate(evened(np.array([drawn[index][side] for side in SIDES]))))
+        pair, own = zip(*((drawn[index][s], formed[index][s].own) for s in SIDES), strict=True)
+        if min(own) < _PLAIN or "disputed" in keys[index].verdicts.values():
+            drawn[index] = dict(enumerate(evened(np.array(pair), np.array(own))))
     every = [one for both in drawn.values() for one in both.items()]
     shaped = {}
     for index, measured in keys.items():
-        hands, own = measured.hands.copy(), formed[index]
-        for side, hand in own.items():
+        hands, read = measured.hands.copy(), formed[index]
+        for side, hand in read.items():
             gaps = (hand.landmarks - hands[side])[FINGERTIPS, :2]
             if np.linalg.norm(gaps, axis=1).max() > _OVERRULED * seen[side][index].palm:
                 hands[side] = hand.landmarks
-        restored = {s: legible(hand, _lean(hand, s, every)) for s, hand in drawn[index].items()}
+        restored = {
+            side: legible(hand, _lean(hand, side, every, track.pose[index, ELBOW[side], :2]))
+            for side, hand in drawn[index].items()
+        }
         if len(restored) == 2:
-            both = np.array([[drawn[index][side], restored[side]] for side in SIDES])
-            restored = dict(enumerate(side_by_side(both[:, 0], both[:, 1])))
-        shaped[index] = Shaped(hands, restored, hand_doubts(track, index, measured, own, active))
+            both = np.array([[hands[side], restored[side]] for side in SIDES])
+            restored = dict(enumerate(as_close_as_before(both[:, 0], both[:, 1])))
+        shaped[index] = Shaped(hands, restored, hand_doubts(track, index, measured, read, active))
     return shaped
 
 
-def _lean(hand: np.ndarray, side: int, others: Sequence[tuple[int, np.ndarray]]) -> float:
-    """The mean `normal` in depth of the hands that face as this one does, or as its mirror image.
-    Turned to show different sides, they would suggest a twist that nobody made."""
+def _lean(
+    hand: np.ndarray, side: int, others: Sequence[tuple[int, np.ndarray]], elbow: np.ndarray
+) -> float:
+    """Which side an edge-on hand should show: that of the hands which face as it does, or as its
+    mirror image, since two sides would suggest a twist. In a tie, a level hand shows the side
+    that keeps its wrist straight."""
+    own = normal(hand)
     normals = np.array([normal(h) * (1 if s == side else (1, -1, -1)) for s, h in others])
-    return float(normals[normals @ normal(hand) > _ALIKE, 2].mean())
+    arm = np.nan_to_num(hand[0, :2] - elbow) / np.linalg.norm(hand[9] - hand[0])
+    forward = (hand[0] - hand[9])[2] / np.linalg.norm(hand[9] - hand[0])
+    straight = forward * np.clip(arm @ own[:2], -1, 1) * own[1] ** 2
+    return float(normals[normals @ own > _ALIKE, 2].mean() + 0.2 * straight)
 
 
 def _sightings(

@@ -47,10 +47,13 @@ def shown_bones(hands: np.ndarray) -> np.ndarray:
     return clear * np.linalg.norm(bones[..., :2], axis=-1) / (np.linalg.norm(bones, axis=-1) + 1e-9)
 
 
-def standing_out(hand: np.ndarray) -> np.ndarray:
-    """For each digit, how far its outer half lies beside the palm in the picture."""
+def plainness(hand: np.ndarray) -> np.ndarray:
+    """(5, 4): up to 1 for a joint whose place the picture gives, since its bone shows and lies
+    beside the palm. Over the palm, or behind another finger, the trackers guess."""
     palm = shapely.multipoints(hand[[*PALM, 1], :2]).convex_hull
-    return shapely.distance(palm, shapely.points(hand[CHAINS[:, 2:], :2])).mean(axis=1)
+    beside = shapely.distance(palm, shapely.points(hand[CHAINS[:, 1:], :2]))
+    shown = np.interp(shown_bones(hand[None])[0], (0.2, 0.55), (0.15, 1))
+    return np.c_[np.ones(5), shown * np.interp(beside, (0.05, 0.22), (0.2, 1))]
 
 
 def thumb_in_line(hand: np.ndarray) -> float:

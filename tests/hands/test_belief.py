@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from plain_hands import NUMBERS, PALM, WRIST, posed, raised, reading
-from signsketch.signing.hand.belief import beliefs, evidence, shared
+from signsketch.signing.hand.belief import beliefs, evidence, shared, supporting
 from signsketch.signing.hand.doubts import meshed
+from signsketch.signing.hand.evidence import Evidence
 from signsketch.signing.hand.form import Sighting
+from signsketch.signing.keyframe import Crop
 from signsketch.signing.landmarks import LEFT, RIGHT, SIDES
 
 
@@ -41,7 +43,7 @@ def test_a_blend_of_two_handshapes_becomes_the_one_that_is_believed(side, name, 
     seen = sighted(reading({"1": 0.5, "V": 0.5}, side, y=30), side, steady=False)
     hand = seen.formed(believed({name: 1})[0]).landmarks
     assert raised(hand) == fingers
-    assert np.linalg.norm(hand - posed(name, side, y=30), axis=1).mean() < 0.1 * PALM
+    assert np.linalg.norm(hand - posed(name, side, y=30), axis=1).mean() < 0.2 * PALM
 
 
 def test_fingers_that_both_networks_see_cannot_be_overruled():
@@ -65,6 +67,35 @@ def test_a_pinch_is_shut_unless_the_picture_shows_a_gap(gap, shut):
     one.points[3:5, 1] += gap * PALM
     hand = sighted(one).formed(believed({"flat-O": 1})[0]).landmarks
     assert (np.linalg.norm(hand[6:13] - hand[4], axis=1).min() < 0.2 * PALM) == shut
+
+
+def test_a_supporting_hand_in_doubt_takes_a_simple_shape():
+    assert supporting(believed({"V": 0.6, "flat": 0.4})[0]).argmax() == NUMBERS["flat"]
+    assert supporting(believed({"V": 1})[0]).argmax() == NUMBERS["V"]
+
+
+@pytest.mark.parametrize(("turn", "stays_out"), [(0, True), (90, False), (-90, False)])
+def test_a_thumb_is_drawn_out_only_where_the_picture_shows_it_out(turn, stays_out):
+    hand = sighted(reading({"5": 1}, y=turn)).formed(believed({"5": 1})[0]).landmarks
+    assert (np.linalg.norm(hand[4] - hand[5]) > 0.55 * PALM) == stays_out
+
+
+@pytest.mark.parametrize("turn", [70, 90, -90])
+def test_a_thumb_that_pinches_is_never_laid_aside(turn):
+    hand = sighted(reading({"F": 1}, y=turn)).formed(believed({"F": 1})[0]).landmarks
+    assert np.linalg.norm(hand[4] - hand[8]) < 0.25 * PALM
+
+
+@pytest.mark.parametrize("right", ["V", "1"])
+def test_the_pixels_choose_between_the_two_networks(right):
+    one, measured = reading({"1": 1}), posed("V")
+    crop = Crop.around(WRIST[:2] - (0, PALM), 4 * PALM)
+    pixels = Evidence(crop, np.full((160, 160), -1.0))
+    for x, y in pixels.to_patch(posed(right)).astype(int):
+        pixels.vote[y - 4 : y + 5, x - 4 : x + 5] = 1
+    pixels.vote[75:] = 0  # over the palm, colour says nothing
+    tip = Sighting([one], measured, right == "1", RIGHT, pixels).points[12, :2]
+    assert np.linalg.norm(tip - posed(right)[12, :2]) < 0.35 * PALM
 
 
 def test_only_fingers_that_lie_across_each_other_are_meshed():

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import shapely
+from plain_hands import key_frame
 from scipy.spatial.transform import Rotation
 from signsketch.drawing.figure import Part
 from signsketch.drawing.hand.contours import draw_hand
@@ -13,8 +14,8 @@ from signsketch.signing.hand.evidence import gather
 from signsketch.signing.hand.fit import fit_hand
 from signsketch.signing.hand.model import FLEX, PARAMETERS, SPREAD, hand_model
 from signsketch.signing.hand.snap import missed_thumb, snap_fingers
-from signsketch.signing.keyframe import CANVAS, KeyFrame
-from signsketch.signing.landmarks import ELBOW, FINGERTIPS, LEFT, RIGHT, SHOULDER, WRIST
+from signsketch.signing.keyframe import CANVAS
+from signsketch.signing.landmarks import ELBOW, FINGERTIPS, LEFT, RIGHT, WRIST
 
 UNIT, PALM = 400, 120
 PALM_TO_VIEWER, BACK_TO_VIEWER = np.diag([1.0, -1, -1]), np.diag([-1.0, -1, 1])
@@ -29,21 +30,6 @@ def posed(curled=(), facing=PALM_TO_VIEWER, side=RIGHT, at=(300, 600), thumb=(0,
     parameters[SPREAD][1:] = [0 if f in curled else (0.2, 0, -0.15, -0.35)[f] for f in range(4)]
     joints = hand_model().skeleton(parameters[None])[0][0] @ facing.T * PALM
     return joints * (-1 if side == LEFT else 1, 1, 1) + (*at, 0)
-
-
-def key_frame(left=None, right=None, image=None):
-    pose, hands = np.zeros((33, 3)), np.full((2, 21, 3), np.nan)
-    pose[:, :2] = 800, 150
-    pose[SHOULDER, :2] = (1000, 400), (600, 400)
-    for side, hand in ((LEFT, left), (RIGHT, right)):
-        if hand is not None:
-            hands[side] = hand
-            pose[WRIST[side]], pose[ELBOW[side]] = hand[0], hand[0] + (0, 300, 0)
-    image = np.zeros((CANVAS, CANVAS, 3), np.uint8) if image is None else image
-    blank = np.zeros((CANVAS, CANVAS), np.uint8)
-    return KeyFrame(
-        0, image, blank, (0, 0, CANVAS, CANVAS), 1, pose, np.ones(33), hands, np.zeros((468, 3))
-    )
 
 
 def paint(image, hand, side, colour):
