@@ -14,12 +14,14 @@ from shapely.geometry.base import BaseGeometry
 from .hidden import outside
 from .overlay import Placed
 from .strokes import PenLine, free_ends
-from .tidy import forearms
+from .tidy import FINE, forearms
 
+_MOUTH = np.radians(100)  # the widest opening of a C, seen from within
 # In pen widths.
 _GAP, _TRIM = 1.7, 4.0  # the white, and the most that a line's end gives up for it
 _FINGER = 3.2  # half the width of the broadest
 _STUMP, _DASH = 3.0, 9.0  # the least that may be left of a joined line, and of a free one
+_TICK = 5.0  # and of a line of the body, once what it joined is gone
 _LINK = 22.0  # a shorter outline, such as the neck's, ties a hand to the figure
 _BETWEEN = 12.0  # a shorter line from hand to hand reads as one more finger
 _ON_HAND, _ON_ARM = 18.0, 12.0  # a shorter crease seems to grow there
@@ -30,7 +32,8 @@ def cleared(
 ) -> list[tuple[Placed, PenLine]]:
     """The lines of body, upper arms and hair, stopped short of the nearer hands.
 
-    One as wide as `outline` stops only for fingers and for a start hand, or the hand would float.
+    A contour, such as a collar or an outline as wide as `outline`, stops only for fingers and for
+    a start hand, or the hand would float.
     """
     arms = forearms(stack)
 
@@ -59,22 +62,37 @@ def cleared(
         bridges = all(hands) and (is_outline or hands[0] == hands[1])  # a collar may link two hands
         if placed.is_body_or_arm and bridges and len(points) < _BETWEEN * pen:
             continue
+        middle = points[len(points) // 2]
+        if placed.part.name == "hair" and any(_held(middle, h) for h in {*hands[0], *hands[1]}):
+            continue
         crease = placed.is_limb and free.any() and any(ends)
         if crease and len(points) < (_ON_HAND if any(hands) else _ON_ARM) * pen:
             continue
         if bool(hands[0]) != bool(hands[1]):  # a line that gave up both ends would be adrift
             way = 1 if hands[0] else -1
+            is_contour = placed.is_body_or_arm or line.width > FINE * outline
             tip = points[::way][: int(_TRIM * pen)]
             clear = np.ones(len(tip), bool)
             for hand in hands[0] + hands[1]:
-                if hand.light or not is_outline or len(points) > _LINK * pen:
-                    clear &= outside(tip, halo(hand, is_outline and not hand.light))
+                if hand.light or not is_contour or len(points) > _LINK * pen:
+                    clear &= outside(tip, halo(hand, is_contour and not hand.light))
             if cut := int(np.append(clear, True).argmax()):
                 points = points[::way][cut:][::way]
                 if len(points) < max((_DASH if free.any() else _STUMP) * pen, 2):
                     continue
         left.append((placed, replace(line, points=points)))
-    return left
+    return [
+        (placed, line)
+        for (placed, line), free in zip(left, free_ends([line for _, line in left]), strict=True)
+        if placed.part.name != "body" or not free.any() or len(line.points) > _TICK * pen
+    ]
+
+
+def _held(point: np.ndarray, hand: Placed) -> bool:
+    """Whether the point lies in a C or a ring, with the hand on nearly every side of it."""
+    rim = shapely.get_coordinates(hand.part.silhouette.segmentize(4))
+    ways = np.sort(np.angle((rim - point) @ (1, 1j)))
+    return bool(np.diff(ways, append=ways[0] + 2 * np.pi).max() < _MOUTH)
 
 
 def _touched(limbs: Sequence[Placed], point: np.ndarray, pen: float) -> list[Placed]:

@@ -15,11 +15,10 @@ from .poses import hidden_share
 from .scene import Item, Layer, Shape, outline
 from .strokes import PenLine, pen_strokes
 from .style import INK, PAPER, Style, hex_colour
-from .tidy import Run, tidied, undoubled
+from .tidy import FINE, Run, fingers_closed, tidied, under_marks, undoubled
 
 OUTLINE = 4.4  # the width of the body's outline in canvas pixels, for a signer of the usual size
-_FINE = 0.55  # the weight below which a line is texture, not a contour
-_MINOR = {"hair": _FINE, "body": 1.0}  # the weights below which lines are strands and collars
+_MINOR = {"hair": FINE, "body": 1.0}  # the weights below which lines are strands and collars
 _GREY = "#808080"
 _START_PENS = {"grey": (_GREY, 0.9), "thin": (INK, 0.42), "dashed": (INK, 0.58)}
 _LAYERS = ("Fills", "Body", "Hair", "Face", "Start pose", "Arms", "Hands")
@@ -51,8 +50,10 @@ def compose(
     hands = [a for a, p in zip(areas, stack, strict=True) if p.is_hand]
     # Between fingers, strands and collars would read as more fingers; but hair shows between hands.
     bold = [a for a, p in zip(areas, stack, strict=True) if p.is_hand and not p.light]
-    webs = {"hair": _webbed(hands, 7 * pen)}
-    webs["body"] = webs["hair"] | _webbed([shapely.union_all(bold)], 6 * pen)
+    webs = {
+        "hair": shapely.union_all(shapely.convex_hull(hands)),
+        "body": _webbed(hands, 7 * pen) | _webbed([shapely.union_all(bold)], 6 * pen),
+    }
     for index, placed in enumerate(stack):
         same = (placed.part.name, placed.light)
         upper_arm = any((later.part.name, later.light) == same for later in stack[index + 1 :])
@@ -67,7 +68,8 @@ def compose(
         layer = _layer_of(placed)
         view = window if placed.window is None else _within(placed.window, window)
         colour = _START_PENS[style.start][0] if placed.light else INK
-        runs.append(_visible(placed, nearer, webs, view, style.detail, pen))
+        seen = _visible(placed, nearer, webs, view, style.detail, pen)
+        runs.append(fingers_closed(seen, OUTLINE * scale) if placed.is_hand else seen)
         for region in placed.part.regions:
             if region.material == "ink":
                 items[layer] += _painted(region.shape, nearer, view, colour)
@@ -83,7 +85,8 @@ def compose(
         for placed, of_part in zip(stack, undoubled(stack, runs, usual), strict=True)
         for run, weight in of_part
     ]
-    lines = cleared(tidied(lines, stack, marks or shapely.Polygon(), usual), stack, pen, usual)
+    lines = cleared(tidied(lines, stack, usual), stack, pen, usual)
+    lines = under_marks(lines, marks.buffer(-pen / 2), usual) if marks else lines
     strokes = pen_strokes([line for _, line in lines], style.taper)
     for (placed, _), stroke in zip(lines, strokes, strict=True):
         items[_layer_of(placed)].append(stroke)
@@ -161,7 +164,7 @@ def _visible(
     return [
         (run, line.weight)
         for line, curve, seen in zip(lines, curves, of_lines, strict=True)
-        if seen.all() or not (placed.is_hand and line.weight < _FINE)  # no half nail or crease
+        if seen.all() or not (placed.is_hand and line.weight < FINE)  # no half nail or crease
         for run in visible_runs(curve, seen, shortest)
     ]
 

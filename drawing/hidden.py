@@ -23,12 +23,6 @@ def outside(points: np.ndarray, cover: BaseGeometry) -> np.ndarray:
     return ~shapely.contains_xy(cover, points[:, 0], points[:, 1])
 
 
-def tucked(run: np.ndarray, cover: BaseGeometry, shortest: float) -> np.ndarray:
-    """The run, begun under `cover` if only a short stretch would peep out before it."""
-    under = np.flatnonzero(~outside(run[:-1], cover))
-    return run[under[0] :] if len(under) and under[0] * _STEP < shortest else run
-
-
 def visible_runs(points: np.ndarray, visible: np.ndarray, shortest: float) -> list[np.ndarray]:
     """The visible stretches of a line. Crumbs that a cut leaves behind are dropped, and more
     readily if cut at both ends, since then they join nothing."""

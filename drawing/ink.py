@@ -13,6 +13,7 @@ from .body.study import study_of
 from .body.torso import draw_body
 from .figure import Figure, Part
 from .hand.contours import draw_hand, unknown_hand
+from .hand.hooked import with_thumbs_apart
 from .hand.order import far_to_near, stacked
 from .hand.wrist import reaches_wrist, weld
 from .head.whole import draw_head
@@ -24,7 +25,7 @@ def draw_figure(
     masks = masks or part_masks(key)
     body = draw_body(key, masks, looks)
     waist = max(part.silhouette.bounds[3] for part in body)
-    posed = _with_drawn_elbows(key, masks)
+    posed = with_thumbs_apart(_with_drawn_elbows(key, masks))
     uppers: list[Part] = []
     limbs: list[tuple[Part, ...]] = []
     for side in SIDES:

@@ -14,7 +14,6 @@ from scipy.spatial.distance import cdist
 from shapely.geometry.base import BaseGeometry
 
 from .curves import resample, unit
-from .hidden import tucked
 from .pen import eased
 from .strokes import PenLine
 
@@ -22,7 +21,7 @@ from .strokes import PenLine
 _BEND = 22.0  # the stretch over which a line is led into another
 _SPLICE = 8.0  # and, on either side, that over which a joint is smoothed
 _AHEAD, _ASIDE = 4.5, 3.4  # a line that stops this short of another was meant to meet it
-_STUB = 8.0  # the least that may show of a line beyond a mark
+_ONWARD = 2.6  # and on a hand
 
 
 def bent(points: np.ndarray, target: np.ndarray, pen: float) -> np.ndarray:
@@ -86,13 +85,14 @@ def _led_into(points: np.ndarray, others: BaseGeometry, pen: float) -> np.ndarra
     return bent(points, target, pen)
 
 
-def under_marks(
-    lines: Sequence[PenLine], ends: np.ndarray, marks: BaseGeometry, pen: float
-) -> list[PenLine]:
-    """A mark that crosses a line near its end would leave that end adrift, so it is cut off."""
-    result = list(lines)
-    for index, end in np.argwhere(ends):
-        way = -1 if end else 1
-        points = tucked(result[index].points[::way], marks, _STUB * pen)[::way]
-        result[index] = replace(lines[index], points=points)
-    return result
+def run_on(points: np.ndarray, others: BaseGeometry, pen: float) -> np.ndarray:
+    """A line carried straight on, at either end, to one that it stops just short of."""
+    for _ in range(2):
+        end, ahead = shapely.Point(points[-1]), unit(points[-1] - points[-5:][0])
+        if 0.2 * pen < others.distance(end) < _ONWARD * pen:
+            ray = shapely.LineString([points[-1], points[-1] + _ONWARD * pen * ahead])
+            if hits := ray.intersection(others):
+                target = shapely.shortest_line(hits, end).coords[0]
+                points = resample(np.vstack([points, target]), 1.0)
+        points = points[::-1]
+    return points

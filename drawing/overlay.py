@@ -17,7 +17,7 @@ from .pen import without
 from .poses import hidden_share
 
 # In shoulder widths.
-_WRIST, _STUB = 0.05, 0.27  # the least and the most of a start arm that fades out
+_WRIST, _STUB = 0.05, 0.31  # the least and the most of a start arm that fades out
 _OPAQUE = 0.18  # of which this much is outlined with the hand
 _CUFF = 0.026  # the area of a cuff and a little sleeve
 
@@ -183,7 +183,7 @@ def _stub(
 ) -> BaseGeometry:
     """It ends before the first of the lines `drawn` that would cross it."""
     wrist = shapely.get_point(bone, 0)
-    reach = np.clip(0.5 * bone.length, 0.26 * span, _STUB * span)
+    reach = np.clip(0.5 * bone.length, 0.3 * span, _STUB * span)
     crossing = drawn.intersection(bone.buffer(0.09 * span, cap_style="flat"))
     reach = np.fmin(reach, wrist.distance(crossing) - 0.02 * span)
     if reach < _WRIST * span:

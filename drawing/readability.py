@@ -32,6 +32,7 @@ _RECOGNISABLE = 0.33  # and when the end hand repeats its shape
 _IN_PLACE = 0.6  # a hand that covers more of its own start, unchanged, has hardly moved
 _TOUCHING = 0.04  # shoulder widths
 _FACE_LOST = 0.35  # the share of the face that start hands may hide
+_LINE_LOST = 0.45  # and of the neckline or a shoulder
 
 
 def keys_of(sign: Sign, step: Step) -> tuple[KeyFrame, KeyFrame]:
@@ -125,6 +126,9 @@ def _one_body_serves(sign: Sign, step: Step) -> bool:
         return False
     if hidden_share(neck.buffer(0.15 * wide, cap_style="flat"), hands) > _FACE_LOST:
         return False  # the head would float
+    opaque = limbs.intersection(hands.buffer(0.15 * wide, quad_segs=2))  # with the wrists
+    if any(hidden_share(line, opaque) > _LINE_LOST for line in _yoke(end)):
+        return False
     for side in start_sides(sign, step):  # grey and black outlines would run together
         wrist = forearm_area(start, side).intersection(hand_area(start, side).buffer(0.1 * wide))
         hand = translate(hand_area(start, side).union(wrist), *body_shift(start, end, side))
@@ -133,6 +137,22 @@ def _one_body_serves(sign: Sign, step: Step) -> bool:
             return False
     showing = hands.difference(_end_hands(sign, step))
     return all(forearm_area(end, s).intersection(showing).area < 0.008 * wide**2 for s in SIDES)
+
+
+def _yoke(key: KeyFrame) -> list[BaseGeometry]:
+    """Bands along the neckline and each shoulder, which tie head and arms to the body."""
+    joints, span = key.pose[SHOULDER, :2], key.shoulder_width
+    middle = joints.mean(axis=0)
+    feet = middle + 0.4 * (joints - middle) - (0, 0.2 * span)
+    neckline = [feet[0], middle - (0, 0.06 * span), feet[1]]
+    shoulders = ([foot, tip] for foot, tip in zip(feet, joints - (0, 0.08 * span), strict=True))
+    outward = np.sign(joints - middle) * (span, 0)
+    caps = (
+        [joint + 0.05 * out - (0, 0.1 * span), joint + 0.17 * out + (0, 0.15 * span)]
+        for joint, out in zip(joints, outward, strict=True)
+    )
+    lines = neckline, *shoulders, *caps
+    return [shapely.LineString(line).buffer(0.04 * span, 2) for line in lines]
 
 
 def start_shift(sign: Sign, step: Step, side: int) -> np.ndarray:

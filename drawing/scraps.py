@@ -4,13 +4,16 @@ Lines are sampled at each pixel.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import shapely
 from scipy.ndimage import binary_dilation, find_objects, label
 from scipy.spatial import KDTree
+from shapely.geometry.base import BaseGeometry
 
 from .curves import length, resample, spread
+from .hidden import outside
 from .joints import bent
 from .strokes import PenLine, free_ends
 
@@ -20,6 +23,7 @@ _ALONGSIDE = 7.0  # for longer than this; a line that only crosses is near for l
 _SLIVER = 3.4  # a line that never gets further from others adds nothing to them
 _BUMP = 1.4  # and a short one that stays this near only thickens them
 _TICK, _DASH = 6.0, 11.0  # the shortest line with one free end, and with two
+_SPECK, _ADRIFT = 2.0, 8.0  # the least that may show beside a mark, joined and not
 
 
 def merged(run: np.ndarray, drawn: KDTree, pen: float) -> list[np.ndarray]:
@@ -49,6 +53,20 @@ def merged(run: np.ndarray, drawn: KDTree, pen: float) -> list[np.ndarray]:
         if len(piece) > 2 * pen:
             left.append(resample(piece, 1.0))
     return left
+
+
+def beside_marks(line: PenLine, free: np.ndarray, marks: BaseGeometry, pen: float) -> list[PenLine]:
+    """A line without the specks that marks would leave of it. It still runs on under them."""
+    shown = outside(line.points, marks)
+    if shown.all():
+        return [line]
+    keep = np.ones(len(shown), bool)
+    for (stretch,) in find_objects(label(shown)[0]):
+        ends = np.array([stretch.start == 0, stretch.stop == len(shown)])
+        shortest = _SPECK if (ends & ~free).any() else _ADRIFT
+        keep[stretch] = stretch.stop - stretch.start >= shortest * pen
+    pieces = (at for (at,) in find_objects(label(keep)[0]) if shown[at].any())
+    return [replace(line, points=line.points[at]) for at in pieces]
 
 
 def without_scraps(

@@ -7,13 +7,15 @@ import shapely
 from scipy.spatial import KDTree
 from shapely.geometry.base import BaseGeometry
 
-from .joints import met, spliced, under_marks
+from .joints import met, run_on, spliced
 from .overlay import Placed
-from .scraps import merged, without_scraps
+from .scraps import beside_marks, merged, without_scraps
 from .strokes import PenLine, free_ends
 
 Run = tuple[np.ndarray, float]  # a visible stretch of a line, and its weight
+Inked = list[tuple[Placed, PenLine]]
 
+FINE = 0.55  # the weight below which a line is texture, not a contour
 _CONTOUR = 0.7  # the weight above which a line is an outline
 _UPPER_ARM = 30.0  # pen widths; less of one is a scrap beside a start arm that fades out
 
@@ -53,26 +55,51 @@ def undoubled(stack: Sequence[Placed], runs: list[list[Run]], pen: float) -> lis
     return runs
 
 
-def tidied(
-    lines: list[tuple[Placed, PenLine]], stack: Sequence[Placed], marks: BaseGeometry, pen: float
-) -> list[tuple[Placed, PenLine]]:
-    """Hands and head are left as they are: their short, free lines are all meant."""
+def tidied(lines: Inked, stack: Sequence[Placed], pen: float) -> Inked:
+    """The head, and the lines within a hand, are left as they are: their free ends are meant."""
     owners = [placed for placed, _ in lines]
     loose = np.array([placed.is_body_or_arm for placed in owners])
     if not loose.any():
         return lines
     drawn = spliced([line for _, line in lines], loose, pen)
-    free = free_ends(drawn) & loose[:, None]
+    open_ends = free_ends(drawn)
+    free = open_ends & loose[:, None]
     tips = shapely.points(np.array([line.points[[0, -1]] for line in drawn]))
     meant = free & ~free[:, ::-1] & shapely.dwithin(_crease_ends(stack), tips, 0.5)
     bold = np.array([not placed.light for placed in owners])[:, None]  # a start arm fades out
-    drawn = met(drawn, free & bold & ~meant, pen)
-    drawn = under_marks(drawn, free_ends(drawn) & free & bold, marks, pen)
+    drawn = met(drawn, (free & ~meant | open_ends & _hand_outlines(lines)[:, None]) & bold, pen)
     limbs = np.array([placed.is_limb for placed in owners])
     stubs = [p for p in forearms(stack).values() if p.light]  # short, but they go in pairs
     edges = np.array([placed in stubs for placed in owners]) & ~free.all(axis=1)
     left = without_scraps(drawn, loose & ~meant.any(axis=1) & ~edges, limbs, pen)
     return [(owners[index], drawn[index]) for index in left]
+
+
+def _hand_outlines(lines: Inked) -> np.ndarray:
+    widths = np.array(
+        [line.width * (placed.is_hand and not placed.light) for placed, line in lines]
+    )
+    return widths > 0.9 * widths.max()
+
+
+def fingers_closed(runs: list[Run], pen: float) -> list[Run]:
+    """A hand's lines, with those that part its fingers meeting the ones that they end by."""
+    lines = [shapely.LineString(run) if weight > FINE else None for run, weight in runs]
+    closed = list(runs)
+    for index, (run, weight) in enumerate(runs):
+        if FINE < weight <= _CONTOUR:
+            others = shapely.multilinestrings(lines[:index] + lines[index + 1 :])
+            closed[index] = run_on(run, others, pen), weight
+    return closed
+
+
+def under_marks(lines: Inked, marks: BaseGeometry, pen: float) -> Inked:
+    """Body, arms and hair leave no specks beside the marks."""
+    left = []
+    for (placed, line), free in zip(lines, free_ends([line for _, line in lines]), strict=True):
+        behind = (placed.is_body_or_arm or placed.part.name == "hair") and not placed.light
+        left += [(placed, p) for p in (beside_marks(line, free, marks, pen) if behind else [line])]
+    return left
 
 
 def _crease_ends(stack: Sequence[Placed]) -> BaseGeometry:

@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from ...signing.keyframe import CANVAS, KeyFrame
 from ...signing.landmarks import SIDE_NAMES, SIDES
 from ...signing.masks import PartMasks
-from ...signing.masks_limbs import with_sleeve
+from ...signing.masks_limbs import Limb, with_sleeve
 from ...signing.masks_shapes import hand_shapes, has_hand, hull
 from ..curves import unit as direction
 from ..figure import Line, Part, Region
@@ -29,7 +29,7 @@ def draw_arm(
     """The forearm's outline is left open at the wrist, and the upper arm's toward the chest."""
     study, looks = study_of(key, masks), looks or own_looks(key, masks)
     limb, unit = with_sleeve(study.limbs[side], looks.sleeves[side], study.seen), study.seen.unit
-    upper, fore = arm_pieces(limb, unit)
+    upper, fore = arm_pieces(limb, unit, _heel(key, side, limb))
     shoulder, elbow, wrist = limb.joints
     ahead, chest = direction(wrist - elbow), study.trunk.shape.buffer(0.4)
     root, joint = upper[0].shape.buffer(-0.25), fore[0].shape.buffer(-0.25)
@@ -81,6 +81,17 @@ def draw_arm(
         _part(name, upper, upper_shown, page.difference(spared), study),
         _part(name, fore, fore_shown, page, study),
     )
+
+
+def _heel(key: KeyFrame, side: int, limb: Limb) -> float:
+    """How far a hand that is bent at the wrist lies back over its forearm."""
+    if not has_hand(key, side):
+        return 0.0
+    _, elbow, wrist = limb.joints
+    offsets = key.drawn_hand(side)[:, :2] - wrist
+    over = np.abs(offsets @ limb.normal(1)) < 2.2 * limb.radii[2]
+    back = offsets[over] @ direction(elbow - wrist)
+    return float(back.max(initial=0) + 0.6 * limb.radii[2])
 
 
 def _in_front(study: Study) -> BaseGeometry:

@@ -31,9 +31,9 @@ class Piece:
     marks: tuple[Line, ...] = ()  # folds and cuffs
 
 
-def arm_pieces(limb: Limb, unit: float) -> tuple[list[Piece], list[Piece]]:
+def arm_pieces(limb: Limb, unit: float, heel: float = 0) -> tuple[list[Piece], list[Piece]]:
     """Upper arm and forearm. What would show as a mere sliver beside the forearm is tucked in."""
-    upper, fore = upper_arm(limb, unit), forearm(limb, unit)
+    upper, fore = upper_arm(limb, unit), forearm(limb, unit, heel)
     if np.linalg.norm(_bend(limb)) < 0.6:
         return upper, fore
     front = shapely.union_all([piece.shape for piece in fore])
@@ -104,8 +104,11 @@ def _past_forearm(limb: Limb, top: np.ndarray, corner: np.ndarray, unit: float) 
     return tries[1 + np.minimum(shown[1:], 0.06 * unit).argmax()]
 
 
-def forearm(limb: Limb, unit: float) -> list[Piece]:
-    """From far to near; the first piece starts at the elbow."""
+def forearm(limb: Limb, unit: float, heel: float = 0) -> list[Piece]:
+    """From far to near; the first piece starts at the elbow.
+
+    A cuff is pushed back from a hand that reaches `heel` pixels back past the wrist.
+    """
     _, elbow, wrist = limb.joints
     span = float(np.linalg.norm(wrist - elbow)) + 1
     along, across = direction(wrist - elbow + (0, 1e-6)), limb.normal(1)
@@ -122,7 +125,8 @@ def forearm(limb: Limb, unit: float) -> list[Piece]:
         bare = _tube([_elbow(limb), *sections(0.14, 1, False)])
         return [Piece(bare.convex_hull if facing > 0.6 else bare, False)]  # or it would bulge
     reach = 1 if facing > 0.65 else limb.sleeve - 1
-    hem = float(np.clip(reach, 0.35, 1 - min(0.085 * unit / span, 0.25)))
+    bared = max(min(0.085 * unit / span, 0.25), min((heel + 0.06 * unit) / span, 0.36))
+    hem = float(np.clip(reach, 0.35, 1 - bared))
     opening, cuff = _girth(limb, hem, False) + 0.02 * unit, max(hem - 0.06 * unit / span, hem / 2)
     mouth = section(hem, opening, 180, _HEM)
     body = [section(p, _girth(limb, p, True), 180, 0) for p in np.linspace(0.1, 0.6 * cuff, 6)]

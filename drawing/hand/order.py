@@ -14,17 +14,21 @@ from ..figure import Part
 
 _PRIOR_POINTS = 25  # a short stretch of outline proves little
 _UPPER_FOREARM = 0.55
+_TIE = 0.02
 
 
 def stacked(key: KeyFrame, limbs: Sequence[Sequence[Part]], order: tuple[int, int]) -> list[Part]:
     """Each side's forearm and hand, from far to near.
 
-    When arms are folded, the far hand comes round and lies on the near arm's elbow.
+    When arms are folded, the far hand comes round and lies on the near arm's elbow; but not
+    if its wrist is under that arm, from which it would then seem to grow.
     """
     far, near = (limbs[side] for side in order)
     if len(far) == 2:
         shared = far[1].silhouette.intersection(near[0].silhouette)
-        if not shared.is_empty and _along(key, order[1], shared) < _UPPER_FOREARM:
+        wrist = shapely.Point(key.pose[WRIST[order[0]], :2]).buffer(0.02 * key.shoulder_width)
+        comes_round = not (shared.is_empty or near[0].silhouette.contains(wrist))
+        if comes_round and _along(key, order[1], shared) < _UPPER_FOREARM:
             return [far[0], near[0], far[1], *near[1:]]
     return [*far, *near]
 
@@ -39,11 +43,13 @@ def _along(key: KeyFrame, side: int, area: shapely.Geometry) -> float:
 
 def far_to_near(key: KeyFrame, limbs: Sequence[Sequence[Part]]) -> tuple[int, int]:
     """Order the sides. Where two limbs overlap, only the nearer one's lines show as edges in the
-    picture. What they leave open is settled by the pose's depth, which is rough, and by a hand
-    being farther from the body than an elbow."""
+    picture, and a hand is farther from the body than an elbow. The pose's depth favours the
+    right wrist wherever it is, so it only settles a tie."""
+    if len(limbs[LEFT]) != len(limbs[RIGHT]):  # an arm whose hand is out of the drawing hangs
+        return (RIGHT, LEFT) if len(limbs[LEFT]) > len(limbs[RIGHT]) else (LEFT, RIGHT)
     shapes = [shapely.union_all([part.silhouette for part in limb]) for limb in limbs]
     left_nearer = float(key.pose[WRIST[RIGHT], 2] - key.pose[WRIST[LEFT], 2]) / key.shoulder_width
-    left_nearer = 0.25 * np.tanh(2 * np.nan_to_num(left_nearer))
+    left_nearer = _TIE * np.tanh(2 * np.nan_to_num(left_nearer))
     if not (shared := shapes[LEFT].intersection(shapes[RIGHT])).is_empty:
         left_nearer += 0.4 * np.nan_to_num(_along(key, LEFT, shared) - _along(key, RIGHT, shared))
         grey = cv2.cvtColor(key.image, cv2.COLOR_RGB2GRAY)

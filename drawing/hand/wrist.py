@@ -12,11 +12,13 @@ from ...signing.signer import body_size
 from ..body.arms_facing import nearness
 from ..figure import Part, Region
 from ..pen import area, kept, rim, within, without
+from ..poses import has_hand
 
 # In shoulder widths.
 _ZONE = 0.21  # round the wrist, where the joint outline replaces the two separate ones
 _JOINT = 0.09  # round the wrist, where the shapes are bridged
 _SMOOTHING = 0.06
+_DIGIT = 0.042  # a little over half a thumb's width
 _STEP = 1.5  # pixels between outline points
 
 
@@ -40,6 +42,16 @@ def _wrist(key: KeyFrame, side: int) -> np.ndarray:
     return wrist if np.isfinite(wrist).all() else key.pose[WRIST[side], :2]
 
 
+def _digits(key: KeyFrame, side: int) -> shapely.Geometry:
+    """Roughly, the thumb and fingers past their roots."""
+    if not has_hand(key, side):
+        return shapely.Polygon()
+    hand = key.drawn_hand(side)
+    joints = hand[1:, :2].reshape(5, 4, 2).copy()
+    joints[0, 1] = joints[0, 1:3].mean(axis=0)
+    return shapely.multilinestrings(joints[:, 1:]).buffer(_DIGIT * _size(key, side), quad_segs=2)
+
+
 def weld(forearm: Part, hand: Part, key: KeyFrame, side: int) -> tuple[Part, Part]:
     """Both parts again, with the lines of the joint given to the hand."""
     unit, wrist = _size(key, side), _wrist(key, side)
@@ -58,27 +70,38 @@ def weld(forearm: Part, hand: Part, key: KeyFrame, side: int) -> tuple[Part, Par
         bare = bare.difference(line.buffer(_JOINT * unit, cap_style="flat"))
     heel = hand.silhouette.intersection(shapely.Point(wrist).buffer(0.06 * unit))
     bridge = shapely.union_all([heel, bare.intersection(joint)]).convex_hull
+    bridge, digits = bridge.difference(sleeve.buffer(-2)), _digits(key, side)
     both = shapely.union_all([bare, bridge, hand.silhouette])
 
     points = rim(both, _STEP)[:-1]
     from_wrist = np.linalg.norm(points - wrist, axis=1) / (_ZONE * unit)
     # Fingers that pass the wrist keep their shape, and the arm stays in its cuff.
     free = within(bridge.union(bare).buffer(0.05 * unit), points) & (from_wrist < 0.7)
-    free &= ~within(sleeve.buffer(0.015 * unit), points)
+    on_digit = within(digits, points)
+    free &= ~within(sleeve.buffer(0.015 * unit), points) & ~on_digit
     sigma = _SMOOTHING * unit / _STEP
     share = gaussian_filter1d(free.astype(float), sigma / 2.5, mode="wrap")[:, None]
     share *= np.clip(4 * (1 - from_wrist), 0, 1)[:, None]  # so that it meets the lines beyond
+    share *= 1 - gaussian_filter1d(on_digit.astype(float), 3, mode="wrap")[:, None]
+    unmoved = points.copy()
     points += share * (gaussian_filter1d(points, sigma, axis=0, mode="wrap") - points)
 
-    shown = binary_dilation(from_wrist < 1, iterations=2)
+    # The hand keeps its own line wherever the joint would only trace it.
+    outlines = [line for line in hand.lines if line.weight >= 0.8]
+    own = shapely.multilinestrings([shapely.LineString(line.points) for line in outlines])
+    shapely.prepare(own)
+    new = from_wrist < 1
+    new[new] = ~shapely.dwithin(own, shapely.points(points[new]), 0.3)
+    new = (from_wrist < 1) & binary_dilation(new, iterations=4)
+    shown = binary_dilation(new, iterations=2)
     shown &= ~within(sleeve.difference(hand.silhouette).buffer(-0.5), points)
     seams = kept(np.r_[points, points[:1]], np.r_[shown, shown[0]], 3, 0.9)
     holes = area(rim(both, _STEP)).difference(both).buffer(-0.5).buffer(0.5)
     patch = area(points).intersection(zone).difference(holes).difference(sleeve)
     shape = hand.silhouette.difference(zone.difference(patch).difference(sleeve))
-    replaced = both.difference(both.buffer(-2)).union(bridge).buffer(2).intersection(zone)
-    replaced = replaced.difference(holes.buffer(2))
-    outlines = [line for line in hand.lines if line.weight >= 0.8]
+    redrawn = shapely.multipoints(unmoved[new]).buffer(_STEP, quad_segs=2)
+    buried = bridge.buffer(0.02 * unit).intersection(both.buffer(-1)).difference(digits)
+    replaced = buried.union(redrawn).difference(holes.buffer(2))
     inner = [line for line in hand.lines if line.weight < 0.8]
     skin_only = zone.difference(sleeve.buffer(1))
     regions = tuple(

@@ -154,7 +154,7 @@ def test_a_start_arm_ends_before_it_would_cross_the_body():
     assert not stub((-0.4, -0.9))[0].is_empty
 
 
-@pytest.mark.parametrize(("joined", "top"), [(False, 520), (True, 500)])
+@pytest.mark.parametrize(("joined", "top"), [(False, 522), (True, 500)])
 def test_a_mark_leaves_no_loose_end_of_a_line_but_breaks_no_joint(joined, top):
     lines = [Line(np.array([(500.0, 500), (500, 800)]))]
     lines += [Line(np.array([(300.0, 500), (700, 500)]))] * joined
@@ -178,3 +178,21 @@ def test_a_start_hand_that_touches_the_other_hand_is_drawn_apart(height, apart):
     still = Script((-0.75, 0.55)).wait(0.4)
     sign = acted_sign("line", Script((0.8, height)).move((-0.9, -0.4)), still, moving=(RIGHT,))
     assert crowded(sign, stick_drawing(sign).whole) == apart
+
+
+@pytest.mark.parametrize(("place", "apart"), [((-0.35, 0.05), True), ((-1.1, 0.05), False)])
+def test_a_start_hand_that_hides_a_shoulder_is_drawn_apart(place, apart):
+    sign = acted_sign("line", Script(place).move((-0.1, 1.0)))
+    assert crowded(sign, stick_drawing(sign).whole) == apart
+
+
+@pytest.mark.parametrize("name", ["body", "hair"])
+@pytest.mark.parametrize(("between", "shown"), [(12, False), (80, True)])
+def test_no_speck_of_a_line_is_left_between_two_marks(name, between, shown):
+    part = Part(name, shapely.box(0, 0, 1, 1), (Line(np.array([(500.0, 200), (500, 900)])),))
+    marks = shapely.box(400, 480, 600, 500) | shapely.box(400, 500 + between, 600, 620)
+    layers = compose([Placed(part)], Style(), 1, marks=marks)
+    strokes = next(layer for layer in layers if layer.name == name.title()).items
+    spans = [shapely.total_bounds(nodes([stroke]))[[1, 3]] for stroke in strokes]
+    assert any(top < 506 < bottom for top, bottom in spans) == shown
+    assert any(top < 495 < bottom for top, bottom in spans)  # it runs on under the mark

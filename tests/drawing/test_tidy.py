@@ -139,9 +139,33 @@ def test_a_short_outline_such_as_the_neck_still_meets_a_finger():
     assert gap([(480, 320), (560, 320)]) < 1
 
 
-@pytest.mark.parametrize(("name", "weight"), [("body", 0.85), ("hair", 0.45)])
-def test_a_neckline_and_a_strand_stop_short_of_the_whole_hand(name, weight):
-    assert 5 < gap([(200, 460), (560, 460)], name=name, weight=weight) < 12
+def test_a_strand_stops_short_of_the_palm_but_a_neckline_meets_it():
+    assert 5 < gap([(200, 460), (560, 460)], name="hair", weight=0.45) < 12
+    assert gap([(200, 460), (560, 460)], weight=0.85) < 1
+
+
+@pytest.mark.parametrize("weight", [0.45, 0.9])
+def test_no_hair_shows_in_the_c_of_a_hand(weight):
+    shape = shapely.box(400, 400, 600, 560) - shapely.box(440, 430, 600, 530)
+    hair = part("hair", [(480, 410), (480, 550)], weight=weight)
+    assert not inked("Hair", hair, part("left hand", shape=shape))
+
+
+def test_the_outline_of_the_hair_shows_beside_a_raised_finger():
+    assert inked("Hair", part("hair", [(505, 410), (560, 330)], weight=0.9), HAND)
+
+
+@pytest.mark.parametrize(("short", "end"), [(8, 400), (30, 430)])
+def test_a_line_between_fingers_meets_the_outline_that_it_stops_just_short_of(short, end):
+    lines = (*HAND.part.lines, Line(np.array([(525.0, 480), (525, 400 + short)]), 0.6))
+    _, cleft = inked("Hands", Placed(replace(HAND.part, lines=lines)))
+    assert cleft.bounds[1::2] == pytest.approx((end, 480), abs=0.5)
+
+
+def test_the_tip_of_a_flank_goes_with_the_crease_that_it_joined():
+    flank = part("body", [(484, 440), (520, 440)])
+    crease = part("left arm", [(520, 470), (484, 440), (455, 415)])
+    assert not inked("Body", flank, crease, part("left arm"), HAND)
 
 
 def test_a_bold_line_stops_short_of_a_start_hand():

@@ -7,6 +7,8 @@ from posed_signers import posed
 from signsketch.drawing.body.arms import draw_arm
 from signsketch.drawing.body.arms_shapes import forearm
 from signsketch.drawing.body.study import study_of
+from signsketch.drawing.hand.contours import draw_hand
+from signsketch.drawing.hand.wrist import weld
 from signsketch.drawing.ink import draw_figure
 from signsketch.drawing.overlay import overlaid
 from signsketch.signing.landmarks import ELBOW, SHOULDER, WRIST
@@ -97,3 +99,35 @@ def test_a_start_wrist_does_not_cut_into_a_bold_forearm():
     (alone,) = (part for part in figures[0].parts if part.name == hand.name)
     bold = [p.part for p in stack if p.side == side and not (p.light or p.is_hand)][-1]
     assert ((hand.silhouette - alone.silhouette) & bold.silhouette).area < 5
+
+
+def bent_back(key, side, degrees):
+    """With the hand turned about its wrist, to that angle from straight."""
+    elbow, wrist = limb_of(key, side).joints[1:] @ (1, 1j)
+    hand = key.drawn_hand(side).copy()
+    flat = hand[:, :2] @ (1, 1j) - wrist
+    flat *= np.exp(1j * (np.angle((wrist - elbow) / flat[9]) + np.radians(degrees)))
+    hand[:, :2] = np.column_stack([(flat + wrist).real, (flat + wrist).imag])
+    return replace(key, restored={side: hand})
+
+
+@pytest.mark.parametrize("degrees", [-110, -70, 70, 110])
+def test_the_joint_at_the_wrist_leaves_every_fingertip_its_outline(degrees):
+    key, side = signer("short")
+    key = bent_back(key, side, degrees)
+    hand = draw_hand(key, side)
+    _, welded = weld(draw_arm(key, part_masks(key), side)[1], hand, key, side)
+    tips = shapely.multipoints(key.drawn_hand(side)[4::4, :2]).buffer(0.035 * key.shoulder_width)
+    outline = ink(line for line in hand.lines if line.weight >= 0.8) & tips
+    assert outline.length and ink(welded.lines).buffer(1).contains(outline)
+
+
+def test_a_cuff_is_pushed_back_from_a_hand_that_bends_over_it():
+    key, side = signer()
+
+    def bared(degrees):
+        bent = bent_back(key, side, degrees)
+        sleeve = draw_arm(bent, part_masks(bent), side)[1].regions[-1].shape
+        return sleeve.distance(shapely.Point(bent.drawn_hand(side)[0, :2])) / key.shoulder_width
+
+    assert bared(120) > bared(0) + 0.02
