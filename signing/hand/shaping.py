@@ -13,8 +13,8 @@ from .doubts import hand_doubts
 from .form import Formed, Sighting
 from .legible import legible, normal
 from .measure import Measured
-from .pair import as_close_as_before, evened
 from .network import estimate
+from .pair import as_close_as_before, evened
 from .reading import Region
 
 _SAMPLES = 7  # frames of a stroke that are read, its ends included
