@@ -36,7 +36,8 @@ def draw_hand(key: KeyFrame, side: int) -> Part | None:
         fit = replace(fit, joints=liberty(fit))
     pieces = Pieces(fit, fit.skin(key.pose[ELBOW[side], :2]))
     shape = _silhouette(pieces)
-    lines = (*_outline(pieces, shape), *_inner(pieces, shape))
+    inner = tuple(_inner(pieces, shape))
+    lines = (*_outline(pieces, shape), *inner)
     beside = shapely.multilinestrings([shapely.LineString(line.points) for line in lines])
     beside = beside.simplify(0.5).buffer(0.6 * _CROWDED * fit.unit, quad_segs=2)
     lines += tuple(
@@ -45,7 +46,7 @@ def draw_hand(key: KeyFrame, side: int) -> Part | None:
         if line.closed
         or (within(beside, line.points).mean() < 0.4 and length(line.points) > 0.06 * fit.unit)
     )
-    lines += tuple(clefts(pieces, shape, beside))
+    lines += tuple(clefts(pieces, shape, inner))
     skin = Region(shape, "skin", _colour(key, pieces))
     return Part(f"{SIDE_NAMES[side]} hand", shape, lines, (skin,))
 

@@ -1,8 +1,9 @@
 """Nails and creases, which tell the back of a hand from its palm."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+from scipy.spatial.distance import cdist
 from shapely.geometry.base import BaseGeometry
 
 from ...signing.hand.model import FLEX, hand_model
@@ -35,12 +36,13 @@ def markings(pieces: Pieces) -> Iterator[Line]:
                 yield Line(run, 0.42, detail=1)
 
 
-def clefts(pieces: Pieces, shape: BaseGeometry, drawn: BaseGeometry) -> Iterator[Line]:
+def clefts(pieces: Pieces, shape: BaseGeometry, drawn: Sequence[Line]) -> Iterator[Line]:
     """Between the knuckles of fingers that bend away, where no line is `drawn` yet. Without them
     the back of a fist is a lump."""
     fit = pieces.fit
     if fit.rotation[2, 2] < 0.45:
         return
+    taken = np.concatenate([fit.joints[:1, :2], *(line.points[::3] for line in drawn)])
     knuckles, bones = pieces.heads[3::3, :2], pieces.bones[3::3]
     for pair in (slice(first, first + 2) for first in range(3)):
         if unit(bones[pair])[:, 2].max() < 0.6:
@@ -49,7 +51,7 @@ def clefts(pieces: Pieces, shape: BaseGeometry, drawn: BaseGeometry) -> Iterator
         way = unit(unit(middle - fit.joints[0, :2]) + unit(bones[pair].mean(axis=0))[:2])
         points = middle + fit.unit * np.linspace(-0.1, 0.35, 46)[:, None] * way
         points = points[: np.argmin(np.r_[within(shape, points), False])][-20:]
-        if len(points) > 12 and not within(drawn, points[:-7]).any():
+        if len(points) > 12 and cdist(points, taken).min() > 0.075 * fit.unit:
             yield Line(points, 0.5)
 
 

@@ -37,7 +37,7 @@ def _digit(pieces: Pieces, digit: int) -> Iterator[np.ndarray]:
         for piece in own.tolist():
             shown[owner == piece] = _shows(pieces, points[owner == piece], piece)
         shown |= binary_closing(shown, np.ones(4))
-        eased = smooth(points[:-1], True, 3.0)
+        eased = smooth(points[:-1], True, 4.0)
         yield from visible_runs(np.r_[eased, eased[:1]], shown, 0)
 
 

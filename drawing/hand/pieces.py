@@ -29,7 +29,7 @@ RADII = np.array(
         (0.092, 0.076, 0.066, 0.057),
     ]
 )
-_KNUCKLE = 0.034  # how far a bent joint juts out
+_KNUCKLE = 0.027  # how far a bent joint juts out
 _WEB = 0.14  # the radius of the hollow between thumb and palm
 _ROUND = circle(np.zeros(2), 1, 32)
 

@@ -13,6 +13,8 @@ from .model import CHAINS
 
 _BLURRED = 0.5  # of the hand's usual sharpness in the clip
 _SURE = 0.5  # the probability of a handshape
+_OWN = 0.25  # the same by the key frame alone
+_END_ON = 0.8  # the share of the palm's length that lies in depth
 _FAR = 0.5  # palms between two opinions of a fingertip
 _ACROSS = 0.01  # shoulder widths between the bones of two fingers that lie across one another
 
@@ -28,7 +30,7 @@ def hand_doubts(
     doubts = []
     for side in active:
         trouble = _in_the_frame(track, index, measured.hands[side], side)
-        trouble = trouble or _in_the_reading(measured.verdicts.get(side), formed.get(side))
+        trouble = trouble or in_the_reading(measured.verdicts.get(side), formed.get(side))
         if trouble:
             doubts.append(f"In frame {index} the {SIDE_NAMES[side]} hand {trouble}.")
     if len(active) == 2 and not track.imported and meshed(measured.hands, track.shoulder_width):
@@ -60,15 +62,20 @@ def _in_the_frame(track: Track, index: int, hand: np.ndarray, side: int) -> str 
     return None
 
 
-def _in_the_reading(verdict: Verdict | None, formed: Formed | None) -> str | None:
+def in_the_reading(verdict: Verdict | None, formed: Formed | None) -> str | None:
     if verdict == "unread":
         return "could not be seen clearly, so its handshape is a guess"
     if verdict == "thumb from the pixels":
         return "seems to raise a thumb that tracking missed; check that it does"
     if verdict == "off the pixels":
         return "has fingers tracked where the picture shows none, so check its handshape"
-    if formed and formed.miss > _FAR:
-        return "takes its handshape from other frames, so check that the sign keeps it"
-    if formed and (formed.sureness < _SURE or formed.apart > _FAR):
+    if formed is None:
+        return None
+    palm = formed.landmarks[9] - formed.landmarks[0]
+    if verdict == "disputed" and abs(palm[2]) > _END_ON * np.linalg.norm(palm):
+        return "points at the camera, so check its handshape and which way it is drawn to face"
+    if formed.sureness < _SURE or formed.apart > _FAR:
         return "can be read in several ways, so check its handshape"
+    if formed.miss > _FAR or formed.own < _OWN:
+        return "takes its handshape from other frames, so check that the sign keeps it"
     return None

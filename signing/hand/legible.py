@@ -58,8 +58,9 @@ def _readability(hand: np.ndarray, turned: np.ndarray, telling: np.ndarray) -> n
     )  # a hook always hides part of itself
     # Four fingers side by side are one shape, which the nearest of them shows.
     separate = 1 - telling[1:].min() * _together(hand)
-    score = (1 - 0.4 * _flatness(hand)) * shown[:, 1:].max(axis=1)
+    score = shown[:, 1:].max(axis=1)
     score += 0.7 * separate * shown[:, 1:].sum(axis=1) / max(telling[1:].sum(), 1)
+    score *= 1 - 0.8 * _flatness(hand)  # see `_breadth`
     at_first = shown[_SIZES.argmin(), 0]  # the thumb of a flat hand is kept in view, but not sought
     score += 0.5 * np.minimum(shown[:, 0], max(at_first, 1 - _flatness(hand)))
     # A fist from straight behind is a lump.
@@ -109,8 +110,9 @@ def _flatness(hand: np.ndarray) -> float:
 def _breadth(hand: np.ndarray, turned: np.ndarray, lean: float | None) -> np.ndarray:
     """How well each turn shows a flat hand's face and length."""
     toward, facing = normal(hand)[2], normal(turned)[:, 2]
-    toward = toward if lean is None or abs(toward) > 0.4 else lean
-    ways = turned[:, 8::4].mean(axis=1)
-    length = np.linalg.norm(ways[:, :2], axis=1) / np.linalg.norm(ways, axis=1)
+    toward = toward if lean is None or abs(toward) > 0.24 else lean
+    ways = turned[:, 8::4] - turned[:, 5::4]
+    lengths = np.linalg.norm(ways[..., :2], axis=-1) / np.linalg.norm(ways, axis=-1)
+    length = (lengths.mean(axis=1) + lengths.min(axis=1)) / 2
     face = np.minimum(np.sign(toward) * facing, _LEAST_FACE)
-    return 2.2 * face + 1.4 * np.minimum(length, _ENOUGH)
+    return 2.2 * face + 1.4 * np.minimum(length, 0.9 * _ENOUGH)

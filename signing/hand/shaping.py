@@ -85,14 +85,13 @@ def _lean(
     hand: np.ndarray, side: int, others: Sequence[tuple[int, np.ndarray]], elbow: np.ndarray
 ) -> float:
     """Which side an edge-on hand should show: that of the hands which face as it does, or as its
-    mirror image, since two sides would suggest a twist. In a tie, a level hand shows the side
-    that keeps its wrist straight."""
+    mirror image, since two sides would suggest a twist. In a tie, a level hand shows its top,
+    unless it points at the viewer from a rising arm, when that would make it droop."""
     own = normal(hand)
     normals = np.array([normal(h) * (1 if s == side else (1, -1, -1)) for s, h in others])
-    arm = np.nan_to_num(hand[0, :2] - elbow) / np.linalg.norm(hand[9] - hand[0])
-    forward = (hand[0] - hand[9])[2] / np.linalg.norm(hand[9] - hand[0])
-    straight = forward * np.clip(arm @ own[:2], -1, 1) * own[1] ** 2
-    return float(normals[normals @ own > _ALIKE, 2].mean() + 0.2 * straight)
+    arm, way = np.nan_to_num(hand[0, :2] - elbow), hand[9] - hand[0]
+    rising = max(-arm[1], 0) / (np.linalg.norm(arm) + 1e-9) * (way[2] / np.linalg.norm(way)) ** 2
+    return float(normals[normals @ own > _ALIKE, 2].mean() + 0.25 * own[1] ** 3 * (1 - 2 * rising))
 
 
 def _sightings(

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from plain_hands import NUMBERS, PALM, WRIST, posed, raised, reading
 from signsketch.signing.hand.belief import beliefs, evidence, shared, supporting
-from signsketch.signing.hand.doubts import meshed
+from signsketch.signing.hand.doubts import in_the_reading, meshed
 from signsketch.signing.hand.evidence import Evidence
 from signsketch.signing.hand.form import Sighting
 from signsketch.signing.keyframe import Crop
@@ -96,6 +96,21 @@ def test_the_pixels_choose_between_the_two_networks(right):
     pixels.vote[75:] = 0  # over the palm, colour says nothing
     tip = Sighting([one], measured, right == "1", RIGHT, pixels).points[12, :2]
     assert np.linalg.norm(tip - posed(right)[12, :2]) < 0.35 * PALM
+
+
+@pytest.mark.parametrize(
+    ("shares", "drawn", "tip", "verdict", "doubt"),
+    [
+        ({"V": 1}, {"V": 1}, 0, "steady", None),
+        ({"V": 1}, {"V": 1}, 85, "disputed", "points at the camera"),
+        ({"S": 0.9, "1": 0.1}, {"1": 1}, 0, "steady", "from other frames"),
+        (dict.fromkeys("SV5", 1 / 3), dict.fromkeys("SV5", 1 / 3), 0, "steady", "several ways"),
+    ],
+)
+def test_a_doubt_names_its_cause(shares, drawn, tip, verdict, doubt):
+    formed = sighted(reading(shares, x=tip)).formed(believed(drawn)[0])
+    found = in_the_reading(verdict, formed)
+    assert found is None if doubt is None else doubt in found
 
 
 def test_only_fingers_that_lie_across_each_other_are_meshed():
