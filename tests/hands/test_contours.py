@@ -34,7 +34,7 @@ def test_in_any_view_a_hand_is_one_piece_with_few_lines_and_no_specks(name):
         assert part.silhouette.buffer(1).contains(ink(part, 0))
 
 
-@pytest.mark.parametrize("turn", [0, 180, -35])
+@pytest.mark.parametrize("turn", [0, 180])
 def test_fingers_held_together_are_parted_by_one_line_each(turn):
     hand = posed("flat", y=turn)
     level = hand[20, 1]

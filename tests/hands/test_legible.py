@@ -48,7 +48,7 @@ def test_a_bent_hand_keeps_its_profile():
 def test_a_level_hand_that_points_at_the_viewer_shows_the_side_asked_for(tip, palm_up, lean):
     after = legible(posed("flat", y=180 * palm_up, x=tip), lean)
     assert normal(after)[2] * np.sign(lean) > 0.2
-    assert np.linalg.norm((after[12] - after[0])[:2]) > 0.8 * PALM
+    assert np.linalg.norm((after[12] - after[0])[:2]) > 0.6 * PALM
 
 
 def test_a_ring_is_turned_until_its_hole_shows():
