@@ -10,12 +10,13 @@ from functools import cached_property
 import cv2
 import numpy as np
 import shapely
+from scipy.spatial.distance import cdist
 from shapely.geometry.base import BaseGeometry
 
 from ...signing.hand.fit import HandFit
 from ...signing.hand.model import CHAINS, WRIST_END, hand_model
 from ..curves import circle, unit
-from ..pen import area, rounded, within, wrapped
+from ..pen import area, rounded, wrapped
 from .strokes import RESOLUTION, smooth
 
 PALM = 15  # the pieces before it are the phalanges, three to a digit, thumb first
@@ -76,7 +77,7 @@ class Pieces:
         palm = self.skin[_in_palm() & (hand_model().rest[:, 1] > 0.1)]
         points = np.r_[axes.reshape(-1, 3), palm[::2]] / self.fit.unit
         owners = np.eye(16)[np.minimum(np.arange(len(points)) // 6, PALM)]
-        meet = np.exp(-(((points[:, None, :2] - points[:, :2]) / 0.13) ** 2).sum(axis=-1)) + 1e-30
+        meet = np.exp(-cdist(points[:, :2], points[:, :2], "sqeuclidean") / 0.13**2) + 1e-30
         ahead = owners.T @ (meet * (points[:, 2] - points[:, None, 2])) @ owners
         weight = owners.T @ meet @ owners
         # Two digits that lie level settle it as wholes, or their border would hop to and fro.
@@ -90,7 +91,8 @@ class Pieces:
         """(N, 16): whether each point lies in each piece, grown by `margin` palms."""
         if margin not in self._grown:
             self._grown[margin] = shapely.buffer(self.shapes, margin * self.fit.unit, quad_segs=2)
-        return np.column_stack([within(shape, points) for shape in self._grown[margin]])
+            shapely.prepare(self._grown[margin])
+        return shapely.contains_xy(self._grown[margin], points[:, :1], points[:, 1:2])
 
     def along(self, points: np.ndarray) -> np.ndarray:
         """(N, 15): where each point lies beside each phalanx, from 0 at its base to 1."""

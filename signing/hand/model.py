@@ -22,6 +22,7 @@ THUMB_SPREAD = 21  # at the thumb's second joint
 PROPORTIONS = slice(22, 27)  # logarithms: palm width, the three phalanges, the thumb
 PARAMETERS = 27
 WRIST_END = 0.05  # palm lengths past the wrist joint, where the hand ends and the arm begins
+_CROSS = np.cross(np.eye(3), np.eye(3)[:, None]).reshape(3, 9)  # from an axis to its matrix
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:
@@ -30,7 +31,7 @@ def _unit(vectors: np.ndarray) -> np.ndarray:
 
 def turn(axis: np.ndarray, angle: np.ndarray) -> np.ndarray:
     """Rotation matrices about unit (..., 3) axes, broadcast against the angles."""
-    cross = np.cross(np.eye(3), axis[..., None, :])
+    cross = (axis @ _CROSS).reshape(*axis.shape, 3)
     angle = np.asarray(angle)[..., None, None]
     return np.eye(3) + np.sin(angle) * cross + (1 - np.cos(angle)) * (cross @ cross)
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
-from scipy.linalg import block_diag
 
 from ..keyframe import Crop
 from ..landmarkers import Landmarkers
@@ -69,7 +68,9 @@ class Region:
 
     def axes(self, mirror: bool = False) -> np.ndarray:
         """(3, 3): the patch's directions in the frame, as columns."""
-        return block_diag(_turn(self.angle) * (-1 if mirror else 1, 1), 1)
+        axes = np.eye(3)
+        axes[:2, :2] = _turn(self.angle) * (-1 if mirror else 1, 1)
+        return axes
 
     def _mapping(self, mirror: bool) -> tuple[float, np.ndarray, np.ndarray]:
         step = self.side / INPUT
