@@ -33,7 +33,8 @@ def cleared(
     """The lines of body, upper arms and hair, stopped short of the nearer hands.
 
     A contour, such as a collar or an outline as wide as `outline`, stops only for fingers and for
-    a start hand, or the hand would float.
+    a start hand, or the hand would float. The hair's outline and the hairline stop only for a
+    start hand, or the head would be open.
     """
     arms = forearms(stack)
 
@@ -63,19 +64,19 @@ def cleared(
         if placed.is_body_or_arm and bridges and len(points) < _BETWEEN * pen:
             continue
         middle = points[len(points) // 2]
-        if placed.part.name == "hair" and any(_held(middle, h) for h in {*hands[0], *hands[1]}):
+        is_strand = placed.part.name == "hair" and line.width < FINE * outline
+        if is_strand and any(_held(middle, hand) for hand in {*hands[0], *hands[1]}):
             continue
         crease = placed.is_limb and free.any() and any(ends)
         if crease and len(points) < (_ON_HAND if any(hands) else _ON_ARM) * pen:
             continue
         if bool(hands[0]) != bool(hands[1]):  # a line that gave up both ends would be adrift
             way = 1 if hands[0] else -1
-            is_contour = placed.is_body_or_arm or line.width > FINE * outline
             tip = points[::way][: int(_TRIM * pen)]
             clear = np.ones(len(tip), bool)
             for hand in hands[0] + hands[1]:
-                if hand.light or not is_contour or len(points) > _LINK * pen:
-                    clear &= outside(tip, halo(hand, is_contour and not hand.light))
+                if hand.light or is_strand or (placed.is_body_or_arm and len(points) > _LINK * pen):
+                    clear &= outside(tip, halo(hand, not (is_strand or hand.light)))
             if cut := int(np.append(clear, True).argmax()):
                 points = points[::way][cut:][::way]
                 if len(points) < max((_DASH if free.any() else _STUMP) * pen, 2):

@@ -51,7 +51,7 @@ def compose(
     # Between fingers, strands and collars would read as more fingers; but hair shows between hands.
     bold = [a for a, p in zip(areas, stack, strict=True) if p.is_hand and not p.light]
     webs = {
-        "hair": shapely.union_all(shapely.convex_hull(hands)),
+        "hair": _webbed(hands, 5 * pen),
         "body": _webbed(hands, 7 * pen) | _webbed([shapely.union_all(bold)], 6 * pen),
     }
     for index, placed in enumerate(stack):
@@ -64,7 +64,7 @@ def compose(
             if placed.light or stack[other].is_hand or not stack[other].light
         ]
         if placed.part.name == "face":
-            nearer += _lost_eyes(placed.part, nearer)
+            nearer += _lost_features(placed.part, nearer)
         layer = _layer_of(placed)
         view = window if placed.window is None else _within(placed.window, window)
         colour = _START_PENS[style.start][0] if placed.light else INK
@@ -103,14 +103,23 @@ def _pen_line(run: np.ndarray, width: float, light: bool, style: Style) -> PenLi
     return PenLine(run, width * thinning, colour, light and style.start == "dashed")
 
 
-def _lost_eyes(face: Part, nearer: Sequence[BaseGeometry]) -> list[BaseGeometry]:
-    """What is left of an eye that is mostly hidden would be only scraps, so it is hidden too."""
+def _lost_features(face: Part, nearer: Sequence[BaseGeometry]) -> list[BaseGeometry]:
+    """What is left of an eye or a mouth that is mostly hidden is scraps, so it is hidden too."""
     _, top, _, bottom = face.silhouette.bounds
-    lost = []
-    for eye in (region.shape for region in face.regions if region.material == "white"):
-        over = shapely.union_all([cover for cover in nearer if shapely.intersects(cover, eye)])
-        if eye.centroid.y < 0.35 * top + 0.65 * bottom and hidden_share(eye, over) > 0.5:
-            lost.append(eye.buffer(0.035 * (bottom - top)))
+    height, nose = bottom - top, 0.35 * top + 0.65 * bottom
+
+    def hidden(shape: BaseGeometry) -> float:
+        return hidden_share(shape, shapely.union_all([c for c in nearer if c.intersects(shape)]))
+
+    whites, inks = ([r.shape for r in face.regions if r.material == m] for m in ("white", "ink"))
+    lost = [
+        eye.buffer(0.035 * height) for eye in whites if eye.centroid.y < nose and hidden(eye) > 0.5
+    ]
+    mouth = max(inks, key=lambda shape: shape.centroid.y, default=None)
+    if mouth is not None and mouth.centroid.y > nose:
+        left, upper, right, lower = mouth.bounds
+        lips = shapely.box(left, upper - 0.045 * height, right, lower + 0.07 * height)
+        lost += [lips] * (hidden(lips) > 0.7)
     return lost
 
 

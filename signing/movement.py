@@ -1,7 +1,6 @@
 """Classify the movement of a stroke. docs/segmentation.md gives the rules in words."""
 
 from collections.abc import Callable
-from typing import Literal
 
 import numpy as np
 
@@ -196,14 +195,15 @@ def _in_place(hand: HandCourse) -> LocalKind:
     return "bend" if bends else "wiggle" if hand.flexes >= 2 else "change"
 
 
-def _on_the_way(
-    hand: HandCourse, moving: list[HandCourse], kind: MovementKind
-) -> Literal["wiggle"] | None:
+def _on_the_way(hand: HandCourse, moving: list[HandCourse], kind: MovementKind) -> LocalKind | None:
     # Turning a hand changes its tracked shape too. Two hands bear each other out.
     claws = sum(one.clawings for one in moving if one.twist < _TWIST and one.clawings >= 2) >= 4
     wiggles = claws or hand.ripples >= 6 or (hand.flexes >= 6 and hand.twist < 2 * _TWIST)
     on_course = kind in ("line", "arc") and len(hand.turns) <= 2
-    return "wiggle" if on_course and wiggles and not hand.flickers else None
+    if not (on_course and wiggles) or hand.flickers:
+        return None
+    stiff = max(hand.flexes, hand.clawings) < 2
+    return "bend" if stiff and hand.nod > _FLOURISH else "wiggle"
 
 
 def _depth(hand: HandCourse, kind: MovementKind) -> Depth | None:

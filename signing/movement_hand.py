@@ -150,6 +150,12 @@ class HandCourse:
         return max(counts[1:])
 
     @cached_property
+    def folds(self) -> bool:
+        """Whether its four fingers fold and open as one, like a wing."""
+        fingers = self.reach[:, 1:]
+        return bool(np.ptp(fingers, axis=0).min() > 0.4 and np.corrcoef(fingers.T).min() > 0.85)
+
+    @cached_property
     def clawings(self) -> int:
         """How often its four fingers curve or straighten together, too slightly to count as
         flexes. None if a finger goes all the way, as it does when the tracker slips."""

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import shapely
 from shapely.geometry.base import BaseGeometry
 
 from ...signing.masks_survey import probe
@@ -12,6 +11,7 @@ from ..body.study import Study
 from ..curves import spread, through
 from ..figure import Line, Region
 from ..pen import area, bowed, kept, rounded, within
+from .brush import ink, swelling
 from .mesh import Face
 
 _WHISKER = 0.42
@@ -105,13 +105,11 @@ def _moustache(face: Face, beard: Beard) -> list[Line | Region]:
             ),
             30,
         )
-        shape = rounded(area(np.vstack([upper, lower[::-1]])), 0.05, 0.05)
         if beard.dark:
-            gaps = shapely.multilinestrings(
-                [((upper[i] + lower[i + 5]) / 2, lower[i + 5] + (0, 0.1)) for i in (5, 13)]
-            )
-            marks.append(Region(shape.difference(gaps.buffer(0.03)), "ink"))
+            spine = 0.45 * upper + 0.55 * lower
+            marks.append(ink(swelling(spine, (0.5, 0.68, 0.66, 0.5, 0.28, 0.0))))
         else:
+            shape = rounded(area(np.vstack([upper, lower[::-1]])), 0.05, 0.05)
             marks += [Region(shape, "hair", beard.colour), Line(upper, 0.5)]
             marks += [Line(np.linspace(upper[i], lower[i + 6], 6), _WHISKER) for i in (1, 7, 13)]
     return marks

@@ -15,7 +15,6 @@ from .hair_rays import CROWN, DIRECTIONS, FAN, SIDE, STEP, side_rays
 from .hair_strands import (
     brushed_to,
     hairline,
-    has_forelock,
     has_temples,
     is_cut_short,
     lock_edges,
@@ -41,7 +40,7 @@ def face_opening(study: Study, hair: Hair) -> BaseGeometry:
     skin = jaw.union(area(hairline(hair, ears + np.array([0, 0.03]))))
     if has_temples(hair):
         skin = skin.union(wrapped(face.across(33, 123)).buffer(0.45).intersection(whole))
-        skin = skin if has_forelock(hair) else rounded(skin, 0, 1.7)
+        skin = skin if hair.lie == "fringe" else rounded(skin, 0, 1.7)
     else:
         skin = skin.union(wrapped(face.across(70, 33, 123)).buffer(0.45).intersection(whole))
         skin = rounded(skin, 3, 4.5) if hair.kind == "scarf" else _eased_sides(skin, level)

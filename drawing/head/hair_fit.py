@@ -18,6 +18,7 @@ from .hair_rays import (
     DROPS,
     FAN,
     FEW,
+    PITCH,
     RADII,
     SIDE,
     STEP,
@@ -31,6 +32,7 @@ Lie = Literal["swept", "tufted", "parted", "fringe"]
 _SIDES = (-1, 1)
 _FRONT = np.arange(CROWN - 13, CROWN + 14)  # the rays over the forehead
 _HIGH_BROW = 7.0  # a hairline above this is one of hair that is combed back
+_JAW = 11.0  # how far down the side of the head its corner lies
 _GABLE = 7.0  # the width of a parted hairline, a centimetre below its peak, is less than this
 
 
@@ -71,7 +73,8 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
     inner = _hairline(rays, odds, outer)
     falls = like.falls if like else hair_falls(study, rays, odds, cover)
     kind = like.kind if like else hair_kind(study, rays, cover, inner, outer, falls)
-    if kind in HAIRLESS:
+    mop = kind == "curls" and 0 < falls[1].rays * PITCH < _JAW  # hanging, it would be a bob
+    if kind in HAIRLESS or mop:
         falls = dict.fromkeys(_SIDES, Fall())
     elif kind == "scarf":
         falls = dict.fromkeys(_SIDES, Fall(SIDE - 10, ear=False))
@@ -88,6 +91,9 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
     inner[TOP] = _tidied(rays, inner, parting, "swept" if kind == "curls" else lie)
     if not falls[1].rays and kind == "hair":  # in outline, short hair looks taller than it is
         outer -= 0.35 * np.maximum(outer - rays.skull - 1.5, 0)
+    if lie == "tufted" and kind in ("hair", "cropped"):  # a deep band of it would be a cap
+        excess = np.maximum(outer - inner - 3.5, 0) * np.cos(ANGLES).clip(0) ** 2
+        inner, outer = inner + 0.2 * excess, outer - 0.25 * excess
     if kind not in HAIRLESS:
         outer[TOP] = np.maximum(outer, inner + 0.7 + 0.7 * np.cos(ANGLES))[TOP]
     if like:

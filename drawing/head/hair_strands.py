@@ -13,7 +13,7 @@ from .hair_rays import CROWN, FAN, PITCH, SIDE, side_rays
 
 _JAW = int(7 / PITCH)  # the ray down the side at which a lock leaves the head
 _STRAND = 0.42
-_TUFTS = 6
+_SHAVED = 3.8  # a band of cropped hair that is deeper than this would be a cap if it were stippled
 
 
 def strands(hair: Hair) -> list[Line]:
@@ -26,7 +26,7 @@ def strands(hair: Hair) -> list[Line]:
         curves = [parting, *_combed(hair, -1), *_combed(hair, 1)]
     elif not is_cut_short(hair):
         curves = [*_brushed(hair), *_short_sides(hair)]
-    elif hair.kind == "cropped":
+    elif hair.kind == "cropped" and _thickness(hair, CROWN) < _SHAVED:
         curves = list(_stubble(hair))
     else:
         curves = [*_tufts(hair), *_short_sides(hair)]
@@ -42,13 +42,6 @@ def has_temples(hair: Hair) -> bool:
     return hair.lie != "parted" and hair.kind in ("hair", "cropped")
 
 
-def has_forelock(hair: Hair) -> bool:
-    """Whether pointed locks fall on the forehead."""
-    return has_temples(hair) and (
-        hair.lie == "fringe" or (is_cut_short(hair) and hair.kind == "hair")
-    )
-
-
 def hairline(hair: Hair, ears: np.ndarray) -> np.ndarray:
     """From one to the other of two points on the face's outline, before the ears."""
     if not has_temples(hair):
@@ -62,10 +55,6 @@ def hairline(hair: Hair, ears: np.ndarray) -> np.ndarray:
         splits, notches = _fringe_splits(hair)
         leans = np.sign(2 * hair.sweep + splits[1:] + splits[:-1] - 1)
         front = pointed(forelock(hair, 0.45, hair.sweep), splits, notches, leans)
-    elif has_forelock(hair):
-        front = pointed(
-            forelock(hair, 0.3, 1.3 * brushed_to(hair)), *_tuft_splits(), brushed_to(hair)
-        )
     else:
         left, right = temples(hair)
         middle = hair.at(np.array(CROWN), 0.0) + np.array([0, 0.25])
@@ -122,10 +111,6 @@ def _fringe_splits(hair: Hair) -> tuple[np.ndarray, np.ndarray]:
     return cuts(count), notches
 
 
-def _tuft_splits() -> tuple[np.ndarray, np.ndarray]:
-    return cuts(_TUFTS), 0.85 + 0.08 * uneven(_TUFTS + 1)
-
-
 def _fringe(hair: Hair) -> Iterator[np.ndarray]:
     """Each split between two locks runs on up toward the crown, and a strand lies on each lock."""
     sheet, (splits, notches) = forelock(hair, 0.45, hair.sweep), _fringe_splits(hair)
@@ -136,15 +121,15 @@ def _fringe(hair: Hair) -> Iterator[np.ndarray]:
 
 
 def _tufts(hair: Hair) -> Iterator[np.ndarray]:
-    """Short strokes in two ranks, which fall from a whorl on the crown."""
-    sheet, (splits, notches) = forelock(hair, 0.3, 1.3 * brushed_to(hair)), _tuft_splits()
-    for split, notch, chance in zip(splits, notches, uneven(_TUFTS + 5)[4:], strict=True):
-        yield sheet(split, np.linspace(0.45 + 0.2 * chance, notch, 16))
-    for middle, chance in zip((splits[1:] + splits[:-1]) / 2, uneven(_TUFTS), strict=True):
-        yield sheet(middle, np.linspace(0.12 + 0.2 * chance, 0.5 + 0.25 * chance, 16))
-    for first, last, share in ((-2, 7, 0.8), (5, 15, 0.72)):
-        rays = CROWN + brushed_to(hair) * np.linspace(first, last, 12)
-        yield eased(hair.at(rays, share - np.linspace(0, 0.12, 12)), 2)
+    """Short strokes in two ranks, which rise from the hairline and lean to one side."""
+    lean = brushed_to(hair)
+    for count, low, high in ((9, 0.0, 0.42), (8, 0.45, 0.85)):
+        for offset, chance in zip(
+            np.linspace(-1.7, 1.5, count) * count, uneven(count), strict=True
+        ):
+            rays = CROWN + lean * (offset + np.array([0, 0.3, 3]))
+            top = high - 0.14 * chance
+            yield bowed(*hair.at(rays, np.array([low, 0.35 * low + 0.65 * top, top])))
 
 
 def _short_sides(hair: Hair) -> Iterator[np.ndarray]:

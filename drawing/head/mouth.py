@@ -37,7 +37,9 @@ def draw_mouth(study: Study, frown: bool) -> Marks:
     clenched = filled or teeth > max(_BOTH_ROWS, parted - 0.7)
     middle, size = corners.mean(axis=0), (1 - 0.22 * pursed, 1 + 0.12 * pursed)
     if clenched:
-        size = (1.08, min(1.15, 1.4 / max(parted, 1)))
+        size = (1.08, 1.45 / max(parted, 1))
+    elif parted > 1:  # in solid black, an open mouth looks wider open than it is
+        size = (size[0], size[1] * parted**-0.45)
     upper, lower, top, bottom = (
         middle + (lip - middle) * size for lip in (upper, lower, top, bottom)
     )
@@ -47,35 +49,47 @@ def draw_mouth(study: Study, frown: bool) -> Marks:
         for lip in (upper, lower, top, bottom)
     )
     gap = float((lower - upper)[len(upper) // 2, 1])
+    if clenched:
+        return _bared(upper, lower)
     marks: Marks = [
         Line(spread(top, 40, 0.08, 0.92), 0.33, detail=1),
         Line(spread(bottom, 24, 0.2 - 0.12 * pursed, 0.8 + 0.12 * pursed), 0.45),
     ]
-    if gap < 0.32 or (gap < 0.5 and darkest > _UNLIT):  # the mesh parts lips that only look full
+    # The mesh parts lips that only look full, and those that a finger lies on.
+    covered = study.clear(np.vstack([upper, lower])).mean() < 0.7
+    if covered or gap < 0.32 or (gap < 0.5 and darkest > _UNLIT):
         return [*marks, ink(swelling((upper + lower) / 2, (0.1, 0.1, 0.17, 0.17, 0.1, 0.1)))]
     opening = area(np.vstack([upper, lower[::-1]]))
     if not teeth:
         return [*marks, ink(opening.buffer(0.07, quad_segs=3))]
-    if clenched:
-        return [*marks, *_teeth(opening, opening), *_bite(upper, lower)]
     row = area(np.vstack([upper, (upper + np.array([0, max(teeth, 0.6)]))[::-1]]))
     return [*marks, *_teeth(opening, row)]
 
 
-def _teeth(opening: BaseGeometry, row: BaseGeometry) -> Marks:
+def _teeth(opening: BaseGeometry, row: BaseGeometry, lip: float = 0.15) -> Marks:
     """Teeth in a dark mouth, whose corners they do not reach."""
     left, top, right, bottom = opening.bounds
     corner = 0.11 * (right - left)
     row = row & opening & shapely.box(left + corner, top, right - corner, bottom)
     row = rounded(row, 0, 0.15)
-    return [Region(row, "white"), ink(opening.buffer(0.15, quad_segs=3).difference(row))]
+    return [Region(row, "white"), ink(opening.buffer(lip, quad_segs=3).difference(row))]
 
 
-def _bite(upper: np.ndarray, lower: np.ndarray) -> Marks:
-    """Where two rows of teeth meet, and a hint of single teeth."""
-    tops, bottoms = (spread(lip, 3, 0.32, 0.68) for lip in (upper, lower))
-    gaps = [Line(np.linspace(*ends, 8), 0.2, detail=1) for ends in zip(tops, bottoms, strict=True)]
-    return [Line(spread(0.45 * upper + 0.55 * lower, 24, 0.08, 0.92), 0.3), *gaps]
+def _bared(upper: np.ndarray, lower: np.ndarray) -> Marks:
+    """Lips drawn back from two rows of teeth are one line, with a touch of shade below.
+
+    They are squared, or the mouth would smile.
+    """
+    bite, half = (upper + lower) / 2, (lower - upper)[len(upper) // 2] / 2
+    bite[:, 1] += 0.3 * np.linspace(-1, 1, len(bite)) ** 2
+    across = np.interp(bite[:, 0], bite[[0, -1], 0], (-1, 1))
+    half = np.outer((1 - np.abs(across) ** 2.6) ** 0.7, half)
+    opening = area(np.vstack([bite - half, (bite + half)[::-1]]))
+    return [
+        *_teeth(opening, opening, 0.115),
+        Line(spread(bite + 0.15 * half, 24, 0.1, 0.9), 0.26),
+        Line(spread(bite + half, 16, 0.35, 0.65) + np.array([0, 0.75]), 0.4),
+    ]
 
 
 def _inside(study: Study) -> tuple[float, float]:

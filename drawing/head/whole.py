@@ -43,8 +43,7 @@ def draw_head(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
     skin = face_opening(study, hair)
     edge = sharp_rim(skin)
     jaw = (edge[:, 1] > -0.8) | (hair.kind == "scarf")
-    # The hairline is a strand of the hair, so that it too is left out between fingers.
-    hairline = kept(edge, ~jaw | np.roll(~jaw, 1) | np.roll(~jaw, -1), 0.5, 0.54)
+    hairline = kept(edge, ~jaw | np.roll(~jaw, 1) | np.roll(~jaw, -1), 0.5, 0.56)
     parts = [of_hair(*drawn) for drawn in _behind_face(study, hair, hairline)]
     for side, fall in hair.falls.items():
         if fall.ear and side * face.yaw < 0.25:

@@ -63,9 +63,20 @@ def wavy(course: Gesture, tip: np.ndarray, span: float, rate: float) -> Gesture 
     count = min(count, 6)
     line = _at_least(line, (0.11 * count + 0.15) * span)
     line = line + spread(steady, 9).mean(axis=0) - line.mean(axis=0)  # where the fingertip scrubs
+    return _waved(line, count, np.sign(aside[turns[1]] - aside[turns[0]]) * height, span)
+
+
+def flapping(course: Gesture, span: float) -> Gesture:
+    """The wavy arrow of a hand that flaps from the wrist, in depth as often as not."""
+    line = _at_least(spread(course.curve, 64), 0.6 * span)
+    return _waved(line, int(np.clip(length(line) / (0.2 * span), 4, 6)), 0.06 * span, span)
+
+
+def _waved(line: np.ndarray, count: int, height: float, span: float) -> Gesture:
+    normals = perpendicular(unit(np.gradient(line, axis=0)))
     straight = 0.15 * span / length(line)  # under the head
     phase = np.minimum(np.linspace(0, 1 / (1 - straight), 64), 1) * count * np.pi
-    wave = np.sign(aside[turns[1]] - aside[turns[0]]) * height * np.sin(phase)
+    wave = height * np.sin(phase)
     return Gesture("arrow", line + normals * gaussian_filter1d(wave, 1)[:, None], WAVE)
 
 
@@ -202,6 +213,14 @@ def wiggle(hand: np.ndarray, span: float) -> Gesture:
     pointing = unit(tips - hand[0, :2])
     half = perpendicular(pointing) * 0.125 * span
     return Gesture("wiggle", tips + 0.1 * span * pointing + np.array([-half, half]), 2)
+
+
+def fold(hand: np.ndarray, span: float) -> Gesture:
+    """An arc to and fro past the fingertips, as they swing about the knuckles."""
+    tips = hand[[8, 12, 16, 20], :2].mean(axis=0)
+    pointing, arc = unit(tips - hand[0, :2]), np.linspace(-0.8, 0.8, 24)
+    curve = np.outer(np.cos(arc) - 0.5, pointing) + np.outer(np.sin(arc), perpendicular(pointing))
+    return Gesture("both_ways", tips + 0.28 * span * curve, 4)
 
 
 def _simplest_curve(path: np.ndarray, span: float, most: int) -> tuple[np.ndarray, int]:

@@ -92,9 +92,12 @@ def _step_marks(sign: Sign, step: Step, landmark: str, room: Room) -> list[Mark]
         plain = {m.side for m in marks if m.side is not None and len(m.points) < gestures.WAVE}
         # With the poses side by side, the arrows lie on the start and their zigzags on the end.
         at = Room(sign, replace(step, start=step.end), room.part) if marks and room.apart else room
+        # One hand may hide the other's fingers.
+        folds = not marks and any(hand_course(sign, step, s).folds for s in movement.moving)
+        gesture = gestures.fold if folds else gestures.wiggle
         for side in sorted(plain) if marks else movement.moving:
             if has_hand(at.key, side):
-                marks += place(at, [(side, gestures.wiggle(at.key.drawn_hand(side), at.span))])
+                marks += place(at, [(side, gesture(at.key.drawn_hand(side), at.span))])
     # A hand that scrubs or wiggles along its way comes to rest, but does not land.
     lands = movement.local is None and all(len(mark.points) < gestures.WAVE for mark in marks)
     return marks + contact_marks(sign, step, room) if lands else marks
@@ -158,8 +161,9 @@ def _gesture(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
     if movement.kind == "repeat" and movement.depth:
         return gestures.in_depth(path[-1:], 1.25 * span, movement.depth, outward)
     returns = np.linalg.norm(path[-1] - path[0]) < 0.4 * length(path)
+    bends = movement.local == "bend"
     nods = movement.local == "change" and len(hand_course(sign, step, side).turns) >= 3
-    if movement.kind == "repeat" or nods or (movement.local == "bend" and returns):
+    if movement.kind == "repeat" or nods or (movement.kind == "local" and bends and returns):
         return _cycle(sign, step, side, path)
     across, down = np.abs(path[-1] - path[0]) / span
     if movement.depth and across < 0.3 and down < 0.6:  # a wider sweep speaks for itself
@@ -170,6 +174,8 @@ def _gesture(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
     sweep = gestures.sweep(
         path, span, bend=0.05 if movement.kind == "arc" else 0.14 + 0.1 * straight
     )
+    if bends and movement.kind != "local":
+        return gestures.flapping(sweep, span)
     return (tip is not None and gestures.wavy(sweep, tip, span, sign.track.rate)) or sweep
 
 

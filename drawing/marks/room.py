@@ -10,7 +10,7 @@ from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
 
 from ...signing.keyframe import CANVAS, KeyFrame
-from ...signing.landmarks import ELBOW, SHOULDER, SIDES
+from ...signing.landmarks import EAR, ELBOW, SHOULDER, SIDES
 from ...signing.sign import Sign
 from ..curves import length, spread
 from ..poses import (
@@ -60,6 +60,9 @@ class Room:
         hair = translate(face.buffer(0.08 * self.span), 0, -0.09 * self.span)
         pit = self.key.pose[SHOULDER, :2].mean(axis=0)
         self.middle = pit[0]
+        roots = self.key.pose[EAR, :2]
+        tips = roots + 0.2 * (roots - roots.mean(axis=0))
+        ears = [shapely.Point(tip).buffer(0.07 * self.span, 2) for tip in tips]
         collar = shapely.LineString([face_centre(self.key), pit]).buffer(0.2 * self.span)
         # A mark may cross the head where a hand does, but has no business there elsewhere.
         passed = [gaps for s in sign.movement.moving if (gaps := self.courses[s]) is not None]
@@ -74,6 +77,7 @@ class Room:
             ([collar], 0.35),
             # Along an outline, a mark's halo would rub it out.
             ([_outlines(self.key)], 0.22),
+            ([_jaw(face, self.span), *ears], 1.1),
             # These show if the user asks for the other layout.
             ([features_area(unseen)], 0.3),
             ([hand_area(unseen, side) for side in SIDES], 0.25 * self.apart),
@@ -146,6 +150,16 @@ def _swept(hands: np.ndarray | None) -> np.ndarray | None:
 
 def _distances(free: np.ndarray) -> np.ndarray | None:
     return None if free.all() else _CELL * cv2.distanceTransform(free, cv2.DIST_L2, 3).ravel()
+
+
+def _jaw(face: BaseGeometry, span: float) -> BaseGeometry:
+    """The outline of cheeks and chin, in pieces that enclose nothing."""
+    rim = shapely.get_coordinates(face.segmentize(0.1 * span))
+    _, top, _, bottom = face.bounds
+    sides = np.stack([rim[:-1], rim[1:]], axis=1)
+    lower = sides[sides[..., 1].mean(axis=1) > 0.75 * top + 0.25 * bottom]
+    pieces = shapely.buffer(shapely.linestrings(lower), 0.025 * span, quad_segs=1)
+    return shapely.geometrycollections(pieces)
 
 
 def _outlines(key: KeyFrame) -> BaseGeometry:

@@ -93,3 +93,9 @@ def test_fluttering_hands_leave_out_a_pose_in_which_only_one_has_closed(curl, ch
     right, left = Script(SIDE).move(curl=curl), Script(SIDE).move(curl=1)
     step = whole_step(acted_sign("local", right, left, local="wiggle", handshape_changes=changes))
     assert (step.start, step.end) == (0, shown)
+
+
+def test_an_arrow_along_the_chin_leaves_its_outline_whole():
+    sign = acted_sign("line", Script((-0.4, -0.2)).move((0.3, -0.2)))
+    (mark,) = plan_marks(sign)
+    assert not mark_area(mark, SHAFT).intersects(face_area(sign.end).exterior)

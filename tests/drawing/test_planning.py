@@ -136,6 +136,20 @@ def test_a_wiggle_is_a_zigzag_beyond_the_fingertips():
     assert max(y for _, y in mark.points) < sign.end.hands[RIGHT, :, 1].min()
 
 
+def test_fingers_that_fold_and_open_together_get_an_arc_to_and_fro():
+    sign = acted_sign("local", Script(SIDE).move(curl=0.8).move(curl=0), local="wiggle")
+    (mark,) = plan_marks(sign)
+    assert mark.kind == "both_ways" and len(mark.points) > 2
+
+
+def test_a_hand_that_flaps_on_its_way_gets_a_wavy_arrow_alone():
+    (mark,) = plan_marks(acted_sign("line", Script(SIDE).move((0.3, 0.3)), local="bend"))
+    assert (
+        mark.kind == "arrow"
+        and (np.diff(np.sign(np.diff(mark.points, axis=0)[:, 1])) != 0).sum() >= 4
+    )
+
+
 def test_a_touch_at_the_end_gets_a_star_near_it():
     sign = acted_sign("line", Script(SIDE).move((0, -0.1)), contacts=((RIGHT, 13),))
     arrow, star = plan_marks(sign)

@@ -144,11 +144,23 @@ def test_a_strand_stops_short_of_the_palm_but_a_neckline_meets_it():
     assert gap([(200, 460), (560, 460)], weight=0.85) < 1
 
 
-@pytest.mark.parametrize("weight", [0.45, 0.9])
-def test_no_hair_shows_in_the_c_of_a_hand(weight):
+@pytest.mark.parametrize("weight", [0.45, 0.56, 0.9])
+def test_outline_and_hairline_show_in_the_c_of_a_hand_but_no_strand(weight):
     shape = shapely.box(400, 400, 600, 560) - shapely.box(440, 430, 600, 530)
     hair = part("hair", [(480, 410), (480, 550)], weight=weight)
-    assert not inked("Hair", hair, part("left hand", shape=shape))
+    assert bool(inked("Hair", hair, part("left hand", shape=shape))) == (weight > 0.5)
+
+
+def test_the_outline_of_the_hair_meets_a_finger():
+    assert gap([(200, 320), (560, 320)], name="hair", weight=0.8) < 1
+
+
+@pytest.mark.parametrize(("hand_to", "shown"), [(460, True), (482, False)])
+def test_a_mouth_that_is_mostly_hidden_leaves_no_scraps(hand_to, shown):
+    lips = (Region(shapely.box(420, 470, 500, 473), "ink"),)
+    shape = shapely.box(380, 300, 540, 520)
+    face = part("face", [(425, 481), (499, 481)], shape=shape, regions=lips)
+    assert bool(items("Face", face, solid("left hand", 300, 440, hand_to, 600))) == shown
 
 
 def test_the_outline_of_the_hair_shows_beside_a_raised_finger():

@@ -7,13 +7,14 @@ from posed_signers import posed
 from scipy.signal import find_peaks
 from signsketch.drawing.body.looks import own_looks
 from signsketch.drawing.body.study import study_of
-from signsketch.drawing.figure import Region
+from signsketch.drawing.figure import Line, Region
 from signsketch.drawing.head.face import draw_features
 from signsketch.drawing.head.hair import draw_hair, face_opening
 from signsketch.drawing.head.hair_fit import fit_hair
 from signsketch.drawing.head.hair_grain import sweep, waviness
+from signsketch.drawing.head.hair_kind import Fall
 from signsketch.drawing.head.hair_locks import between, cuts, pointed
-from signsketch.drawing.head.hair_strands import strands
+from signsketch.drawing.head.hair_strands import hairline, strands
 from signsketch.drawing.head.mesh import AVERAGE
 from signsketch.drawing.head.mouth import draw_mouth
 from signsketch.drawing.head.whole import draw_head
@@ -142,6 +143,36 @@ def test_teeth_fill_as_much_of_the_mouth_as_in_the_picture(teeth, white):
     marks = draw_mouth(study, frown=False)
     light, dark = (sum(s.area for s in regions(marks, kind)) for kind in ("white", "ink"))
     assert white[0] <= light / (light + dark) <= white[1]
+    if teeth > 1:  # one line between the rows, one under the lip, and no single teeth
+        spans = [np.ptp(mark.points, axis=0) for mark in marks if isinstance(mark, Line)]
+        assert len(spans) == 2 and all(wide > 3 * high for wide, high in spans)
+
+
+def test_an_open_mouth_under_a_finger_is_drawn_closed():
+    study = average(studied(), (88, 87, 14, 317, 318, 91, 84, 17, 314, 321), 1.2)
+    covered = replace(study, seen=replace(study.seen, clear=0 * study.seen.clear))
+    free, hidden = (regions(draw_mouth(s, frown=False), "ink")[0] for s in (study, covered))
+    assert hidden.area < 0.5 * free.area
+
+
+def test_short_hair_has_no_fringe():
+    hair = replace(fit_hair(studied()), kind="hair", lie="tufted")
+    line = hairline(hair, np.array([(-7.0, 1), (7, 1)]))
+    assert len(find_peaks(line[:, 1], prominence=0.2)[0]) == 0
+
+
+@pytest.mark.parametrize(("depth", "stippled"), [(3, True), (5, False)])
+def test_only_a_shallow_band_of_cropped_hair_is_stippled(depth, stippled):
+    hair = fit_hair(studied())
+    hair = replace(hair, kind="cropped", lie="tufted", outer=hair.inner + depth)
+    assert (max(np.ptp(line.points, axis=0).max() for line in strands(hair)) < 1) == stippled
+
+
+@pytest.mark.parametrize(("rays", "kept"), [(17, 0), (26, 26)])
+def test_curls_that_end_above_the_jaw_are_not_a_bob(rays, kept):
+    study = studied()
+    like = replace(fit_hair(study), kind="curls", falls=dict.fromkeys((-1, 1), Fall(rays)))
+    assert fit_hair(study, like).falls[1].rays == kept
 
 
 def iris_offset(study):

@@ -85,6 +85,18 @@ def test_a_wiggle_on_the_way():
     assert (movement.kind, movement.local) == ("line", "wiggle")
 
 
+def test_a_stiff_hand_that_flaps_on_its_way_bends():
+    track = act(Script((-0.7, 0.8)).trace(1.2, lambda t: (0, -1.4 * t, 0, 0, 0)))
+    hands = track.hands.copy()
+    flat = hands[:, RIGHT, :, :2] @ (1, 1j)
+    turns = np.exp(0.6j * np.sin(np.linspace(0, 8 * np.pi, len(track))))[:, None]
+    flat = flat[:, :1] + (flat - flat[:, :1]) * turns
+    hands[:, RIGHT, :, :2] = np.dstack([flat.real, flat.imag])
+    track = replace(track, hands=hands)
+    movement = describe_movement(track, manual_stroke(track, 0, len(track) - 1))
+    assert (movement.kind, movement.local) == ("line", "bend")
+
+
 @pytest.mark.parametrize(
     ("hands", "swings", "local"), [(1, 4, "wiggle"), (2, 2, "wiggle"), (1, 2, None), (2, 1, None)]
 )
