@@ -74,8 +74,8 @@ def in_the_reading(verdict: Verdict | None, formed: Formed | None) -> str | None
     palm = formed.landmarks[9] - formed.landmarks[0]
     if verdict == "disputed" and abs(palm[2]) > _END_ON * np.linalg.norm(palm):
         return "points at the camera, so check its handshape and which way it is drawn to face"
-    if formed.sureness < _SURE or formed.apart > _FAR:
-        return "can be read in several ways, so check its handshape"
-    if formed.miss > _FAR or formed.own < _OWN:
+    if formed.miss > _FAR and formed.sureness > _SURE:
         return "takes its handshape from other frames, so check that the sign keeps it"
+    if formed.sureness < _SURE or formed.own < _OWN or formed.apart > _FAR:
+        return "can be read in several ways, so check its handshape"
     return None

@@ -17,7 +17,7 @@ from .bend import bend_hand
 from .evidence import Evidence
 from .model import CHAINS
 from .network import Estimate, neat_shapes, plain_shapes
-from .sight import plainness, telling_digits, thumb_in_line
+from .sight import flatness, plainness, telling_digits, thumb_in_line
 
 # Lengths in palms.
 _SAME = 0.45  # between the fingertips of two variants of one handshape
@@ -120,6 +120,15 @@ class Sighting:
             shape[1:5] += hidden * (beside - shape[1:5])
             plain[0] *= 1 - hidden
         return shape, plain
+
+
+def best_as_measured(formed: Formed, side: int) -> bool:
+    """Whether this is a curled hand seen from behind, on which nobody disagrees. Its outline then
+    says all there is to say, and a named shape would only add a guess at what it hides."""
+    hand = formed.landmarks
+    normal = np.cross(hand[5] - hand[17], hand[9] - hand[0])
+    back = normal[2] / np.linalg.norm(normal) * (1 if side == RIGHT else -1)
+    return bool(back > 0.3 and flatness(hand) < 0.9 and formed.apart < 0.33 and formed.miss < 0.5)
 
 
 def _agreement(gaps: np.ndarray) -> np.ndarray:

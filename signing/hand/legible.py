@@ -7,8 +7,8 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from ..landmarks import FINGERTIPS
-from .model import CHAINS, FROM_WRIST
-from .sight import digit_shares, shown_bones, telling_digits
+from .model import CHAINS
+from .sight import digit_shares, flatness, shown_bones, telling_digits
 
 # Lengths in palms.
 _ANGLES = np.radians([a for a in product(range(-48, 49, 6), repeat=2) if hypot(*a) < 49])
@@ -18,7 +18,6 @@ _RELUCTANCE = 0.55 * _SIZES + 0.3 * _SIZES**2
 _IN_PLACE = np.array([0.3, 0.6])  # a hand that is tipped down seems to droop
 _ENOUGH = 0.6  # of a digit's length, past which showing more gains nothing
 _STANDS_OUT = 0.5  # from a raised fingertip to the rest of the hand
-_FLAT = 0.84, 0.93  # a finger's reach from the wrist, as a share of its length
 _LEAST_FACE = 0.28  # the share of a flat hand's breadth that should show
 
 
@@ -33,10 +32,10 @@ def legible(hand: np.ndarray, lean: float | None = None) -> np.ndarray:
     weights = np.r_[0.01, telling[1:] + 0.01] / (telling[1:].sum() + 0.05)
     turned = _pointing_as_before(own, own @ _TURNS.swapaxes(1, 2), weights)
     moves = np.tensordot((turned - own)[:, FINGERTIPS, :2], weights, (1, 0))
-    gain = _readability(own, turned, telling) + _flatness(own) * _breadth(own, turned, lean)
+    gain = _readability(own, turned, telling) + flatness(own) * _breadth(own, turned, lean)
     best = np.argmax(gain - _RELUCTANCE - np.linalg.norm(_IN_PLACE * moves, axis=1))
     # Fingers that point at the viewer are nearer than the wrist, and are drawn larger.
-    nearer = np.interp(-own[9, 2], (0.65, 0.95), (1, 1.15)) ** _flatness(own)
+    nearer = np.interp(-own[9, 2], (0.82, 0.97), (1, 1.15)) ** flatness(own)
     return hand[0] + palm * (nearer * turned[best] - 0.5 * np.r_[moves[best], 0])
 
 
@@ -60,9 +59,9 @@ def _readability(hand: np.ndarray, turned: np.ndarray, telling: np.ndarray) -> n
     separate = 1 - telling[1:].min() * _together(hand)
     score = shown[:, 1:].max(axis=1)
     score += 0.7 * separate * shown[:, 1:].sum(axis=1) / max(telling[1:].sum(), 1)
-    score *= 1 - 0.8 * _flatness(hand)  # see `_breadth`
+    score *= 1 - 0.8 * flatness(hand)  # see `_breadth`
     at_first = shown[_SIZES.argmin(), 0]  # the thumb of a flat hand is kept in view, but not sought
-    score += 0.5 * np.minimum(shown[:, 0], max(at_first, 1 - _flatness(hand)))
+    score += 0.5 * np.minimum(shown[:, 0], max(at_first, 1 - flatness(hand)))
     # A fist from straight behind is a lump.
     knuckles = np.minimum(bones[:, 1:].max(axis=2) / 0.55, 1).max(axis=1)
     score += 0.9 * (1 - telling[1:].max()) * knuckles
@@ -96,15 +95,6 @@ def _pointing_as_before(hand: np.ndarray, turned: np.ndarray, weights: np.ndarra
 def _together(hand: np.ndarray) -> float:
     gaps = np.linalg.norm(np.diff(hand[8::4], axis=0), axis=1)
     return float(np.interp((gaps / (1, 1, 1.5)).max(), (0.28, 0.42), (1, 0)))
-
-
-def _flatness(hand: np.ndarray) -> float:
-    """1 if four fingers lie in line with the palm, and 0 if a profile shows the shape better."""
-    joints = hand[FROM_WRIST]
-    length = np.linalg.norm(np.diff(joints, axis=1), axis=-1).sum(axis=1)
-    return float(
-        np.interp((np.linalg.norm(joints[:, -1] - hand[0], axis=1) / length).min(), _FLAT, (0, 1))
-    )
 
 
 def _breadth(hand: np.ndarray, turned: np.ndarray, lean: float | None) -> np.ndarray:

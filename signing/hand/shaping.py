@@ -10,7 +10,7 @@ from ..landmarks import ELBOW, FINGERTIPS, SIDES
 from ..track import Track
 from .belief import beliefs, evidence, shared, supporting
 from .doubts import hand_doubts
-from .form import Formed, Sighting
+from .form import Formed, Sighting, best_as_measured
 from .legible import legible, normal
 from .measure import Measured
 from .network import estimate
@@ -28,7 +28,7 @@ _OVERRULED = 0.6  # palms between a fingertip as measured and as drawn
 @dataclass(frozen=True, eq=False)
 class Shaped:
     hands: np.ndarray  # (2, 21, 3) in frame pixels, where the picture has them
-    restored: dict[int, np.ndarray]  # by side, the hand to draw, at its true depth
+    restored: dict[int, np.ndarray]  # by side, the hand to draw in their place, at its true depth
     doubts: tuple[str, ...]
 
 
@@ -57,7 +57,14 @@ def shape_hands(
             elif moving == (1 - side,):
                 belief = supporting(belief)
             formed[index][side] = seen[side][index].formed(belief)
-    drawn = {i: {side: hand.landmarks for side, hand in own.items()} for i, own in formed.items()}
+    drawn = {
+        index: {
+            side: hand.landmarks
+            for side, hand in own.items()
+            if keys[index].verdicts.get(side) != "steady" or not best_as_measured(hand, side)
+        }
+        for index, own in formed.items()
+    }
     for index in (index for index in keys if alike and len(drawn[index]) == 2):
         pair, own = zip(*((drawn[index][s], formed[index][s].own) for s in SIDES), strict=True)
         if min(own) < _PLAIN or "disputed" in keys[index].verdicts.values():
@@ -66,7 +73,8 @@ def shape_hands(
     shaped = {}
     for index, measured in keys.items():
         hands, read = measured.hands.copy(), formed[index]
-        for side, hand in read.items():
+        for side in drawn[index]:
+            hand = read[side]
             gaps = (hand.landmarks - hands[side])[FINGERTIPS, :2]
             if np.linalg.norm(gaps, axis=1).max() > _OVERRULED * seen[side][index].palm:
                 hands[side] = hand.landmarks

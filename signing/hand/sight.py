@@ -8,6 +8,7 @@ from .model import CHAINS, FROM_WRIST
 
 DIGIT, _PALM = 0.085, 0.15  # half their thickness
 _SHUT, _OUT = 0.5, 0.7  # from the hollow of the hand to a fingertip
+_FLAT = 0.84, 0.93  # a finger's reach from the wrist, as a share of its length
 _STEPS = np.array([0.25, 0.75])[:, None]
 
 
@@ -19,6 +20,15 @@ def telling_digits(hand: np.ndarray) -> np.ndarray:
     tucked = np.r_[hand[CHAINS[1:, :3]][out[1:] < 0.5].reshape(-1, 3), hand[[5, 9]]]
     out[0] = np.interp(np.linalg.norm(tucked - tips[0], axis=1).min(), (0.3, 0.5), (0, 1))
     return out
+
+
+def flatness(hand: np.ndarray) -> float:
+    """1 if four fingers lie in line with the palm, and 0 if a profile shows the shape better."""
+    joints = hand[FROM_WRIST]
+    length = np.linalg.norm(np.diff(joints, axis=1), axis=-1).sum(axis=1)
+    return float(
+        np.interp((np.linalg.norm(joints[:, -1] - hand[0], axis=1) / length).min(), _FLAT, (0, 1))
+    )
 
 
 def shown_shares(hands: np.ndarray) -> np.ndarray:

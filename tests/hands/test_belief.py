@@ -8,7 +8,7 @@ from plain_hands import NUMBERS, PALM, WRIST, posed, raised, reading
 from signsketch.signing.hand.belief import beliefs, evidence, shared, supporting
 from signsketch.signing.hand.doubts import in_the_reading, meshed
 from signsketch.signing.hand.evidence import Evidence
-from signsketch.signing.hand.form import Sighting
+from signsketch.signing.hand.form import Sighting, best_as_measured
 from signsketch.signing.keyframe import Crop
 from signsketch.signing.landmarks import LEFT, RIGHT, SIDES
 
@@ -103,7 +103,7 @@ def test_the_pixels_choose_between_the_two_networks(right):
     [
         ({"V": 1}, {"V": 1}, 0, "steady", None),
         ({"V": 1}, {"V": 1}, 85, "disputed", "points at the camera"),
-        ({"S": 0.9, "1": 0.1}, {"1": 1}, 0, "steady", "from other frames"),
+        ({"S": 1}, {"1": 1}, 0, "steady", "from other frames"),
         (dict.fromkeys("SV5", 1 / 3), dict.fromkeys("SV5", 1 / 3), 0, "steady", "several ways"),
     ],
 )
@@ -111,6 +111,23 @@ def test_a_doubt_names_its_cause(shares, drawn, tip, verdict, doubt):
     formed = sighted(reading(shares, x=tip)).formed(believed(drawn)[0])
     found = in_the_reading(verdict, formed)
     assert found is None if doubt is None else doubt in found
+
+
+@pytest.mark.parametrize("side", SIDES)
+@pytest.mark.parametrize(
+    ("read", "drawn", "turn", "left_alone"),
+    [
+        ("S", "S", 180, True),
+        ("S", "S", 0, False),
+        ("flat", "flat", 180, False),
+        ("V", "1", 180, False),
+    ],
+)
+def test_only_an_undisputed_curled_hand_from_behind_is_left_as_measured(
+    side, read, drawn, turn, left_alone
+):
+    seen = sighted(reading({read: 1}, side, y=turn), side)
+    assert best_as_measured(seen.formed(believed({drawn: 1})[0]), side) == left_alone
 
 
 def test_only_fingers_that_lie_across_each_other_are_meshed():
