@@ -123,12 +123,12 @@ class Sighting:
 
 
 def best_as_measured(formed: Formed, side: int) -> bool:
-    """Whether this is a curled hand seen from behind, on which nobody disagrees. Its outline then
-    says all there is to say, and a named shape would only add a guess at what it hides."""
+    """Whether this is a curled hand seen from behind or from the side, on which nobody disagrees.
+    Its outline says all there is to say, and a named shape would only guess at what it hides."""
     hand = formed.landmarks
     normal = np.cross(hand[5] - hand[17], hand[9] - hand[0])
     back = normal[2] / np.linalg.norm(normal) * (1 if side == RIGHT else -1)
-    return bool(back > 0.3 and flatness(hand) < 0.9 and formed.apart < 0.33 and formed.miss < 0.5)
+    return bool(back > -0.45 and flatness(hand) < 0.9 and formed.apart < 0.33 and formed.miss < 0.5)
 
 
 def _agreement(gaps: np.ndarray) -> np.ndarray:

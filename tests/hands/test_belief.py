@@ -118,12 +118,13 @@ def test_a_doubt_names_its_cause(shares, drawn, tip, verdict, doubt):
     ("read", "drawn", "turn", "left_alone"),
     [
         ("S", "S", 180, True),
+        ("S", "S", 90, True),
         ("S", "S", 0, False),
         ("flat", "flat", 180, False),
         ("V", "1", 180, False),
     ],
 )
-def test_only_an_undisputed_curled_hand_from_behind_is_left_as_measured(
+def test_only_an_undisputed_curled_hand_that_hides_its_palm_is_left_as_measured(
     side, read, drawn, turn, left_alone
 ):
     seen = sighted(reading({read: 1}, side, y=turn), side)
