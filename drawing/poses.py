@@ -66,8 +66,8 @@ def whole_step(sign: Sign) -> Step:
     )
     shown = 0, len(sign.keys) - 1
     if (flutters or rocks) and len(movement.moving) == len(sign.keys) == 2:
-        if flutters and len(sure) == 2 and len(movement.handshape_changes) == 1:
-            sure = [min(sure, key=lambda i: _mismatch(sign.keys[i]))]
+        if flutters and len(movement.handshape_changes) == 1:
+            sure = [min((0, 1), key=lambda i: _mismatch(sign.keys[i]))]
         if sure == [1] or (sure == [0] and _start_recurs(sign)):
             shown = sure[0], sure[0]
     return Step(sign.stroke.start, sign.stroke.end, *shown)

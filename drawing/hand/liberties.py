@@ -13,6 +13,7 @@ _CURLED = 1.35  # radians at a finger's middle joint
 _SPREAD, _APART = 0.45, 0.18  # palm lengths between the outer fingertips, and between neighbours
 _TOUCH, _HOLE = 0.36, 0.23  # from a thumb's tip to a finger's; from the ring's middle to its bones
 _SHUT, _TOGETHER = 0.6, 0.235  # from a shut finger's knuckle to its tip; between two fingers
+_ABREAST = 0.11  # between the bones of two fingers that both show
 _RAMP = np.array([0.15, 0.6, 0.85, 1])[:, None]
 
 
@@ -31,6 +32,26 @@ def snug(fit: HandFit) -> np.ndarray:
             touching = (RADII[1 + inner] + RADII[1 + outer] + 0.008) * fit.unit
             excess = np.sign(gaps) * np.maximum(np.abs(gaps) - touching, 0) * (0.4, 1, 1, 0.8)
             joints[CHAINS[1 + outer]] += excess[:, None] * fit.rotation[:, 0]
+    return joints
+
+
+def abreast(fit: HandFit) -> np.ndarray:
+    """The joints of an open hand seen at a slant, with no outer finger lost behind another."""
+    joints, fingers = fit.joints.copy(), CHAINS[1:]
+    if abs(fit.rotation[2, 2]) < 0.3 or fit.parameters[FLEX][4::3].max() > 0.6:
+        return joints
+    across = perpendicular(unit((joints[12] - joints[9])[:2]))
+    across *= np.sign((joints[17] - joints[5])[:2] @ across)
+    for inner, outer in pairwise(fingers[1:]):
+        along = joints[inner, :2] @ perpendicular(across)
+        order = np.argsort(along)
+        edge = np.interp(
+            joints[outer, :2] @ perpendicular(across),
+            along[order],
+            joints[inner, :2][order] @ across,
+        )
+        short = _ABREAST * fit.unit - (joints[outer, :2] @ across - edge)
+        joints[outer, :2] += _RAMP * across * np.clip(short[1:].max(), 0, 0.15 * fit.unit)
     return joints
 
 

@@ -216,11 +216,14 @@ def wiggle(hand: np.ndarray, span: float) -> Gesture:
 
 
 def fold(hand: np.ndarray, span: float) -> Gesture:
-    """An arc to and fro past the fingertips, as they swing about the knuckles."""
-    tips = hand[[8, 12, 16, 20], :2].mean(axis=0)
-    pointing, arc = unit(tips - hand[0, :2]), np.linspace(-0.8, 0.8, 24)
-    curve = np.outer(np.cos(arc) - 0.5, pointing) + np.outer(np.sin(arc), perpendicular(pointing))
-    return Gesture("both_ways", tips + 0.28 * span * curve, 4)
+    """An arc to and fro beside the fingers, from their tips toward the palm. Across the tips it
+    would be a wave."""
+    knuckles, arc = hand[5::4, :2].mean(axis=0), np.linspace(-0.9, 0.9, 24)
+    pointing = unit(knuckles - hand[0, :2])
+    aside = perpendicular(pointing)
+    aside *= np.copysign(1, (hand[17] - hand[5])[:2] @ aside)
+    curve = np.outer(np.cos(arc) + 0.2, aside) + np.outer(np.sin(arc) + 0.35, pointing)
+    return Gesture("both_ways", knuckles + 0.24 * span * curve, 4)
 
 
 def _simplest_curve(path: np.ndarray, span: float, most: int) -> tuple[np.ndarray, int]:

@@ -122,13 +122,19 @@ class Sighting:
         return shape, plain
 
 
-def best_as_measured(formed: Formed, side: int) -> bool:
+def best_as_measured(measured: np.ndarray, formed: Formed, side: int) -> bool:
     """Whether this is a curled hand seen from behind or from the side, on which nobody disagrees.
     Its outline says all there is to say, and a named shape would only guess at what it hides."""
-    hand = formed.landmarks
-    normal = np.cross(hand[5] - hand[17], hand[9] - hand[0])
+    palm = np.linalg.norm(formed.landmarks[9] - formed.landmarks[0])
+    hand = (formed.landmarks - formed.landmarks[0]) / palm
+    normal = np.cross(hand[5] - hand[17], hand[9])
     back = normal[2] / np.linalg.norm(normal) * (1 if side == RIGHT else -1)
-    return bool(back > -0.45 and flatness(hand) < 0.9 and formed.apart < 0.33 and formed.miss < 0.5)
+    bones = np.diff(measured[CHAINS[1:], :2], axis=1) / palm
+    spans, lengths = np.linalg.norm(bones.sum(axis=1), axis=1), np.linalg.norm(bones, axis=2).sum(1)
+    is_open = flatness(hand) > 0.9 or (spans > np.maximum(0.97 * lengths, 0.4)).all()
+    must_turn = abs(hand[9, 2]) > 0.8 and 0.5 < telling_digits(hand)[1:].sum() < 2.5
+    agreed = formed.apart < 0.33 and formed.miss < 0.5
+    return bool(back > -0.45 and agreed and not is_open and not must_turn)
 
 
 def _agreement(gaps: np.ndarray) -> np.ndarray:

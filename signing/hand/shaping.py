@@ -61,7 +61,8 @@ def shape_hands(
         index: {
             side: hand.landmarks
             for side, hand in own.items()
-            if keys[index].verdicts.get(side) != "steady" or not best_as_measured(hand, side)
+            if keys[index].verdicts.get(side) != "steady"
+            or not best_as_measured(keys[index].hands[side], hand, side)
         }
         for index, own in formed.items()
     }

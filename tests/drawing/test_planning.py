@@ -140,6 +140,8 @@ def test_fingers_that_fold_and_open_together_get_an_arc_to_and_fro():
     sign = acted_sign("local", Script(SIDE).move(curl=0.8).move(curl=0), local="wiggle")
     (mark,) = plan_marks(sign)
     assert mark.kind == "both_ways" and len(mark.points) > 2
+    across, along = np.ptp(mark.points, axis=0)
+    assert along > 2 * across  # the fingers point up, and an arc across them would be a wave
 
 
 def test_a_hand_that_flaps_on_its_way_gets_a_wavy_arrow_alone():

@@ -128,7 +128,7 @@ def test_only_an_undisputed_curled_hand_that_hides_its_palm_is_left_as_measured(
     side, read, drawn, turn, left_alone
 ):
     seen = sighted(reading({read: 1}, side, y=turn), side)
-    assert best_as_measured(seen.formed(believed({drawn: 1})[0]), side) == left_alone
+    assert best_as_measured(seen.points, seen.formed(believed({drawn: 1})[0]), side) == left_alone
 
 
 def test_only_fingers_that_lie_across_each_other_are_meshed():

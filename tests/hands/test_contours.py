@@ -53,6 +53,15 @@ def test_a_pinch_has_a_hole_and_a_line_between_its_tips(turn):
     assert shapely.MultiLineString(inner).distance(between) < 0.1 * PALM
 
 
+def test_a_little_finger_is_not_lost_behind_an_open_hand_seen_at_a_slant():
+    hand = posed("flat", y=125)
+    hand[18:, 0] = hand[14:17, 0]
+    across = shapely.LineString([(0, hand[19, 1]), (900, hand[19, 1])])
+    edges = shapely.get_coordinates(drawn(hand).silhouette.intersection(across))[:, 0]
+    outward = np.sign(hand[17, 0] - hand[5, 0])
+    assert (outward * (edges - hand[14, 0])).max() > 0.14 * PALM
+
+
 def test_the_back_of_a_fist_shows_four_knuckles():
     part = drawn(posed("S", y=180))
     assert sum(0.45 < line.weight < 0.8 for line in part.lines) >= 3
