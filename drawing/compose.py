@@ -86,7 +86,7 @@ def compose(
         for run, weight in of_part
     ]
     lines = cleared(tidied(lines, stack, usual), stack, pen, usual)
-    lines = under_marks(lines, marks.buffer(-pen / 2), usual) if marks else lines
+    lines = under_marks(lines, marks, usual) if marks else lines
     strokes = pen_strokes([line for _, line in lines], style.taper)
     for (placed, _), stroke in zip(lines, strokes, strict=True):
         items[_layer_of(placed)].append(stroke)

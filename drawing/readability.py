@@ -146,13 +146,7 @@ def _yoke(key: KeyFrame) -> list[BaseGeometry]:
     feet = middle + 0.4 * (joints - middle) - (0, 0.2 * span)
     neckline = [feet[0], middle - (0, 0.06 * span), feet[1]]
     shoulders = ([foot, tip] for foot, tip in zip(feet, joints - (0, 0.08 * span), strict=True))
-    outward = np.sign(joints - middle) * (span, 0)
-    caps = (
-        [joint + 0.05 * out - (0, 0.1 * span), joint + 0.17 * out + (0, 0.15 * span)]
-        for joint, out in zip(joints, outward, strict=True)
-    )
-    lines = neckline, *shoulders, *caps
-    return [shapely.LineString(line).buffer(0.04 * span, 2) for line in lines]
+    return [shapely.LineString(line).buffer(0.04 * span, 2) for line in (neckline, *shoulders)]
 
 
 def start_shift(sign: Sign, step: Step, side: int) -> np.ndarray:

@@ -21,7 +21,10 @@ def number(name):
     return int(np.linalg.norm(angles - shape_angles(HANDSHAPES[name]), axis=1).argmin())
 
 
-NUMBERS = {name: number(name) for name in ("flat", "5", "bent", "S", "1", "V", "F", "8", "flat-O")}
+NUMBERS = {
+    name: number(name)
+    for name in ("flat", "5", "bent", "S", "1", "V", "F", "8", "flat-O", "R", "K")
+}
 
 
 def placed(own, side=RIGHT, **turns):

@@ -14,7 +14,7 @@ from ...signing.signer import body_size
 from ..curves import length, resample
 from ..figure import Line, Part, Region
 from ..pen import area, kept, rim, rounded, within
-from .liberties import abreast, fanned, ringed, snug
+from .liberties import fanned, ringed, snug
 from .markings import clefts, markings
 from .overlaps import overlaps
 from .pieces import PALM, Pieces
@@ -32,7 +32,7 @@ def draw_hand(key: KeyFrame, side: int) -> Part | None:
     if not np.isfinite(key.hands[side]).all():
         return None
     fit = fit_hand(key.drawn_hand(side), side, float(body_size(key.pose)), side in key.restored)
-    for liberty in (fanned, abreast, snug, ringed):
+    for liberty in (fanned, snug, ringed):
         fit = replace(fit, joints=liberty(fit))
     pieces = Pieces(fit, fit.skin(key.pose[ELBOW[side], :2]))
     shape = _silhouette(pieces)

@@ -6,14 +6,15 @@ import numpy as np
 
 from ...signing.hand.fit import HandFit
 from ...signing.hand.model import CHAINS, FLEX
+from ...signing.hand.sight import thumb_gaps
 from ..curves import perpendicular, unit
 from .pieces import RADII
 
-_CURLED = 1.35  # radians at a finger's middle joint
+_STRAIGHT, _CURLED = 0.6, 1.35  # radians at a finger's middle joint
 _SPREAD, _APART = 0.45, 0.18  # palm lengths between the outer fingertips, and between neighbours
 _TOUCH, _HOLE = 0.36, 0.23  # from a thumb's tip to a finger's; from the ring's middle to its bones
 _SHUT, _TOGETHER = 0.6, 0.235  # from a shut finger's knuckle to its tip; between two fingers
-_ABREAST = 0.11  # between the bones of two fingers that both show
+_ABREAST = 0.11  # between neighbours that are seen at a slant
 _RAMP = np.array([0.15, 0.6, 0.85, 1])[:, None]
 
 
@@ -35,31 +36,11 @@ def snug(fit: HandFit) -> np.ndarray:
     return joints
 
 
-def abreast(fit: HandFit) -> np.ndarray:
-    """The joints of an open hand seen at a slant, with no outer finger lost behind another."""
-    joints, fingers = fit.joints.copy(), CHAINS[1:]
-    if abs(fit.rotation[2, 2]) < 0.3 or fit.parameters[FLEX][4::3].max() > 0.6:
-        return joints
-    across = perpendicular(unit((joints[12] - joints[9])[:2]))
-    across *= np.sign((joints[17] - joints[5])[:2] @ across)
-    for inner, outer in pairwise(fingers[1:]):
-        along = joints[inner, :2] @ perpendicular(across)
-        order = np.argsort(along)
-        edge = np.interp(
-            joints[outer, :2] @ perpendicular(across),
-            along[order],
-            joints[inner, :2][order] @ across,
-        )
-        short = _ABREAST * fit.unit - (joints[outer, :2] @ across - edge)
-        joints[outer, :2] += _RAMP * across * np.clip(short[1:].max(), 0, 0.15 * fit.unit)
-    return joints
-
-
 def ringed(fit: HandFit) -> np.ndarray:
     """The joints of an open hand, with the thumb and the one finger that it meets bowed until
     their hole shows."""
     joints = fit.joints.copy()
-    gaps = np.linalg.norm(joints[8::4] - joints[4], axis=1) / fit.unit
+    gaps = thumb_gaps(joints) / fit.unit
     finger = CHAINS[1 + gaps.argmin()]
     tips, roots = joints[[4, finger[3]]].mean(axis=0), joints[[2, finger[0]]].mean(axis=0)
     across = joints[finger[1]] - joints[3]
@@ -78,21 +59,25 @@ def ringed(fit: HandFit) -> np.ndarray:
 
 
 def fanned(fit: HandFit) -> np.ndarray:
-    """The joints, with fingers parted where one would hide another."""
+    """The joints of an open hand, with fingers parted where one would hide another."""
     joints, fingers = fit.joints.copy(), CHAINS[1:]
     ways = joints[fingers[:, 3], :2] - joints[fingers[:, 0], :2]
     across = perpendicular(unit(ways.sum(axis=0)))
-    across *= np.sign((joints[20] - joints[8])[:2] @ across)  # from the index to the little finger
     places = joints[fingers[:, 3], :2] @ across
-    curled = fit.parameters[FLEX].reshape(5, 3)[1:, 1].max() > _CURLED
-    edge_on = np.ptp(places) < _SPREAD * fit.unit and abs(fit.rotation[2, 2]) < 0.6
-    crossed = np.diff(places).min() < -0.03 * fit.unit  # which way to part them is unclear
-    if curled or edge_on or crossed:
+    bends, facing = fit.parameters[FLEX][4::3], abs(fit.rotation[2, 2])
+    broad = np.ptp(places) > _SPREAD * fit.unit or facing > 0.6
+    slanted = facing > 0.3 and bends.max() < _STRAIGHT  # then the knuckles give the order
+    first, last = (5, 17) if slanted else (8, 20)
+    way = np.sign((joints[last] - joints[first])[:2] @ across)
+    # Index and middle finger can really cross; otherwise, which way to part them is unclear.
+    crossed = (way * np.diff(places))[: 1 if slanted else 3].min() < -0.03 * fit.unit
+    if bends.max() > _CURLED or crossed or not (broad or slanted):
         return joints
+    across, apart = way * across, (_APART if broad else _ABREAST) * fit.unit
     for _ in range(4):
         for one, other in pairwise(fingers):
             gap = (joints[other[3], :2] - joints[one[3], :2]) @ across
-            push = _RAMP * across * max(_APART * fit.unit - gap, 0) / 2
+            push = _RAMP * across * max(apart - gap, 0) / 2
             joints[one, :2] -= push
             joints[other, :2] += push
     return joints

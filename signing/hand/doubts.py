@@ -10,6 +10,7 @@ from ..track import Track
 from .form import Formed
 from .measure import Measured, Verdict
 from .model import CHAINS
+from .pair import unlike
 
 _BLURRED = 0.5  # of the hand's usual sharpness in the clip
 _SURE = 0.5  # the probability of a handshape
@@ -25,8 +26,9 @@ def hand_doubts(
     measured: Measured,
     formed: Mapping[int, Formed],
     active: tuple[int, ...],
+    alike: bool,
 ) -> tuple[str, ...]:
-    """At most one for each hand, and one for the pair."""
+    """At most one for each hand, and one for the pair. `alike` says that both hands move."""
     doubts = []
     for side in active:
         trouble = _in_the_frame(track, index, measured.hands[side], side)
@@ -37,6 +39,11 @@ def hand_doubts(
         doubts.append(
             f"In frame {index} the left hand and the right hand overlap, so check whether their "
             "fingers cross, interlace or only touch."
+        )
+    elif alike and len(formed) == 2 and unlike(np.array([h.landmarks for h in formed.values()])):
+        doubts.append(
+            f"In frame {index} the left hand and the right hand differ in shape, which is rare "
+            "when both move, so check them."
         )
     return tuple(doubts)
 

@@ -17,7 +17,7 @@ from .bend import bend_hand
 from .evidence import Evidence
 from .model import CHAINS
 from .network import Estimate, neat_shapes, plain_shapes
-from .sight import flatness, plainness, telling_digits, thumb_in_line
+from .sight import plainness, telling_digits, thumb_gaps, thumb_in_line
 
 # Lengths in palms.
 _SAME = 0.45  # between the fingertips of two variants of one handshape
@@ -53,7 +53,7 @@ class Sighting:
     ) -> None:
         """`measured` are MediaPipe's landmarks; `steady` says that its own readings agreed."""
         trust = softmax([-3 * np.log(one.errors).mean() for one in readings])
-        self._side = side
+        self._side, self._steady = side, steady
         self._flip = np.array([-1 if side == RIGHT else 1, 1, 1])
         self.points = np.tensordot(trust, [one.points for one in readings], 1)
         self.odds = log_softmax(trust @ [one.odds for one in readings])
@@ -95,7 +95,8 @@ class Sighting:
 
         # A finger that lies far from the believed shape was misread, unless it is plain to see.
         off = np.linalg.norm((self.points - hand)[CHAINS, :2], axis=-1).max(axis=1) / self.palm
-        weights = np.maximum(0.5 * kept, self._trust)[CHAINS] * plain
+        trust = self._trust if self._steady else self._trust * kept**2  # a blend is no evidence
+        weights = np.maximum(0.5 * kept**2, trust)[CHAINS] * plain
         stray = _STRAY * (1 + weights[:, 2:].mean(axis=1) * self._agreed[FINGERTIPS,])
         weights /= 1 + (off / stray)[:, None] ** 4
         weights[:, 0] = 0.7
@@ -112,7 +113,7 @@ class Sighting:
         plain[1:] *= 0.25 + 0.75 * np.maximum(telling_digits(neat), unnamed)[1:, None]
         share = plain[:, 1:].mean(axis=1) * (_PARTICULAR + (1 - _PARTICULAR) * unnamed)
         shape = neat + np.r_[1, np.repeat(share, 4)][:, None] * departure
-        free = np.linalg.norm(neat[8::4] - neat[4], axis=1).min() > _STRAY
+        free = thumb_gaps(neat).min() > _STRAY
         if free and shape[4, 0] / shape[5, 0] > 0.8:  # an unseen thumb is not drawn sticking out
             bent = np.interp(neat[8, 2], (0.3, 0.6), (0, 1))
             beside = self._flip * neat_shapes()[_FLAT, 1:5] * _IN_THE_PLANE ** (1 - bent)
@@ -120,21 +121,6 @@ class Sighting:
             shape[1:5] += hidden * (beside - shape[1:5])
             plain[0] *= 1 - hidden
         return shape, plain
-
-
-def best_as_measured(measured: np.ndarray, formed: Formed, side: int) -> bool:
-    """Whether this is a curled hand seen from behind or from the side, on which nobody disagrees.
-    Its outline says all there is to say, and a named shape would only guess at what it hides."""
-    palm = np.linalg.norm(formed.landmarks[9] - formed.landmarks[0])
-    hand = (formed.landmarks - formed.landmarks[0]) / palm
-    normal = np.cross(hand[5] - hand[17], hand[9])
-    back = normal[2] / np.linalg.norm(normal) * (1 if side == RIGHT else -1)
-    bones = np.diff(measured[CHAINS[1:], :2], axis=1) / palm
-    spans, lengths = np.linalg.norm(bones.sum(axis=1), axis=1), np.linalg.norm(bones, axis=2).sum(1)
-    is_open = flatness(hand) > 0.9 or (spans > np.maximum(0.97 * lengths, 0.4)).all()
-    must_turn = abs(hand[9, 2]) > 0.8 and 0.5 < telling_digits(hand)[1:].sum() < 2.5
-    agreed = formed.apart < 0.33 and formed.miss < 0.5
-    return bool(back > -0.45 and agreed and not is_open and not must_turn)
 
 
 def _agreement(gaps: np.ndarray) -> np.ndarray:

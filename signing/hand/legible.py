@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from ..landmarks import FINGERTIPS
 from .model import CHAINS
-from .sight import digit_shares, flatness, shown_bones, telling_digits
+from .sight import digit_shares, flatness, shown_bones, straightness, telling_digits, thumb_gaps
 
 # Lengths in palms.
 _ANGLES = np.radians([a for a in product(range(-48, 49, 6), repeat=2) if hypot(*a) < 49])
@@ -18,13 +18,13 @@ _RELUCTANCE = 0.55 * _SIZES + 0.3 * _SIZES**2
 _IN_PLACE = np.array([0.3, 0.6])  # a hand that is tipped down seems to droop
 _ENOUGH = 0.6  # of a digit's length, past which showing more gains nothing
 _STANDS_OUT = 0.5  # from a raised fingertip to the rest of the hand
-_LEAST_FACE = 0.28  # the share of a flat hand's breadth that should show
+_LEAST_FACE = 0.46  # the share of a flat hand's breadth that should show
 
 
 def legible(hand: np.ndarray, lean: float | None = None) -> np.ndarray:
     """Landmarks at their true depth, turned about the wrist by at most 48 degrees.
 
-    `lean` is a `normal` in depth, whose sign says which side a flat hand seen edge-on shows.
+    `lean` is a `normal` in depth, whose sign says which side an upright, edge-on hand shows.
     """
     palm = float(np.linalg.norm(hand[9] - hand[0]))
     own = (hand - hand[0]) / palm
@@ -50,18 +50,17 @@ def normal(hands: np.ndarray) -> np.ndarray:
 def _readability(hand: np.ndarray, turned: np.ndarray, telling: np.ndarray) -> np.ndarray:
     bones = shown_bones(turned)
     shown = telling * np.minimum(digit_shares(turned, bones) / _ENOUGH, 1)
-    chains = np.diff(hand[CHAINS[1:]], axis=1)
-    straight = np.linalg.norm(chains.sum(axis=1), axis=1) / np.linalg.norm(chains, axis=2).sum(1)
-    shown[:, 1:] *= np.interp(
-        straight, (0.7, 0.95), (0.35, 1)
-    )  # a hook always hides part of itself
+    # A hook always hides part of itself.
+    shown[:, 1:] *= np.interp(straightness(hand), (0.7, 0.95), (0.35, 1))
     # Four fingers side by side are one shape, which the nearest of them shows.
     separate = 1 - telling[1:].min() * _together(hand)
     score = shown[:, 1:].max(axis=1)
     score += 0.7 * separate * shown[:, 1:].sum(axis=1) / max(telling[1:].sum(), 1)
     score *= 1 - 0.8 * flatness(hand)  # see `_breadth`
     at_first = shown[_SIZES.argmin(), 0]  # the thumb of a flat hand is kept in view, but not sought
-    score += 0.5 * np.minimum(shown[:, 0], max(at_first, 1 - flatness(hand)))
+    score += (0.5 - 0.25 * flatness(hand)) * np.minimum(
+        shown[:, 0], max(at_first, 1 - flatness(hand))
+    )
     # A fist from straight behind is a lump.
     knuckles = np.minimum(bones[:, 1:].max(axis=2) / 0.55, 1).max(axis=1)
     score += 0.9 * (1 - telling[1:].max()) * knuckles
@@ -75,7 +74,7 @@ def _readability(hand: np.ndarray, turned: np.ndarray, telling: np.ndarray) -> n
 
 def _ring(hand: np.ndarray, turned: np.ndarray) -> np.ndarray | float:
     """How well each turn shows the hole between a thumb and the finger that it meets."""
-    gaps = np.linalg.norm(hand[8::4] - hand[4], axis=1)
+    gaps = thumb_gaps(hand)
     if gaps.min() > 0.3:
         return 0.0
     loop = turned[:, [2, 3, 4, *CHAINS[1 + gaps.argmin(), ::-1]]]
@@ -98,11 +97,15 @@ def _together(hand: np.ndarray) -> float:
 
 
 def _breadth(hand: np.ndarray, turned: np.ndarray, lean: float | None) -> np.ndarray:
-    """How well each turn shows a flat hand's face and length."""
-    toward, facing = normal(hand)[2], normal(turned)[:, 2]
-    toward = toward if lean is None or abs(toward) > 0.24 else lean
+    """How well each turn shows a flat hand's face and length. A level hand shows its upper side,
+    so that palm up and palm down look different."""
+    (_, up, toward), facing = normal(hand), normal(turned)[:, 2]
+    if abs(up) > 0.9 and toward * up > -0.35:
+        toward = up
+    elif lean is not None and abs(toward) < 0.24:
+        toward = lean
     ways = turned[:, 8::4] - turned[:, 5::4]
     lengths = np.linalg.norm(ways[..., :2], axis=-1) / np.linalg.norm(ways, axis=-1)
     length = (lengths.mean(axis=1) + lengths.min(axis=1)) / 2
     face = np.minimum(np.sign(toward) * facing, _LEAST_FACE)
-    return 2.2 * face + 1.4 * np.minimum(length, 0.9 * _ENOUGH)
+    return 2.6 * face + 1.4 * np.minimum(length, 0.9 * _ENOUGH)

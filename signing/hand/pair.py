@@ -12,6 +12,12 @@ _TURN = np.radians(50)  # between two hands that still mirror each other
 _UNLIKE = 0.6  # palms between their fingertips, once one is turned onto the other
 
 
+def unlike(hands: np.ndarray) -> bool:
+    """Whether one of two hands has a finger out that the other has shut."""
+    left, right = (telling_digits((h - h[0]) / np.linalg.norm(h[9] - h[0])) for h in hands)
+    return bool(np.abs(left - right)[1:].max() > 0.5)
+
+
 def evened(hands: np.ndarray, sureness: np.ndarray) -> np.ndarray:
     """Both hands (2, 21, 3), each in its own place and more like the surer one.
 
@@ -21,8 +27,7 @@ def evened(hands: np.ndarray, sureness: np.ndarray) -> np.ndarray:
     left, right = (hands - hands[:, :1]) / palms * np.array([(1, 1, 1), _FLIP])[:, None]
     turn = Rotation.align_vectors(left, right)[0]
     gaps = np.linalg.norm(left - turn.apply(right), axis=1)[FINGERTIPS,]
-    postures = np.abs(telling_digits(left) - telling_digits(right))[1:]
-    if turn.magnitude() > _TURN or gaps.max() > _UNLIKE or postures.max() > 0.5:
+    if turn.magnitude() > _TURN or gaps.max() > _UNLIKE or unlike(hands):
         return hands
     share = float((sureness[1] ** 2 + 0.02) / ((sureness**2).sum() + 0.04))
     mean = (turn**-share).apply(left + share * (turn.apply(right) - left)) * palms.mean()

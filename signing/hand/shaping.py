@@ -10,9 +10,10 @@ from ..landmarks import ELBOW, FINGERTIPS, SIDES
 from ..track import Track
 from .belief import beliefs, evidence, shared, supporting
 from .doubts import hand_doubts
-from .form import Formed, Sighting, best_as_measured
+from .form import Formed, Sighting
 from .legible import legible, normal
 from .measure import Measured
+from .measured_or_formed import best_as_measured
 from .network import estimate
 from .pair import as_close_as_before, evened
 from .reading import Region
@@ -46,61 +47,64 @@ def shape_hands(
     """`images` holds the `keys` and other frames of their stroke. `moving` are the sides that
     move all through it, if known. Landmarks from another tool are drawn as they are."""
     seen = [{} if track.imported else _sightings(track, images, keys, s, active) for s in SIDES]
-    believed = [_beliefs(sightings, keys) for sightings in seen]
+    formed = _formed(seen, keys, moving)
     alike = len(moving) == 2
+    drawn = {index: _to_draw(keys[index], formed[index], alike) for index in keys}
+    every = [one for both in drawn.values() for one in both.items()]
+    shaped = {}
+    for index, measured in keys.items():
+        hands = measured.hands.copy()
+        for side in drawn[index]:
+            hand = formed[index][side].landmarks
+            gaps = np.linalg.norm((hand - hands[side])[FINGERTIPS, :2], axis=1)
+            if gaps.max() > _OVERRULED * seen[side][index].palm:
+                hands[side] = hand
+        restored = {s: legible(hand, _lean(hand, s, every)) for s, hand in drawn[index].items()}
+        if len(restored) == 2:
+            turned = np.array([restored[side] for side in SIDES])
+            restored = dict(enumerate(as_close_as_before(hands, turned)))
+        doubts = hand_doubts(track, index, measured, formed[index], active, alike)
+        shaped[index] = Shaped(hands, restored, doubts)
+    return shaped
+
+
+def _formed(
+    seen: Sequence[dict[int, Sighting]], keys: Mapping[int, Measured], moving: tuple[int, ...]
+) -> dict[int, dict[int, Formed]]:
+    """By key frame and side."""
+    believed = [_beliefs(sightings, keys) for sightings in seen]
     formed: dict[int, dict[int, Formed]] = {index: {} for index in keys}
     for index, side in product(keys, SIDES):
         if index in seen[side] and keys[index].verdicts.get(side) != "thumb from the pixels":
             belief = believed[side][index]
-            if alike and index in believed[1 - side]:
+            if len(moving) == 2 and index in believed[1 - side]:
                 belief = shared(belief, believed[1 - side][index])
             elif moving == (1 - side,):
                 belief = supporting(belief)
             formed[index][side] = seen[side][index].formed(belief)
-    drawn = {
-        index: {
-            side: hand.landmarks
-            for side, hand in own.items()
-            if keys[index].verdicts.get(side) != "steady"
-            or not best_as_measured(keys[index].hands[side], hand, side)
-        }
-        for index, own in formed.items()
+    return formed
+
+
+def _to_draw(measured: Measured, formed: dict[int, Formed], alike: bool) -> dict[int, np.ndarray]:
+    """By side, the formed hands that are drawn in place of the measured ones."""
+    hands = {
+        side: hand.landmarks
+        for side, hand in formed.items()
+        if measured.verdicts.get(side) != "steady"
+        or not best_as_measured(measured.hands[side], hand, side)
     }
-    for index in (index for index in keys if alike and len(drawn[index]) == 2):
-        pair, own = zip(*((drawn[index][s], formed[index][s].own) for s in SIDES), strict=True)
-        if min(own) < _PLAIN or "disputed" in keys[index].verdicts.values():
-            drawn[index] = dict(enumerate(evened(np.array(pair), np.array(own))))
-    every = [one for both in drawn.values() for one in both.items()]
-    shaped = {}
-    for index, measured in keys.items():
-        hands, read = measured.hands.copy(), formed[index]
-        for side in drawn[index]:
-            hand = read[side]
-            gaps = (hand.landmarks - hands[side])[FINGERTIPS, :2]
-            if np.linalg.norm(gaps, axis=1).max() > _OVERRULED * seen[side][index].palm:
-                hands[side] = hand.landmarks
-        restored = {
-            side: legible(hand, _lean(hand, side, every, track.pose[index, ELBOW[side], :2]))
-            for side, hand in drawn[index].items()
-        }
-        if len(restored) == 2:
-            both = np.array([[hands[side], restored[side]] for side in SIDES])
-            restored = dict(enumerate(as_close_as_before(both[:, 0], both[:, 1])))
-        shaped[index] = Shaped(hands, restored, hand_doubts(track, index, measured, read, active))
-    return shaped
+    if alike and len(hands) == 2:
+        own = np.array([formed[side].own for side in SIDES])
+        if own.min() < _PLAIN or "disputed" in measured.verdicts.values():
+            return dict(enumerate(evened(np.array([hands[side] for side in SIDES]), own)))
+    return hands
 
 
-def _lean(
-    hand: np.ndarray, side: int, others: Sequence[tuple[int, np.ndarray]], elbow: np.ndarray
-) -> float:
+def _lean(hand: np.ndarray, side: int, others: Sequence[tuple[int, np.ndarray]]) -> float:
     """Which side an edge-on hand should show: that of the hands which face as it does, or as its
-    mirror image, since two sides would suggest a twist. In a tie, a level hand shows its top,
-    unless it points at the viewer from a rising arm, when that would make it droop."""
-    own = normal(hand)
+    mirror image, since two sides would suggest a twist."""
     normals = np.array([normal(h) * (1 if s == side else (1, -1, -1)) for s, h in others])
-    arm, way = np.nan_to_num(hand[0, :2] - elbow), hand[9] - hand[0]
-    rising = max(-arm[1], 0) / (np.linalg.norm(arm) + 1e-9) * (way[2] / np.linalg.norm(way)) ** 2
-    return float(normals[normals @ own > _ALIKE, 2].mean() + 0.25 * own[1] ** 3 * (1 - 2 * rising))
+    return float(normals[normals @ normal(hand) > _ALIKE, 2].mean())
 
 
 def _sightings(

@@ -31,6 +31,17 @@ def flatness(hand: np.ndarray) -> float:
     )
 
 
+def straightness(hand: np.ndarray) -> np.ndarray:
+    """For each finger, the distance from knuckle to tip as a share of its length."""
+    bones = np.diff(hand[CHAINS[1:]], axis=1)
+    return np.linalg.norm(bones.sum(axis=1), axis=1) / (np.linalg.norm(bones, axis=2).sum(1) + 1e-9)
+
+
+def thumb_gaps(hand: np.ndarray) -> np.ndarray:
+    """From the thumb's tip to each finger's."""
+    return np.linalg.norm(hand[8::4] - hand[4], axis=1)
+
+
 def shown_shares(hands: np.ndarray) -> np.ndarray:
     """(N, 5): the share of each digit's length that is neither hidden nor foreshortened."""
     return digit_shares(hands, shown_bones(hands))

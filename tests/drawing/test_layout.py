@@ -18,7 +18,7 @@ RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
 
 @pytest.fixture(scope="module")
 def drawings():
-    corner = Script((-0.6, -0.7)).move((-0.6, 0.9), 0.5).move((0.3, 0.9), 0.5)
+    corner = Script((-0.6, -0.2)).move((-0.6, 0.9), 0.5).move((0.3, 0.9), 0.5)
     signs = {
         "line": acted_sign("line", Script(BROW).move(SIDE)),
         "change": acted_sign("local", Script(CHEST).move(curl=1), handshape_changes=(RIGHT,)),

@@ -154,7 +154,7 @@ def test_a_start_arm_ends_before_it_would_cross_the_body():
     assert not stub((-0.4, -0.9))[0].is_empty
 
 
-@pytest.mark.parametrize(("joined", "top"), [(False, 522), (True, 500)])
+@pytest.mark.parametrize(("joined", "top"), [(False, 520), (True, 500)])
 def test_a_mark_leaves_no_loose_end_of_a_line_but_breaks_no_joint(joined, top):
     lines = [Line(np.array([(500.0, 500), (500, 800)]))]
     lines += [Line(np.array([(300.0, 500), (700, 500)]))] * joined

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 import shapely
 from acted_signs import SPAN, acted_sign, on_canvas
-from acted_tracks import BROW, CHEST, SIDE, Script
+from acted_tracks import BROW, CHEST, CHIN, SIDE, Script
 from signsketch.drawing.curves import length, unit
 from signsketch.drawing.marks.arrows import SHAFT, mark_area, mark_curve
 from signsketch.drawing.marks.planning import plan_marks
 from signsketch.drawing.marks.room import Room
-from signsketch.drawing.poses import face_area, features_area, hand_area, steps
+from signsketch.drawing.poses import face_area, hand_area, steps
 from signsketch.drawing.readability import crowded
 from signsketch.signing.errors import SignSketchError
 from signsketch.signing.keyframe import CANVAS
@@ -31,7 +31,7 @@ def to_and_fro(here, there, swings, **shape):
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_an_arrow_runs_with_the_hand_clear_of_fingers_and_features(seed):
+def test_an_arrow_runs_with_the_hand_clear_of_fingers_and_face(seed):
     random = np.random.default_rng(seed)
     start = random.uniform((-0.7, -0.4), (0.3, 0.6))
     angle, size = random.uniform(0, 2 * np.pi), random.uniform(0.3, 0.6)
@@ -44,7 +44,7 @@ def test_an_arrow_runs_with_the_hand_clear_of_fingers_and_features(seed):
     area = mark_area(mark, SHAFT)
     under = sign.start if crowded(sign, steps(sign)[0]) else sign.end
     assert not area.intersects(hand_area(under, RIGHT))
-    assert not area.intersects(features_area(under))
+    assert not area.intersects(face_area(under))
     assert area.within(shapely.box(0, 0, CANVAS, CANVAS))
     assert area.distance(shapely.LineString(on_canvas([start, start + move]))) < 0.55 * SPAN
 
@@ -153,7 +153,7 @@ def test_a_hand_that_flaps_on_its_way_gets_a_wavy_arrow_alone():
 
 
 def test_a_touch_at_the_end_gets_a_star_near_it():
-    sign = acted_sign("line", Script(SIDE).move((0, -0.1)), contacts=((RIGHT, 13),))
+    sign = acted_sign("line", Script(SIDE).move(CHIN), contacts=((RIGHT, 13),))
     arrow, star = plan_marks(sign)
     assert (arrow.kind, star.kind) == ("arrow", "contact")
     assert hand_area(sign.end, RIGHT).distance(shapely.Point(star.points[-1])) < 0.35 * SPAN
@@ -280,6 +280,13 @@ def test_two_hands_twist_alike():
 def test_a_supporting_hand_gets_an_arrow_unless_it_only_settles(end, arrows):
     right, left = Script(SIDE).move((-0.9, -0.8)), Script((-0.6, 0.3)).move(end)
     assert len(plan_marks(acted_sign("line", right, left, moving=(RIGHT,)))) == arrows
+
+
+def test_a_supporting_hand_that_is_drawn_in_two_places_gets_its_own_arrow():
+    right, left = Script(SIDE).move((-0.9, -0.8)), Script((-0.6, 0.3)).move((-0.6, 0.95))
+    marks = {m.side: chord(m) for m in plan_marks(acted_sign("line", right, left, moving=(RIGHT,)))}
+    assert marks[RIGHT][1] < 0 < marks[LEFT][1]
+    assert abs(marks[LEFT][1]) < abs(marks[RIGHT][1])
 
 
 def test_a_tap_runs_toward_the_touch_though_the_fingers_recoil():

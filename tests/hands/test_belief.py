@@ -8,7 +8,9 @@ from plain_hands import NUMBERS, PALM, WRIST, posed, raised, reading
 from signsketch.signing.hand.belief import beliefs, evidence, shared, supporting
 from signsketch.signing.hand.doubts import in_the_reading, meshed
 from signsketch.signing.hand.evidence import Evidence
-from signsketch.signing.hand.form import Sighting, best_as_measured
+from signsketch.signing.hand.form import Sighting
+from signsketch.signing.hand.measured_or_formed import best_as_measured
+from signsketch.signing.hand.pair import unlike
 from signsketch.signing.keyframe import Crop
 from signsketch.signing.landmarks import LEFT, RIGHT, SIDES
 
@@ -43,7 +45,7 @@ def test_a_blend_of_two_handshapes_becomes_the_one_that_is_believed(side, name, 
     seen = sighted(reading({"1": 0.5, "V": 0.5}, side, y=30), side, steady=False)
     hand = seen.formed(believed({name: 1})[0]).landmarks
     assert raised(hand) == fingers
-    assert np.linalg.norm(hand - posed(name, side, y=30), axis=1).mean() < 0.2 * PALM
+    assert np.linalg.norm(hand - posed(name, side, y=30), axis=1).mean() < 0.1 * PALM
 
 
 def test_fingers_that_both_networks_see_cannot_be_overruled():
@@ -129,6 +131,12 @@ def test_only_an_undisputed_curled_hand_that_hides_its_palm_is_left_as_measured(
 ):
     seen = sighted(reading({read: 1}, side, y=turn), side)
     assert best_as_measured(seen.points, seen.formed(believed({drawn: 1})[0]), side) == left_alone
+
+
+@pytest.mark.parametrize("tip", [0, 40])
+def test_two_hands_are_unlike_by_their_shape_and_not_by_their_turn(tip):
+    assert not unlike(np.array([posed("V", LEFT, x=tip), posed("V")]))
+    assert unlike(np.array([posed("flat", LEFT, x=tip), posed("S")]))
 
 
 def test_only_fingers_that_lie_across_each_other_are_meshed():

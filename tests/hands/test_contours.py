@@ -34,10 +34,10 @@ def test_in_any_view_a_hand_is_one_piece_with_few_lines_and_no_specks(name):
         assert part.silhouette.buffer(1).contains(ink(part, 0))
 
 
-@pytest.mark.parametrize("turn", [0, 180])
+@pytest.mark.parametrize("turn", [0, 180, -35])
 def test_fingers_held_together_are_parted_by_one_line_each(turn):
     hand = posed("flat", y=turn)
-    level = hand[20, 1]
+    level = hand[19, 1]  # above the thumb, and below the curve of the little finger's tip
     across = shapely.LineString([(0, level), (900, level)])
     crossings = ink(drawn(hand)).buffer(0.01 * PALM).intersection(across).geoms
     assert len(crossings) == 5 and max(one.length for one in crossings) < 0.05 * PALM

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 import shapely
 from plain_hands import key_frame
+from plain_hands import posed as neatly_posed
 from scipy.spatial.transform import Rotation
 from signsketch.drawing.figure import Part
 from signsketch.drawing.hand.contours import draw_hand
-from signsketch.drawing.hand.liberties import fanned
+from signsketch.drawing.hand.liberties import fanned, snug
 from signsketch.drawing.hand.order import far_to_near, stacked
 from signsketch.drawing.hand.pieces import Pieces
 from signsketch.signing.hand.evidence import gather
@@ -99,6 +100,14 @@ def test_a_thumb_lies_over_or_under_the_fingers_as_the_landmarks_say(depth, show
     fit = fit_hand(hand, RIGHT, UNIT)
     pieces = Pieces(fit, fit.skin(hand[0, :2] + (0, 300)))
     assert pieces.covered(hand[4:5, :2], 2)[0] != shows
+
+
+@pytest.mark.parametrize("turn", [0, 50, 180])
+@pytest.mark.parametrize("name", ["R", "K", "8", "S", "V"])
+def test_fingers_that_are_meant_to_differ_are_left(name, turn):
+    fit = fit_hand(neatly_posed(name, y=turn), RIGHT, UNIT, true_depth=True)
+    for liberty in (fanned,) if name == "S" else (fanned, snug):  # a fist is meant to close up
+        assert np.abs(liberty(fit) - fit.joints)[8::4, :2].max() < 0.05 * PALM
 
 
 def test_a_missing_hand_is_not_drawn():

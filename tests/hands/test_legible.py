@@ -21,7 +21,7 @@ def test_a_hand_is_only_ever_turned_and_not_far(name):
         after = legible(before)
         scales = pdist(after) / pdist(before)
         assert np.ptp(scales) < 1e-6 and 0.999 < scales[0] < 1.151
-        assert (after[9] - after[0]) @ (before[9] - before[0]) > np.cos(np.radians(52)) * PALM**2
+        assert (after[9] - after[0]) @ (before[9] - before[0]) > np.cos(np.radians(49)) * PALM**2
 
 
 @pytest.mark.parametrize(("name", "turn"), [("5", 0), ("flat", 180), ("V", 10), ("S", 70)])
@@ -33,7 +33,8 @@ def test_a_hand_that_reads_is_left(name, turn):
 def test_an_edge_on_flat_hand_shows_its_fingers_and_stays_in_place(turn):
     before = posed("flat", y=turn)
     after = legible(before)
-    assert abs(facing(before)) < 0.18 < abs(facing(after)) < 0.45
+    assert np.ptp(before[8::4, 0]) < 0.2 * PALM
+    assert np.ptp(after[8::4, 0]) > 0.24 * PALM
     assert np.abs(after - before)[[0, 12], :2].max() < 0.08 * PALM
 
 
@@ -42,13 +43,23 @@ def test_a_bent_hand_keeps_its_profile():
     assert abs(after[12, 0] - after[9, 0]) > 0.85 * abs(np.diff(posed("bent", y=90)[[9, 12], 0]))
 
 
-@pytest.mark.parametrize("tip", [80, 90, 100])
+@pytest.mark.parametrize("tip", [75, 90, 105])
 @pytest.mark.parametrize("palm_up", [False, True])
+def test_a_level_hand_that_points_at_the_viewer_shows_its_upper_side(tip, palm_up):
+    after = legible(posed("flat", y=180 * palm_up, x=tip))
+    assert facing(after) > 0.4 if palm_up else facing(after) < -0.4
+    assert np.linalg.norm((after[12] - after[0])[:2]) > 0.8 * PALM
+
+
 @pytest.mark.parametrize("lean", [-0.1, 0.1])
-def test_a_level_hand_that_points_at_the_viewer_shows_the_side_asked_for(tip, palm_up, lean):
-    after = legible(posed("flat", y=180 * palm_up, x=tip), lean)
-    assert normal(after)[2] * np.sign(lean) > 0.2
-    assert np.linalg.norm((after[12] - after[0])[:2]) > 0.6 * PALM
+def test_an_upright_edge_on_hand_shows_the_side_asked_for(lean):
+    assert normal(legible(posed("flat", y=90), lean))[2] * np.sign(lean) > 0.3
+
+
+@pytest.mark.parametrize("roll", [-75, -60, 60, 75])
+def test_a_hand_that_shows_its_length_stays_where_it_is(roll):
+    before = posed("flat", y=roll, z=60)
+    assert np.linalg.norm((legible(before) - before)[8::4, :2], axis=1).max() < 0.08 * PALM / 0.28
 
 
 def test_a_ring_is_turned_until_its_hole_shows():

@@ -41,4 +41,4 @@ def test_palms_that_touch_are_not_turned_into_each_other():
         pair[LEFT, 5:, 0].min() - pair[RIGHT, 5:, 0].max()
         for pair in (turned, as_close_as_before(hands, turned))
     ]
-    assert gaps[0] < 0.15 * PALM < 0.18 * PALM < gaps[1] < 0.3 * PALM
+    assert gaps[0] < 0.1 * PALM < 0.18 * PALM < gaps[1] < 0.3 * PALM
