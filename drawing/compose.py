@@ -2,23 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from .clearance import cleared
+from .cells import unboxed
+from .clearance import cleared, rimmed
 from .figure import Part, Region
 from .hidden import outside, sampled, visible_runs
 from .overlay import Placed
 from .poses import hidden_share
 from .scene import Item, Layer, Shape, outline
-from .strokes import PenLine, pen_strokes
+from .strokes import TOLERANCE, PenLine, pen_strokes
 from .style import INK, PAPER, Style, hex_colour
 from .tidy import FINE, Run, fingers_closed, tidied, under_marks, undoubled
 
 OUTLINE = 4.4  # the width of the body's outline in canvas pixels, for a signer of the usual size
 _MINOR = {"hair": FINE, "body": 1.0}  # the weights below which lines are strands and collars
+_BEHIND = 0.82  # body and arms are drawn so much thinner, to be no bolder than the hands
 _GREY = "#808080"
 _START_PENS = {"grey": (_GREY, 0.9), "thin": (INK, 0.42), "dashed": (INK, 0.58)}
 _LAYERS = ("Fills", "Body", "Hair", "Face", "Start pose", "Arms", "Hands")
@@ -52,8 +55,10 @@ def compose(
     bold = [a for a, p in zip(areas, stack, strict=True) if p.is_hand and not p.light]
     webs = {
         "hair": _webbed(hands, 5 * pen),
-        "body": _webbed(hands, 7 * pen) | _webbed([shapely.union_all(bold)], 6 * pen),
+        "body": _webbed(hands, 5 * pen) | _webbed([shapely.union_all(bold)], 3 * pen),
     }
+    closed = shapely.get_parts([gap for gap, p in zip(gaps, stack, strict=True) if p.is_hand])
+    rings = [shapely.Polygon(hole).buffer(1) for hand in closed for hole in hand.interiors]
     for index, placed in enumerate(stack):
         same = (placed.part.name, placed.light)
         upper_arm = any((later.part.name, later.light) == same for later in stack[index + 1 :])
@@ -65,18 +70,27 @@ def compose(
         ]
         if placed.part.name == "face":
             nearer += _lost_features(placed.part, nearer)
+        elif placed.part.name == "hair":  # seen through a ring of fingers, it would be an eye
+            nearer += rings
         layer = _layer_of(placed)
         view = window if placed.window is None else _within(placed.window, window)
         colour = _START_PENS[style.start][0] if placed.light else INK
-        seen = _visible(placed, nearer, webs, view, style.detail, pen)
-        runs.append(fingers_closed(seen, OUTLINE * scale) if placed.is_hand else seen)
+        detail = style.detail
         for region in placed.part.regions:
-            if region.material == "ink":
+            if region.material != "ink":
+                if style.fills:
+                    tint = _tint(region, placed.light, skin)
+                    items["Fills"] += _painted(region.shape, [], view, tint)
+            elif placed.part.name != "hair":
                 items[layer] += _painted(region.shape, nearer, view, colour)
-            elif style.fills:
-                items["Fills"] += _painted(
-                    region.shape, [], view, _tint(region, placed.light, skin)
-                )
+            elif style.detail and not style.fills:  # solid hair takes the place of the strands
+                in_front = zip(stack[index + 1 :], areas[index + 1 :], strict=True)
+                spared = [area for p, area in in_front if p.is_hand or p.light]
+                mass = rimmed(_uncovered(_within(region.shape, view), nearer), spared, pen)
+                items[layer] += [Shape(outline(mass, TOLERANCE), colour)] if mass else []
+                detail = 0
+        seen = _visible(placed, nearer, webs, view, detail, pen)
+        runs.append(fingers_closed(seen, OUTLINE * scale) if placed.is_hand else seen)
     usual = (
         OUTLINE * scale * min(max(style.weight, 1), 1.5)
     )  # a broad pen must not lose whole limbs
@@ -85,9 +99,10 @@ def compose(
         for placed, of_part in zip(stack, undoubled(stack, runs, usual), strict=True)
         for run, weight in of_part
     ]
-    lines = cleared(tidied(lines, stack, usual), stack, pen, usual)
+    lines = cleared(unboxed(tidied(lines, stack, usual), stack, pen, usual), stack, pen, usual)
     lines = under_marks(lines, marks, usual) if marks else lines
-    strokes = pen_strokes([line for _, line in lines], style.taper)
+    thinned = [replace(n, width=n.width * _BEHIND) if p.is_body_or_arm else n for p, n in lines]
+    strokes = pen_strokes(thinned, style.taper)
     for (placed, _), stroke in zip(lines, strokes, strict=True):
         items[_layer_of(placed)].append(stroke)
     return [Layer(name, tuple(items[name])) for name in _LAYERS]
@@ -178,13 +193,18 @@ def _visible(
     ]
 
 
-def _painted(
-    area: BaseGeometry, nearer: Sequence[BaseGeometry], window: BaseGeometry | None, colour: str
-) -> list[Shape]:
-    area = whole = _within(area, window)
+def _uncovered(area: BaseGeometry, nearer: Sequence[BaseGeometry]) -> BaseGeometry:
     for cover in nearer:
         if shapely.intersects(cover, area):
             area = area.difference(cover)
+    return area
+
+
+def _painted(
+    area: BaseGeometry, nearer: Sequence[BaseGeometry], window: BaseGeometry | None, colour: str
+) -> list[Shape]:
+    whole = _within(area, window)
+    area = _uncovered(whole, nearer)
     paths = outline(area) if area.area > 0.25 * whole.area else ()  # else a speck
     return [Shape(paths, colour)] if paths else []
 

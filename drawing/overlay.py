@@ -19,6 +19,7 @@ from .poses import hidden_share
 # In shoulder widths.
 _WRIST, _STUB = 0.05, 0.31  # the least and the most of a start arm that fades out
 _OPAQUE = 0.18  # of which this much is outlined with the hand
+_SHOWN = 0.13  # and this much even where there is no room for more
 _CUFF = 0.026  # the area of a cuff and a little sleeve
 
 
@@ -70,7 +71,7 @@ def overlaid(
         if side is None or side not in shifts:
             continue
         if placed.is_hand:
-            shown = _corridor(translate(bones[side], *shifts[side]), _WRIST * span, span)
+            shown = _corridor(translate(bones[side], *shifts[side]), _SHOWN * span, span)
             shown = translate(shown.union(windows[side]).difference(forearms), *-shifts[side])
             placed = _with_wrist(placed, _forearm(before, side), bones[side], shown, span)
         light = Placed(_carried(placed, keys, side, shifts[side]), light=True)

@@ -39,7 +39,9 @@ def draw_arm(
 
     deep = study.trunk.shape.buffer(-0.4) - shapely.box(0, -CANVAS, CANVAS, shoulder[1])
     sleeve = upper[1].shape if len(upper) > 1 else shapely.Polygon()
-    armpit = 0.17 * unit if sleeve.is_empty else min(0.17 * unit, sleeve_length(limb) - 0.12 * unit)
+    armpit = 0.17 * unit
+    if not sleeve.is_empty:
+        armpit = min(armpit, sleeve_length(limb, unit) - 0.12 * unit)
     core, filled = (root.buffer(-depth, quad_segs=2) for depth in (GAP * unit, 2))
     in_front, behind = _in_front(study), is_behind(key, side, limb, study.trunk, unit)
 

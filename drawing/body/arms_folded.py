@@ -25,7 +25,7 @@ _MOVES = _MOVES[np.hypot(*_MOVES.T) < 0.185]
 def opened(key: KeyFrame, side: int, limb: Limb, unit: float) -> Limb:
     """With the elbow swung a little aside, unless the other hand is at it or at the forearm."""
     shoulder, elbow, wrist = limb.joints / unit
-    if not _is_folded(limb) or _is_touched(key, side, limb, unit):
+    if not _is_folded(limb) or is_touched(key, side, limb, unit):
         return limb
     tries = elbow + _MOVES
     hidden = np.maximum(_OPEN - np.abs(_aside(shoulder, tries, wrist)), 0)
@@ -57,7 +57,7 @@ def _is_folded(limb: Limb) -> bool:
     return bool(direction(shoulder - elbow) @ direction(wrist - elbow) > 0.6)
 
 
-def _is_touched(key: KeyFrame, side: int, limb: Limb, unit: float) -> bool:
+def is_touched(key: KeyFrame, side: int, limb: Limb, unit: float) -> bool:
     if not has_hand(key, 1 - side):
         return False
     near_elbow = shapely.LineString(limb.at(np.array([0.7, 1, 1.6])))

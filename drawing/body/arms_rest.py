@@ -11,7 +11,7 @@ from ...signing.masks_shapes import has_hand
 from .trunk import Trunk
 
 # In shoulder widths.
-_BARE, _SLEEVED = 0.125, 0.145  # the least radius at the elbow
+_BARE, _SLEEVED = 0.115, 0.135  # the least radius at the elbow
 _CLEAR = 0.06, 0.14  # between flank and arm, at the elbow and at the waist
 _NIPPED = 0.04  # of which the waist gives up this much
 _FURTHEST = 0.26  # that the elbow may stand out from under the shoulder

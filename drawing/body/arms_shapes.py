@@ -17,6 +17,7 @@ from .arms_folded import splay
 
 SLEEVELESS = 0.2  # a sleeve that ends before this share of the upper arm is only an armhole
 GAP = 0.024  # shoulder widths between two outlines, below which only the nearer is drawn
+_BARED = 0.085  # and the least of an upper arm that shows between hem and forearm
 _HEM = 0.3  # the depth of a cuff's curve, as a share of its radius
 # Along the forearm from elbow to wrist: how much of the elbow's extra girth is left there.
 _PLACES = np.array([0, 0.12, 0.27, 0.42, 0.57, 0.72, 0.86, 1])
@@ -70,35 +71,48 @@ def upper_arm(limb: Limb, unit: float) -> list[Piece]:
     ball, along = ring(shoulder, limb.radii[0], 48), direction(elbow - shoulder + (0, 1e-6))
     aside = splay(limb, unit)
     if limb.sleeve > 1:
-        swell = np.interp(np.linalg.norm(_bend(limb)), (0.1, 0.45), (0.006, 0.024)) * unit
+        swell = np.interp(np.linalg.norm(_bend(limb)), (0.1, 0.45), (0.004, 0.014)) * unit
         shape = _with_crook(limb, unit, _swollen(limb, limb.radii[0], swell, aside))
         return [Piece(shape, True, _folds(limb, unit))]
     if limb.sleeve < SLEEVELESS:
         bare = _swollen(limb, limb.radii[0], 0.01 * unit, aside)
         return [Piece(_with_crook(limb, unit, bare), False)]
     skin = _with_crook(limb, unit, _swollen(limb, 0.74 * limb.radii[0], 0.01 * unit, aside))
-    centre = shoulder + sleeve_length(limb) * along + 0.8 * aside
+    centre = shoulder + sleeve_length(limb, unit) * along + 0.8 * aside
     across = limb.normal(0)
     top, inner = shoulder + limb.radii[0] * across, centre - limb.hem[1] * across
     outer = _past_forearm(limb, top, centre + limb.hem[0] * across, unit)
     hem = bowed(outer, centre + 0.045 * unit * along, inner)
-    swell = bowed(top, (top + outer) / 2 + 0.032 * unit * across, outer)
+    swell = bowed(top, (top + outer) / 2 + 0.024 * unit * across, outer)
     return [Piece(skin, False), Piece(wrapped(ball, hem, swell), True)]
 
 
-def sleeve_length(limb: Limb) -> float:
+def sleeve_length(limb: Limb, unit: float) -> float:
     """Of a short sleeve. Its hem keeps clear of the elbow, where other lines meet."""
     bone = float(np.linalg.norm(limb.joints[1] - limb.joints[0]))
     longest = bone - (1.2 + 0.6 * np.linalg.norm(_bend(limb))) * limb.radii[1]
-    return float(max(min(max(limb.sleeve, 0.35) * bone, longest), 1.1 * limb.radii[0]))
+    length = min(max(limb.sleeve, 0.35) * bone, longest)
+    # A sliver of bare arm between hem and forearm would be a stray box.
+    tries = length - np.linspace(0, 0.12 * unit, 13)
+    inward = limb.normal(0) * -np.sign(limb.normal(0) @ _bend(limb))
+    gaps = _from_forearm(limb, limb.at(tries / (bone + 1e-6)) + 0.8 * limb.radii[1] * inward)
+    if gaps[0] > 0 and gaps[-1] > _BARED * unit:
+        length = tries[np.argmax(gaps > _BARED * unit)]
+    return float(max(length, 1.1 * limb.radii[0]))
+
+
+def _from_forearm(limb: Limb, points: np.ndarray) -> np.ndarray:
+    """How far each point is from the bare forearm; negative behind it."""
+    girths = [_girth(limb, place, False) for place in _PLACES]
+    places = np.linspace(0, 1, 21)
+    gaps = np.linalg.norm(points[:, None] - limb.at(1 + places), axis=2)
+    return (gaps - np.interp(places, _PLACES, girths)).min(axis=1)
 
 
 def _past_forearm(limb: Limb, top: np.ndarray, corner: np.ndarray, unit: float) -> np.ndarray:
     """A sleeve that just peeps out from behind the forearm has its hem moved out, to show well."""
-    places = np.linspace(0, 1, 21)
-    girths = [_girth(limb, place, False) for place in places]
     tries = np.vstack([top, corner + np.linspace(0, 0.08 * unit, 17)[:, None] * limb.normal(0)])
-    shown = (np.linalg.norm(tries[:, None] - limb.at(1 + places), axis=2) - girths).min(axis=1)
+    shown = _from_forearm(limb, tries)
     if shown[1] < (-0.025 if shown[0] > 0 else 0.012) * unit or shown[-1] < 0.04 * unit:
         return corner
     return tries[1 + np.minimum(shown[1:], 0.06 * unit).argmax()]

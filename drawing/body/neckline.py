@@ -13,10 +13,13 @@ from ...signing.masks_survey import probe
 from ..curves import points_at, resample
 from ..figure import Line
 from ..pen import area, bowed, kept, within
+from .buttons import button_contrast
 from .study import Study
 
+SEAM, _STITCH = 0.68, 0.48  # weights: well below a hand's, so that a collar cannot be a finger
 _ACROSS, _DOWN = np.linspace(-0.45, 0.45, 61), np.linspace(-0.15, 0.6, 51)
 _COLLAR = 0.082  # shoulder widths by which one stands up; a ribbed band does by about half
+_BUTTONED = 1.8
 _STARTS = np.array([-0.07, -0.035, 0.0, 0.03, 0.07, 0.12, 0.18])
 _TRIES = np.array(
     list(product(_STARTS, np.arange(0.03, 0.5, 0.025), (1.1, 1.5, 2.2), (-0.025, 0, 0.025)))
@@ -50,12 +53,16 @@ class Neckline:
 
 def find_opening(studies: Sequence[Study]) -> Opening:
     """The opening that holds the most skin and the least cloth; a crew neck if in doubt."""
+    studies = [replace(study, trunk=study.fitted) for study in studies]
     start, depth, shape, shift = _TRIES.T
     unusual = np.square([(start - 0.02) / 0.045, (depth - 0.15) / 0.06, shift / 0.012]).sum(axis=0)
     score = np.mean([_skin_within(study) for study in studies], axis=0) - unusual - 4 * (shape < 2)
     opening = Opening(*_TRIES[score.argmax()].tolist())
     if opening.depth > 0.25 and np.mean([_shirt_around(s, opening) for s in studies]) > 0.3:
         return replace(opening, layered=True)
+    close = opening.start <= 0.03 and 0.07 < opening.depth < 0.27
+    if close and max(button_contrast(study, opening.depth) for study in studies) > _BUTTONED:
+        return replace(opening, start=-0.035)
     rises = [rise for study in studies for rise in _cloth_beside_neck(study)]
     if rises and opening.start <= 0 and opening.depth > 0.07:
         collar = np.median(rises) - 0.6 * opening.start > _COLLAR
@@ -84,13 +91,13 @@ def draw_neckline(study: Study, opening: Opening) -> Neckline:
     skin = area(np.vstack([edge, above])).intersection(trunk.shape)
     if opening.has_collar:
         return _collar(study, skin, left, low, right)
-    lines = [Line(edge, 0.85)]
+    lines = [Line(edge, SEAM)]
     if (
         start < 0.1 and depth < 0.34
     ):  # the ribbed band of a crew neck, or the taller one of a roll neck
         left, right = (_along(study, side, max(start, -0.03) + 0.042) for side in (-1, 1))
         low = low + (0.08 if start < 0 else 0.055 if shape < 1.3 else 0.042) * trunk.down
-        lines.append(Line(_opening(left, low, right, shape), 0.55, detail=1))
+        lines.append(Line(_opening(left, low, right, shape), _STITCH, detail=1))
     return Neckline(skin, tuple(lines))
 
 
@@ -99,7 +106,7 @@ def _shirt_under_top(study: Study, opening: Opening) -> Neckline:
     left, right = (_along(study, side, 0.14) for side in (-1, 1))
     low = study.trunk.nape + np.clip(opening.depth + 0.04, 0.46, 0.5) * study.trunk.down
     edge = resample(_opening(left, low, right, 2.2), 2)
-    top = kept(edge, ~within(shirt.collar, edge), 0.05 * study.seen.unit, 0.85)
+    top = kept(edge, ~within(shirt.collar, edge), 0.05 * study.seen.unit, SEAM)
     return replace(shirt, lines=(*shirt.lines, *top), shirt=area(edge))
 
 
@@ -190,9 +197,9 @@ def _collar(
                 bowed(tip, (tip + join) / 2 - 0.012 * down, join),
             ]
         )
-        lines += [Line(fold, 0.85), Line(edge, 0.85)]
+        lines += [Line(fold, SEAM), Line(edge, SEAM)]
         wings.append(area(np.vstack([stands[side], edge, fold[fold[:, 1] < join[1]][::-1]])))
-    lines.append(Line(np.linspace(low, low + 0.2 * down, 12), 0.55, detail=1))
+    lines.append(Line(np.linspace(low, low + 0.2 * down, 12), _STITCH, detail=1))
     for drop in (0.06, 0.14):
         button = ring(low + drop * down + (0.028 * unit, 0), 0.009 * unit)
         lines.append(Line(button, 0.4, closed=True, detail=2))

@@ -14,7 +14,8 @@ from ..head.mesh import Face, fit_face
 from .arms_facing import lengthened, under_hand
 from .arms_folded import opened
 from .arms_rest import at_rest, hangs, is_resting, nipped
-from .trunk import Trunk, fit_trunk
+from .shoulders import in_view, sloped
+from .trunk import Trunk, fit_trunk, slighter
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +25,8 @@ class Study:
     limbs: tuple[Limb, Limb]
     sleeve_scores: np.ndarray
     face: Face
-    trunk: Trunk
+    trunk: Trunk  # as it is drawn
+    fitted: Trunk  # as it was filmed
 
     def colours(self, points: np.ndarray) -> np.ndarray:
         """The Lab colours at (..., N, 2) points of the head's frame."""
@@ -49,14 +51,16 @@ def study_of(key: KeyFrame, masks: PartMasks) -> Study:
         limbs = fit_limbs(key, whole)
         seen = without_forearms(whole, limbs)
         face = fit_face(key, seen)
-        trunk = fit_trunk(key, seen, limbs, face)
-        scores, posed = sleeve_scores(limbs, whole), list(limbs)
-        for side, limb in enumerate(limbs):
+        scores, fitted = sleeve_scores(limbs, whole), fit_trunk(key, seen, limbs, face)
+        posed = [sloped(limb, seen.unit) for limb in limbs]
+        trunk = slighter(fitted, posed, seen.unit)
+        for side, limb in enumerate(posed):
             if hangs(key, side, limb, trunk) and is_resting(limb, trunk, seen.unit):
                 trunk = nipped(trunk, limb.outward, seen.unit)
                 posed[side] = at_rest(limb, trunk, seen.unit)
             else:
-                for step in (under_hand, lengthened, opened):
-                    posed[side] = step(key, side, posed[side], seen.unit)
-        _STUDIES[masks] = Study(key, seen, (posed[0], posed[1]), scores, face, trunk)
+                filmed = lengthened(key, side, under_hand(key, side, limb, seen.unit), seen.unit)
+                swung = opened(key, side, filmed, seen.unit)
+                posed[side], trunk = in_view(key, side, swung, filmed, trunk, seen.unit)
+        _STUDIES[masks] = Study(key, seen, (posed[0], posed[1]), scores, face, trunk, fitted)
     return _STUDIES[masks]

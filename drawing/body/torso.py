@@ -13,7 +13,7 @@ from ..pen import apart, area, bowed, kept
 from .arms_rest import is_behind
 from .arms_shapes import GAP, SLEEVELESS, arm_pieces
 from .looks import Looks, own_looks
-from .neckline import draw_neckline
+from .neckline import SEAM, draw_neckline
 from .study import Study, study_of
 from .trunk import Half
 
@@ -33,7 +33,7 @@ def draw_body(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
         flank = half.flank
         if sleeve < SLEEVELESS:
             hole, shoulder = armhole(study, limb.outward, looks)
-            lines.append(Line(hole, 0.85))
+            lines.append(Line(hole, SEAM))
             bare.append(shoulder)
             shape = shape.union(area(np.vstack([hole, trunk.nape + 0.5 * trunk.down, trunk.nape])))
             flank = flank[flank[:, 1] >= hole[-1, 1]]

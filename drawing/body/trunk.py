@@ -1,6 +1,7 @@
 """The outline of neck, shoulders and torso, fitted to the silhouette wherever that shows it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
@@ -61,6 +62,18 @@ def fit_trunk(key: KeyFrame, seen: Survey, limbs: tuple[Limb, Limb], face: Face)
     return Trunk(halves, down, min(centre[1] + _WAIST * seen.unit, CANVAS - 6.0))
 
 
+def slighter(trunk: Trunk, limbs: Sequence[Limb], unit: float) -> Trunk:
+    """On the shoulders of other limbs, and with a narrower neck, since a line broadens it."""
+    halves = {}
+    for side, limb in zip((-1, 1), sorted(limbs, key=lambda limb: limb.outward), strict=True):
+        neck = trunk.halves[side].neck - (side * 0.01 * unit, 0)
+        hanging = max(direction(limb.joints[1] - limb.joints[0])[1], 0)
+        shoulder = _shoulder(neck[-1], limb, side, 12 * hanging**3)
+        neck, shoulder = _filleted(neck, shoulder, 0.07 * unit)
+        halves[side] = Half(neck, shoulder, trunk.halves[side].flank)
+    return replace(trunk, halves=halves)
+
+
 def _filleted(neck: np.ndarray, shoulder: np.ndarray, reach: float) -> list[np.ndarray]:
     """Both again, running into one another in a curve."""
     neck = resample(neck, 2)
@@ -70,16 +83,22 @@ def _filleted(neck: np.ndarray, shoulder: np.ndarray, reach: float) -> list[np.n
     return [points[: len(neck)], points[len(neck) - 1 :]]
 
 
-def _shoulder(start: np.ndarray, limb: Limb, side: int) -> np.ndarray:
-    """A slope that meets the ball at a tangent, and follows it as far as the arm leaves it free."""
+def _shoulder(start: np.ndarray, limb: Limb, side: int, rounding: float = 0.0) -> np.ndarray:
+    """A slope that meets the ball at a tangent, and follows it as far as the arm leaves it free.
+
+    With some degrees of `rounding`, it curves down and meets the ball further round.
+    """
     ball, radius = limb.joints[0], limb.radii[0]
     away = (start - ball) * (side, -1)
     distance = max(float(np.linalg.norm(away)), 1.02 * radius)
     touch = np.degrees(np.arctan2(away[0], away[1]) + np.arccos(radius / distance))
-    touch = float(np.clip(touch + 9, -5, 58))
-    arc = ellipse(ball, np.array([0, -radius]), np.array([side * radius, 0]), touch, touch + 20)
+    touch = float(np.clip(touch + 9 + rounding, -5, 58))
+    up, out = np.array([0, -radius]), np.array([side * radius, 0])
+    arc = ellipse(ball, up, out, touch, touch + 20 - rounding)
     reach = np.linalg.norm(arc[0] - start)
-    pull = arc[0] - 0.3 * reach * direction(arc[1] - arc[0]) + (0, 0.012 * reach)
+    pull = (
+        arc[0] - (0.3 + 0.008 * rounding) * reach * direction(arc[1] - arc[0]) + (0, 0.012 * reach)
+    )
     return np.vstack([bowed(start, pull, arc[0])[:-1], arc])
 
 

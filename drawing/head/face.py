@@ -17,6 +17,7 @@ from .mouth import draw_mouth, pouts
 _SIDES = (-1, 1)
 _IRIS = 0.63
 _WRINKLED = 0.12  # the contrast of a crease across the nose that only a wince makes
+_SQUINT = 0.6  # between lids that are closer than this, lashes pass for an iris
 _SHUT = 0.15  # an eye whose height is below this share of its width is closed
 
 
@@ -109,13 +110,14 @@ def _lids(face: Face, wince: bool) -> list[tuple[np.ndarray, np.ndarray]]:
         lower = through(face.marks(side, 133, 154, 145, 163, 33), samples=8)
         centre = (upper.mean(axis=0) + lower.mean(axis=0)) / 2
         even = (0.35 * height + 0.65 * heights.mean()) / max(height, 0.05)
-        even *= np.interp(heights.mean(), (0.35, 0.55, 0.95), (1, 1.25, 1))  # lids' ink narrows it
+        # The mesh never quite shuts an eye, and the lids' ink narrows one that is half open.
+        even *= np.interp(heights.mean(), (0.4, 0.6, 0.75, 0.95), (0.75, 0.98, 1.03, 1))
         size = np.array([1.1, (0.75 if wince else 1.16) * min(even, 2)])
         lids.append((centre + (upper - centre) * size, centre + (lower - centre) * size))
     return lids
 
 
-def _gaze(study: Study, centres: list[np.ndarray]) -> np.ndarray:
+def _gaze(study: Study, centres: list[np.ndarray], height: float) -> np.ndarray:
     """How far both irises lie from the middle of their eyes.
 
     An iris is darker than the whites on both sides of it; shade from one side is not.
@@ -126,7 +128,7 @@ def _gaze(study: Study, centres: list[np.ndarray]) -> np.ndarray:
     glances = []
     for centre in centres:
         points = centre + disc + shifts[:, None, None] * (1, 0)
-        if study.face.measured and study.clear(points).all():
+        if study.face.measured and height > _SQUINT and study.clear(points).all():
             light = np.log(study.colours(points)[..., 0].mean(axis=1) + 10)
             dip = (light[:-16] + light[16:]) / 2 - light[inner]
             sharp = min(study.face.centimetre / study.key.detail / 3, 1)  # an iris needs pixels
@@ -141,7 +143,7 @@ def _eyes(study: Study, wince: bool) -> Marks:
     face, lids = study.face, _lids(study.face, wince)
     openings = [area(np.vstack([upper, lower[::-1]])) for upper, lower in lids]
     centres = [(upper[16] + lower[16] + upper[0] + upper[-1]) / 4 for upper, lower in lids]
-    gaze = _gaze(study, centres)
+    gaze = _gaze(study, centres, max(lower[16, 1] - upper[16, 1] for upper, lower in lids))
     marks: Marks = []
     for side, (upper, lower), opening, centre in zip(_SIDES, lids, openings, centres, strict=True):
         if side * face.yaw > 0.85:

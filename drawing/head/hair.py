@@ -21,6 +21,7 @@ from .hair_strands import (
     strands,
     waved,
 )
+from .hair_tone import FAIR
 
 _COILS = ((2.4, 0, 75), (2.2, 105, 180), (0.9, 0, 60), (0.7, 125, 180))
 
@@ -99,7 +100,7 @@ def _outline(study: Study, hair: Hair) -> tuple[np.ndarray, list[np.ndarray]]:
     outline = eased(resample(np.vstack([left[::-1], top, right]), STEP), 4)
     if not hair.falls[1].rays:
         if hair.kind == "curls":
-            return _curled(outline), []
+            return (_waved if hair.falls[1].mop else _curled)(outline), []
         if hair.lie in ("tufted", "swept"):
             depth = 0.14 if hair.kind == "cropped" else 0.45 if is_cut_short(hair) else 0.28
             return _bristled(outline, depth, brushed_to(hair)), []
@@ -118,10 +119,11 @@ def _outline(study: Study, hair: Hair) -> tuple[np.ndarray, list[np.ndarray]]:
 def draw_nape(study: Study, hair: Hair, side: int) -> tuple[BaseGeometry, list[Line]]:
     """Hair that curves from behind the ear in to the neck."""
     body = shapely.transform(study.trunk.shape, study.face.from_canvas)
-    lobe, drop = study.face.marks(side, 132)[0], max(hair.falls[side].nape, 3.2) + 1
+    lobe, is_cut = study.face.marks(side, 132)[0], hair.lie in ("tufted", "swept")
+    drop = 3.2 if is_cut else max(hair.falls[side].nape, 3.2) + 1
     neck = study.face.from_canvas(study.trunk.halves[side].neck)
     foot = np.array([np.interp(lobe[1] + drop, neck[:, 1], neck[:, 0]), lobe[1] + drop])
-    bulge = 0.3 if hair.lie in ("tufted", "swept") else 1.3
+    bulge = 0.3 if is_cut else 1.3 if hair.tone > FAIR else 0.7
 
     def strand(inset: float) -> np.ndarray:
         start = lobe + np.array([side * (0.6 + 0.5 * bulge - inset), -2.5])
@@ -132,9 +134,10 @@ def draw_nape(study: Study, hair: Hair, side: int) -> tuple[BaseGeometry, list[L
     shape = area(np.vstack([edge, strand(3)[::-1]])).difference(body)
     if shape.difference(area(study.face.drawn_outline)).buffer(-0.38).is_empty:
         return shape, []  # it would only double the neck's line
-    return shape, kept(edge, ~within(body, edge), 1, 0.8) + kept(
-        inner, ~within(body, inner), 1, 0.42, 1
-    )
+    lines = kept(edge, ~within(body, edge), 1, 0.8)
+    if hair.tone > FAIR:  # a streak would split so little dark hair into two straps
+        lines += kept(inner, ~within(body, inner), 1, 0.42, 1)
+    return shape, lines
 
 
 def draw_bun(hair: Hair, ray: int) -> tuple[BaseGeometry, list[Line]]:
@@ -204,6 +207,10 @@ def draw_scarf(study: Study, hair: Hair) -> tuple[BaseGeometry, list[Line]]:
 def _lower_edge(study: Study, hair: Hair, side: int) -> np.ndarray:
     """The outline from the temple down, until it is hidden by the ear, the neck or the body."""
     down, count = side_rays(side), hair.falls[side].rays
+    if mop := hair.falls[side].mop:
+        edge = eased(hair.at(down[: mop - 2], 1.0), 1.5)
+        jaw = hair.origins[down[mop]] + (4 * side, 1)
+        return np.vstack([edge[:-1], bowed(edge[-1], np.array([edge[-1, 0], jaw[1]]), jaw)])
     if not count:
         temple = hair.at(down[:1] - side, 1.0)[0]
         root = study.face.marks(side, 234)[0]
@@ -241,7 +248,7 @@ def _curled(outline: np.ndarray) -> np.ndarray:
 def _waved(outline: np.ndarray) -> np.ndarray:
     along = np.arange(len(outline)) * STEP
     depth = np.interp(np.abs(np.linspace(-1, 1, len(outline))), (0, 0.5), (0.15, 0.42))
-    waves = depth * np.sin(along * 1.55 + 0.9 * np.sin(along * 0.55))
+    waves = depth * np.sin(along * 1.3 + 0.9 * np.sin(along * 0.55))
     return outline - perpendicular(unit(np.gradient(outline, axis=0))) * waves[:, None]
 
 

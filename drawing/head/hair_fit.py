@@ -27,6 +27,7 @@ from .hair_rays import (
     side_rays,
     span,
 )
+from .hair_tone import hair_tone
 
 Lie = Literal["swept", "tufted", "parted", "fringe"]
 _SIDES = (-1, 1)
@@ -49,6 +50,7 @@ class Hair:
     colour: tuple[int, int, int]
     sweep: float  # from -1 to 1: how far the front hair is brushed to the picture's right
     wave: float  # from 0 for long hair that hangs straight, to 1
+    tone: float  # its share of the face's light
 
     def at(self, rays: np.ndarray, share: np.ndarray | float) -> np.ndarray:
         """Points on fractional rays, from the hairline (share 0) to the outline (1)."""
@@ -74,12 +76,14 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
     falls = like.falls if like else hair_falls(study, rays, odds, cover)
     kind = like.kind if like else hair_kind(study, rays, cover, inner, outer, falls)
     mop = kind == "curls" and 0 < falls[1].rays * PITCH < _JAW  # hanging, it would be a bob
-    if kind in HAIRLESS or mop:
+    if kind in HAIRLESS:
         falls = dict.fromkeys(_SIDES, Fall())
+    elif mop:
+        falls = {side: Fall(ear=False, mop=fall.rays) for side, fall in falls.items()}
     elif kind == "scarf":
         falls = dict.fromkeys(_SIDES, Fall(SIDE - 10, ear=False))
     for side, fall in falls.items():
-        if not fall.rays:  # ears are no part of the outline
+        if not (fall.rays or fall.mop):  # ears are no part of the outline
             down = side_rays(side)
             outer[down] = outer[down[0] - side]
     parting, lie = _lie(rays, inner, outer, long=falls[1].rays > 0 or bun is not None)
@@ -89,7 +93,8 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
     if lie == "parted" and abs(parting - CROWN) < 5:  # hair falls away from its parting
         parting -= round(np.interp(brushed, (-1, -0.5, 0.5, 1), (-6, 0, 0, 6)))
     inner[TOP] = _tidied(rays, inner, parting, "swept" if kind == "curls" else lie)
-    if not falls[1].rays and kind == "hair":  # in outline, short hair looks taller than it is
+    tone = like.tone if like else hair_tone(rays, _body_of(rays, inner, outer, falls), cheeks)
+    if not falls[1].rays and kind == "hair":  # drawn, short hair looks taller than it is
         outer -= 0.35 * np.maximum(outer - rays.skull - 1.5, 0)
     if lie == "tufted" and kind in ("hair", "cropped"):  # a deep band of it would be a cap
         excess = np.maximum(outer - inner - 3.5, 0) * np.cos(ANGLES).clip(0) ** 2
@@ -105,7 +110,18 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
     colour = median_colour(probe(study.key.image, rays.canvas), cover)
     inner = np.minimum(inner, outer - 0.3)
     wave = like.wave if like else _wave(study, rays, inner, outer, falls) * (kind == "hair")
-    return Hair(rays.origins, inner, outer, falls, kind, lie, parting, bun, colour, brushed, wave)
+    return Hair(
+        rays.origins, inner, outer, falls, kind, lie, parting, bun, colour, brushed, wave, tone
+    )
+
+
+def _body_of(
+    rays: Rays, inner: np.ndarray, outer: np.ndarray, falls: dict[int, Fall]
+) -> np.ndarray:
+    """The samples that are well within the hair."""
+    depth = outer - inner
+    above_ends = 0.6 * PITCH * min(fall.rays for fall in falls.values()) >= DROPS
+    return span(inner + 0.2 * depth, inner + 0.7 * depth) & rays.clear & above_ends[:, None]
 
 
 def _band(
@@ -126,7 +142,8 @@ def _wave(
     if not hanging or not study.face.measured or abs(rays.yaw) > 0.3:
         return 0.0  # from the side, even straight hair slants
     across = waviness(study, [_band(rays, inner, outer, down, 0.2, 0.85) for down in hanging])
-    return float(np.interp(across, (0.2, 0.27), (0, 1)))
+    straight = 0.07 if falls[1].lock else 0.2  # the ends of a bob curve in, and so run across
+    return float(np.interp(across - straight, (0, 0.08), (0, 1)))
 
 
 def _behind_far_cheek(rays: Rays, outer: np.ndarray) -> np.ndarray:

@@ -26,6 +26,7 @@ class Fall:
     lock: float = 0.0  # the level down to which it lies in front of the shoulder, if it does
     tail: bool = False  # whether tied hair shows behind the neck
     nape: float = 0.0  # how far below the ear's lobe hair shows behind the jaw
+    mop: int = 0  # how many rays down the side curls stand out, which do not hang
 
 
 def _best_run(votes: np.ndarray) -> int:

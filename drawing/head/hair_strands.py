@@ -18,7 +18,7 @@ _SHAVED = 3.8  # a band of cropped hair that is deeper than this would be a cap 
 
 def strands(hair: Hair) -> list[Line]:
     if hair.kind == "curls":
-        curves = list(_waves(hair) if hair.falls[1].rays else _curls(hair))
+        curves = list(_waves(hair) if hair.falls[1].rays or hair.falls[1].mop else _curls(hair))
     elif hair.lie == "fringe":
         curves = [*_fringe(hair), *_combed(hair, -1), *_combed(hair, 1)]
     elif hair.lie == "parted":
@@ -47,7 +47,7 @@ def hairline(hair: Hair, ears: np.ndarray) -> np.ndarray:
     if not has_temples(hair):
         rays = np.linspace(SIDE + 2, SIDE + FAN - 3, 240)
         line = hair.at(rays, 0.0)
-        if hair.kind == "curls" and not hair.falls[1].rays:
+        if hair.kind == "curls" and not (hair.falls[1].rays or hair.falls[1].mop):
             middle = np.clip((21 - np.abs(rays - CROWN)) / 5, 0, 1)
             line = line - np.outer(middle * (0.3 - 0.5 * np.abs(np.sin(rays / 2.1))), (0, 1))
         return np.vstack([ears[0], line, ears[1]])
@@ -58,9 +58,10 @@ def hairline(hair: Hair, ears: np.ndarray) -> np.ndarray:
     else:
         left, right = temples(hair)
         middle = hair.at(np.array(CROWN), 0.0) + np.array([0, 0.25])
-        arch = 1.9 if hair.lie == "swept" else 1.2
+        arch = 3.2 if hair.lie == "swept" else 1.2
         left[1], right[1] = (min(y, middle[1] + arch) for y in (left[1], right[1]))
-        front = through(np.array([left, middle, right]))
+        over = hair.at(CROWN + np.array([-7, 0, 7]), 0.0) if hair.lie == "swept" else middle
+        front = through(np.vstack([left, over, right]))
     left, right = side_lock(hair, -1, front[0], ears[0]), side_lock(hair, 1, front[-1], ears[1])
     return np.vstack([left[:0:-1], front, right[1:]])
 
@@ -145,7 +146,7 @@ def _combed(hair: Hair, side: int) -> Iterator[np.ndarray]:
     """Long strands that leave the parting and follow the head down one side."""
     fall, down = hair.falls[side], side_rays(side)
     fringe = hair.lie == "fringe" and hair.kind != "curls"
-    end = down[_JAW if fall.lock else max(fall.rays - 1, 2)]
+    end = down[_JAW if fall.lock else max(fall.rays - 1, fall.mop - 1, 2)]
     thick = np.median([_thickness(hair, ray) for ray in np.linspace(hair.parting, end, 10)])
     # Each: how far from hairline to outline it runs, and the stretch of its length that is drawn.
     runs = [(0.33, 0, 0.42), (0.68, 0, 0.3), (0.55, 0.42, 0.95)]
@@ -205,7 +206,7 @@ def _waves(hair: Hair) -> Iterator[np.ndarray]:
     """Long curly hair hangs in waves."""
     for side in (-1, 1):
         for count, strand in enumerate(_combed(hair, side)):
-            sway = 0.3 * np.sin(1.7 * distances(strand) + 0.5 * count + side)
+            sway = 0.32 * np.sin(1.2 * distances(strand) + 0.5 * count + side)
             yield strand + perpendicular(unit(np.gradient(strand, axis=0))) * sway[:, None]
 
 

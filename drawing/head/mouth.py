@@ -76,19 +76,19 @@ def _teeth(opening: BaseGeometry, row: BaseGeometry, lip: float = 0.15) -> Marks
 
 
 def _bared(upper: np.ndarray, lower: np.ndarray) -> Marks:
-    """Lips drawn back from two rows of teeth are one line, with a touch of shade below.
-
-    They are squared, or the mouth would smile.
-    """
+    """Lips drawn back from two rows of teeth are squared, or the mouth would smile."""
     bite, half = (upper + lower) / 2, (lower - upper)[len(upper) // 2] / 2
     bite[:, 1] += 0.3 * np.linspace(-1, 1, len(bite)) ** 2
     across = np.interp(bite[:, 0], bite[[0, -1], 0], (-1, 1))
     half = np.outer((1 - np.abs(across) ** 2.6) ** 0.7, half)
     opening = area(np.vstack([bite - half, (bite + half)[::-1]]))
+    bow = 0.42 * (1 - across**2) - 0.16 * np.exp(-((across / 0.14) ** 2))
+    lip = (bite - half - np.outer(bow + 0.14, (0, 1)))[3:-3]
     return [
         *_teeth(opening, opening, 0.115),
+        ink(swelling(lip, (0, 0.05, 0.06, 0.05, 0))),
         Line(spread(bite + 0.15 * half, 24, 0.1, 0.9), 0.26),
-        Line(spread(bite + half, 16, 0.35, 0.65) + np.array([0, 0.75]), 0.4),
+        Line(spread(bite + 1.25 * half, 20, 0.2, 0.8) + np.array([0, 0.5]), 0.45),
     ]
 
 

@@ -14,6 +14,7 @@ from ..body.study import Study, study_of
 from ..figure import Line, Part, Region
 from ..pen import area, kept
 from .beard import draw_beard
+from .brush import ink
 from .face import draw_ear, draw_features
 from .glasses import draw_glasses
 from .hair import (
@@ -28,6 +29,7 @@ from .hair import (
 )
 from .hair_fit import Hair
 from .hair_kind import HAIRLESS
+from .hair_tone import toned
 from .mesh import Face
 
 
@@ -37,8 +39,10 @@ def draw_head(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
     face, hair, tone = study.face, looks.hair_on(study), study.seen.skin_colour
 
     def of_hair(shape: BaseGeometry, lines: list[Line]) -> Part:
-        fill = Region(shape, "cloth" if hair.kind == "scarf" else "hair", hair.colour)
-        return _part("hair", face, shape, [fill, *lines])
+        if hair.kind == "scarf":
+            return _part("hair", face, shape, [Region(shape, "cloth", hair.colour), *lines])
+        mass = toned(shape, [line for line in lines if line.detail], hair.tone)
+        return _part("hair", face, shape, [Region(shape, "hair", hair.colour), ink(mass), *lines])
 
     skin = face_opening(study, hair)
     edge = sharp_rim(skin)

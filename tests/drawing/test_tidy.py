@@ -206,3 +206,19 @@ def test_a_start_arm_that_fades_out_has_both_edges_and_no_scrap_of_upper_arm():
     forearm = part("left arm", [(510, 520), (510, 600)], [(610, 520), (610, 543)])
     start = [replace(placed, light=True) for placed in (upper, forearm, HAND)]
     assert len(items("Start pose", *start)) == 3
+
+
+@pytest.mark.parametrize(("wide", "left"), [(30, 0), (160, 1)])
+def test_a_flank_closes_no_tiny_box_in_the_crook_of_an_arm(wide, left):
+    edge = [(500, 440), (500 - wide, 500)]
+    upper = part("left arm", edge, shape=shapely.Polygon([*edge, (300, 500), (300, 300)]))
+    flank = part("body", [(500, 440), (500, 700)])
+    assert len(inked("Body", flank, upper, solid("left arm", 250, 500, 700, 800))) == left
+
+
+def test_a_hand_is_no_lighter_than_the_body():
+    stack = (
+        part("body", [(100, 100), (400, 100)]),
+        part("left hand", [(0, 9), (99, 9)], weight=0.85),
+    )
+    assert items("Body", *stack)[0].width <= items("Hands", *stack)[0].width

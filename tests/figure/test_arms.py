@@ -83,3 +83,11 @@ def test_an_elbow_swings_out_from_behind_its_forearm_unless_the_other_hand_is_on
     assert 0.1 < np.linalg.norm(swung.joints[1] - limb.joints[1]) / UNIT < 0.19
     hands[1] = (*limb.joints[1], 0)
     assert opened(replace(key, hands=hands), 0, limb, UNIT) is limb
+
+
+@pytest.mark.parametrize("rise", np.linspace(-0.1, 0.25, 8))
+def test_a_hem_leaves_no_sliver_of_bare_arm_above_the_forearm(rise):
+    limb = folded((-0.5, 0.78 - rise), sleeve=0.9)
+    (_, sleeve), (forearm,) = arm_pieces(limb, UNIT)
+    gap = sleeve.shape.distance(forearm.shape) / UNIT
+    assert gap == 0 or gap > 0.04

@@ -192,3 +192,31 @@ def test_the_eyes_follow_a_glance_but_not_shade_from_one_side():
     ahead = iris_offset(eyes(0, 0))
     assert iris_offset(eyes(0.6, 0)) > ahead + 0.3
     assert iris_offset(eyes(0, 0.9)) == pytest.approx(ahead)
+
+
+def test_curls_to_the_jaw_cover_the_ears():
+    study = studied(hair="bob")
+    curls = replace(fit_hair(study), kind="curls")
+    short, mop = (
+        fit_hair(study, replace(curls, falls=dict.fromkeys((-1, 1), Fall(rays))))
+        for rays in (0, 17)
+    )
+    lobes = shapely.multipoints(study.face.across(132) + np.outer((-0.8, 0.8), (1, 0)))
+    assert draw_hair(study, mop)[0].contains(lobes) and not mop.falls[1].ear
+    assert not draw_hair(study, short)[0].intersects(lobes)
+
+
+def test_a_squint_is_drawn_no_wider_than_it_is_and_does_not_glance():
+    study = average(studied(), (159, 386, 161, 388, 157, 384), 0.38)
+    study = painted(study, lambda x, y: np.abs(y) < 1, lambda x, y: 200 - 130 * (x % 6.3 > 3.3))
+    eye = regions(draw_features(study, glasses=True, fringe=False, frowning=False), "white")[0]
+    assert eye.bounds[3] - eye.bounds[1] < 1.1 * np.ptp(study.face.marks(1, 159, 145)[:, 1])
+    assert abs(iris_offset(study)) < 0.15
+
+
+def test_bared_teeth_have_an_upper_lip():
+    study = average(studied(), (88, 87, 14, 317, 318, 91, 84, 17, 314, 321), 1.6)
+    study = painted(study, lambda x, y: np.abs(y - 7.6) < 1.4, (110, 35, 40))
+    study = painted(study, lambda x, y: np.abs(y - 7.6) < 0.8, (215, 210, 195))
+    mouth, lip = regions(draw_mouth(study, frown=False), "ink")
+    assert lip.bounds[1] < mouth.bounds[1] - 0.15 and lip.bounds[2] - lip.bounds[0] > 3

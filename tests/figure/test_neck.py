@@ -10,7 +10,7 @@ from signsketch.drawing.body.study import study_of
 from signsketch.drawing.body.torso import draw_body
 from signsketch.drawing.curves import resample
 from signsketch.signing.masks import part_masks
-from signsketch.signing.masks_shapes import fill
+from signsketch.signing.masks_shapes import fill, ring
 from signsketch.signing.masks_survey import SCALE
 
 PLAIN = {"hair": "short", "beard": 0, "sleeves": "short", "neckline": "crew", "pattern": "plain"}
@@ -48,3 +48,23 @@ def test_neck_collar_and_shoulder_are_one_line(signer):
     for half in study_of(*signer).trunk.halves.values():
         ends = shapely.points([half.neck[0], half.shoulder[-1]])
         assert any(shapely.dwithin(line, ends, 1).all() for line in lines)
+
+
+@pytest.mark.parametrize(("across", "collar"), [((0,), True), ((-0.15, 0, 0.15), False)])
+def test_a_button_under_the_throat_is_a_collar_but_a_spotted_cloth_is_not(signer, across, collar):
+    study = study_of(*signer)
+    unit, nape = study.seen.unit, study.fitted.nape
+    half = abs(study.fitted.halves[1].neck[-1, 0] - nape[0]) + 0.02 * unit
+    close = fill(study.seen.skin.shape, (nape + ring(np.zeros(2), 1) * (half, 0.15 * unit)) * SCALE)
+    close[: int(nape[1] * SCALE)] = True
+    seen = replace(
+        study.seen,
+        skin=np.where(close, np.float32(1), np.float32(-1)),
+        clear=np.ones_like(study.seen.clear),
+    )
+    image = np.full_like(study.key.image, 200)
+    plain = replace(study, seen=seen, key=replace(study.key, image=image.copy()))
+    for x in across:
+        image[fill(image.shape[:2], ring(nape + np.array([x, 0.3]) * unit, 0.013 * unit))] = 90
+    assert not find_opening([plain]).has_collar
+    assert find_opening([replace(plain, key=replace(plain.key, image=image))]).has_collar == collar

@@ -1,0 +1,47 @@
+"""Dark hair is solid ink with white streaks, which are the broader the lighter it is."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+from scipy.spatial.distance import cdist
+from shapely.geometry.base import BaseGeometry
+
+from ..curves import length, spread
+from ..figure import Line
+from .brush import swelling
+from .hair_rays import FEW, Rays
+
+FAIR = 0.55  # hair with a greater share of the face's light is drawn in line
+_BLACK = 0.38
+_DIM = 58.0  # a face with less light than this is dark itself, and says nothing of the exposure
+_APART = 0.75  # centimetres; streaks that run closer would turn the hair grey
+_STREAKS = 0.24, 0.4  # centimetres at the widest, in black hair and in brown
+
+
+def hair_tone(rays: Rays, hair: np.ndarray, cheeks: np.ndarray) -> float:
+    """Its share of the face's light. Colour counts too, as fair hair keeps that in dim light."""
+    if min(hair.sum(), cheeks.sum()) < FEW:
+        return 1.0
+    lab = rays.lab[hair]
+    light = np.percentile(lab[:, 0] + 0.8 * np.hypot(lab[:, 1], lab[:, 2]), 55)
+    haze = 0.6 * min(np.percentile(rays.lab[::4, ::4, 0], 1), 25)  # faded video has no black
+    return float((light - haze) / (max(np.percentile(rays.lab[cheeks][:, 0], 90), _DIM) - haze))
+
+
+def toned(shape: BaseGeometry, strands: Sequence[Line], tone: float) -> BaseGeometry:
+    """The ink on a mass of hair, which takes the place of its strands."""
+    if tone > FAIR:
+        return shapely.Polygon()
+    widest, streaks = np.interp(tone, (_BLACK, FAIR), _STREAKS), []
+    taken = np.full((1, 2), np.inf)
+    for size, points in sorted(
+        ((length(s.points), s.points) for s in strands), key=lambda s: -s[0]
+    ):
+        spine = spread(points, int(np.clip(2 * size, 7, 30)))
+        if np.median(cdist(spine, taken).min(axis=1)) < _APART:
+            continue
+        taken = np.vstack([taken, spine])
+        width = widest * np.clip(size / 4.5, 0.2, 1)
+        streaks.append(swelling(spine, tuple(width * np.array([0, 0.7, 1, 0.7, 0]))))
+    return shape - (shapely.union_all(streaks) & shape.buffer(-0.3, quad_segs=2))
