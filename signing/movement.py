@@ -1,16 +1,17 @@
 """Classify the movement of a stroke. docs/segmentation.md gives the rules in words."""
 
 from collections.abc import Callable
+from itertools import compress
 
 import numpy as np
 
 from .errors import SignSketchError
 from .landmarks import SIDE_NAMES, SIDES
 from .movement_contact import contact_samples, stay_joined
-from .movement_depth import Depth, repeat_depth, roundness_in_depth, stroke_depth
-from .movement_hand import NEW_HANDSHAPE, PULSE, HandCourse, handshape_difference
+from .movement_depth import Depth, repeat_depth, roundness_in_depth, stroke_depth, winds_forward
+from .movement_hand import NEW_HANDSHAPE, PULSE, RHYTHMIC, HandCourse, handshape_difference
 from .movement_parts import compound_parts, forced_parts, traces_a_shape, without_transition
-from .movement_path import bulge, extent, laps, likeness, winding
+from .movement_path import bulge, extent, laps, likeness, principal, swings, winding
 from .stroke import MOVEMENT_KINDS, LocalKind, Movement, MovementKind, Stroke
 from .stroke_motion import Span, length, motion_of, within
 from .track import Track
@@ -45,7 +46,8 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
         parts = [(0, span[1] - span[0])]
     moving = [h for h in moving if parts or not (_supports(h, lead) or _guessed(h, lead))]
     rocks = found == "circle" and len(moving) == 2 and _rock(*moving)
-    kind = kind or ("repeat" if rocks else found)
+    winds = found == "repeat" and winds_forward(moving)
+    kind = kind or ("repeat" if rocks else "line" if winds else found)
     if kind == "hold":
         return Movement(kind, ())
 
@@ -62,7 +64,7 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
         parts=_frames(parts or forced_parts(lead), frame) if kind == "compound" else (),
         local=_in_place(lead) if kind == "local" else _on_the_way(lead, moving, kind),
         alternating=cyclic and len(moving) == 2 and _alternate(*moving),
-        depth=_depth(lead, kind),
+        depth="toward" if winds and kind == "line" else _depth(lead, kind),
         handshape_changes=tuple(hand.side for hand in hands if _changes_shape(hand)),
         contacts=tuple(dict.fromkeys((lead.side, frame(at)) for at in touches)),
         doubts=doubts,
@@ -70,8 +72,13 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
 
 
 def _frames(parts: list[Span], frame: Callable[[int], int]) -> tuple[tuple[int, int], ...]:
+    """A part too short for two frames is dropped, unless it is the pose that begins the sign."""
     framed = [(frame(first), frame(last)) for first, last in parts]
-    return tuple(part for part in framed if part[0] < part[1]) or (framed[0],)
+    kept = (
+        a < b or (len(parts) > 1 and part == (0, 0))
+        for (a, b), part in zip(framed, parts, strict=True)
+    )
+    return tuple(compress(framed, kept)) or (framed[0],)
 
 
 def _changes_shape(hand: HandCourse) -> bool:
@@ -118,11 +125,14 @@ def _guessed(hand: HandCourse, lead: HandCourse) -> bool:
 def _classify(hand: HandCourse) -> MovementKind:
     fingers = hand.flourish > _FLOURISH and (hand.reshaping > NEW_HANDSHAPE or hand.flexes >= 2)
     twists = hand.flourish > _FLOURISH / 3 and hand.twist > _TWIST
+    # Fingers seen end-on seem to flex and turn, so a hand that nods at the viewer is told first.
+    if hand.nod > 0.25 and (hand.swing_sizes > 0.6).sum() >= 3 and not _circles(hand):
+        return "repeat"
     if (fingers or twists) and hand.travel < np.clip(0.4 * hand.flourish, _IN_PLACE, 0.22):
         return "local"
     if hand.travel < _IN_PLACE:
         return _classify_small(hand)
-    if _goes_and_comes(hand):
+    if _goes_and_comes(hand) and not _turns_on_its_way(hand):
         return "circle" if _circles(hand) else "repeat"
     if _settles(hand):
         return "hold"
@@ -137,17 +147,30 @@ def _goes_and_comes(hand: HandCourse) -> bool:
     return len(hand.turns) >= 4 or (len(hand.turns) == 3 and np.median(hand.swing_sizes) > 0.4)
 
 
+def _turns_on_its_way(hand: HandCourse) -> bool:
+    """Whether one stroke only seems to come back, because the hand turns over or closes in it.
+
+    A cycle brings the hand back to its shape and bearing, or else comes round more than once.
+    """
+    changed = hand.reshaping > NEW_HANDSHAPE or hand.turned > 2 * _TWIST
+    if not changed or (hand.swing_sizes > 0.6).sum() >= 3:
+        return False
+    arm = principal(hand.arm_path)
+    arm_swings = len(swings(arm, max(0.05, 0.5 * np.ptp(arm))))
+    return arm_swings < 2 or (arm_swings == 2 and hand.roundness > 0.5 and laps(hand.path) < 1.1)
+
+
 def _classify_small(hand: HandCourse) -> MovementKind:
     """So small a path is much like a held hand's sway. Bursts of speed show that it is meant."""
-    swings, peak = len(hand.turns), hand.speed.max()
+    count, peak = len(hand.turns), hand.speed.max()
     above_jitter = peak > 0.45 or hand.travel > 0.03
-    taps = above_jitter and hand.beats >= 2 and (swings >= 2 or hand.ripples >= 4)
-    if swings >= (3 if taps else 4) and _circles(hand):
+    taps = above_jitter and hand.beats >= 2 and (count >= 2 or hand.ripples >= 4)
+    if count >= (3 if taps else 4) and _circles(hand):
         return "circle"
     if taps:
         flaps = hand.flexes >= 2 and hand.flourish > max(0.7 * _FLOURISH, 2.5 * hand.travel)
         return "local" if flaps else "repeat"
-    if repeat_depth(hand):
+    if repeat_depth(hand) or hand.faint_beats:
         return "repeat"
     if stroke_depth(hand):
         return "line"
@@ -172,9 +195,19 @@ def _circles(hand: HandCourse) -> bool:
         return hand.roundness > 0.6  # jitter turns this way and that
     # Depth is faint, so it counts only where it shows in several large swings.
     large = hand.travel > 2 * _IN_PLACE and hand.arm_travel > 1.5 * _IN_PLACE
+    if large and _one_lap(hand):
+        return hand.roundness + roundness_in_depth(hand) > 0.2
     if large and (hand.swing_sizes > 0.4).sum() >= 3:
         return hand.roundness + 1.3 * roundness_in_depth(hand) > 0.52
     return hand.roundness + 0.1 * roundness_in_depth(hand) > 0.52 and laps(hand.path) > 0.7
+
+
+def _one_lap(hand: HandCourse) -> bool:
+    """Whether it goes out to one side, over to the other and back to the middle, where it began.
+    A hand that only swings starts and stops at a side."""
+    sizes = hand.swing_sizes
+    closed = length(hand.path[-1] - hand.path[0]) < 0.25 * extent(hand.path)
+    return bool(closed and len(sizes) == 3 and 0.25 < sizes[::2].min() <= sizes[::2].max() < 0.75)
 
 
 def _rock(left: HandCourse, right: HandCourse) -> bool:
@@ -198,9 +231,9 @@ def _in_place(hand: HandCourse) -> LocalKind:
 def _on_the_way(hand: HandCourse, moving: list[HandCourse], kind: MovementKind) -> LocalKind | None:
     # Turning a hand changes its tracked shape too. Two hands bear each other out.
     claws = sum(one.clawings for one in moving if one.twist < _TWIST and one.clawings >= 2) >= 4
-    wiggles = claws or hand.ripples >= 6 or (hand.flexes >= 6 and hand.twist < 2 * _TWIST)
+    swung = hand.ripples >= 5 or (hand.flexes >= 6 and hand.twist < 2 * _TWIST)
     on_course = kind in ("line", "arc") and len(hand.turns) <= 2
-    if not (on_course and wiggles) or hand.flickers:
+    if not (on_course and (claws or (swung and hand.rhythm > RHYTHMIC))) or hand.flickers:
         return None
     stiff = max(hand.flexes, hand.clawings) < 2
     return "bend" if stiff and hand.nod > _FLOURISH else "wiggle"

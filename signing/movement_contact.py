@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .landmarks import FINGERTIPS
+from .landmarks import FINGERTIPS, HAND_WRIST
 from .movement_hand import HandCourse
 from .stroke_motion import length, within
 
@@ -11,6 +11,8 @@ _TOUCH = 0.09  # between the joints of two hands: about a finger's thickness, an
 _CLEAR = 0.03  # how much farther the hand must be at another moment, or it merely stays there
 _IN_FRONT = 0.12  # the log of the growth of a hand that ends before the face, not on it
 _HEAD = np.array([0.3, 0.42])  # half its width and height, about the nose
+_STOPPED = 0.6  # shoulder widths a second
+_BESIDE = 1.4  # in those radii, as far as a fingertip on the ear or the hair
 
 
 def contact_samples(lead: HandCourse, two_hands: bool, repeated: bool) -> list[int]:
@@ -41,8 +43,25 @@ def contact_samples(lead: HandCourse, two_hands: bool, repeated: bool) -> list[i
         touching &= (from_head <= np.median(from_head)) & (lead.travel < 0.35)
     else:
         nearer = np.where(np.array(stops) == last, lead.approach, -lead.approach)
-        touching &= (lead.speed[stops] < 0.6) & (nearer < _IN_FRONT)
+        touching &= (lead.speed[stops] < _STOPPED) & (nearer < _IN_FRONT)
+        if stops[-1] == last and from_head[0] > _BESIDE:
+            touching[-1] &= _finger_leads(lead)
     return [stop for stop, touch in zip(stops, touching, strict=True) if touch]
+
+
+def leaves_head(hand: HandCourse) -> bool:
+    """Whether it starts at rest with its fingers on the head, and ends well away."""
+    tips = hand.points[:, FINGERTIPS[1:3]] - hand.motion.nose[within(hand.span), None]
+    from_head = length(tips / _HEAD).min(axis=1)
+    return bool(from_head[0] < 1 and hand.speed[0] < _STOPPED and from_head[-1] > _BESIDE)
+
+
+def _finger_leads(hand: HandCourse) -> bool:
+    """Whether the hand arrives fingers first. One that slides in sideways stops before the face."""
+    far = np.flatnonzero(length(hand.path - hand.path[-1]) > 0.25)
+    way = hand.path[-1] - hand.path[far.max(initial=0)]
+    pointing = hand.points[-1, FINGERTIPS[1]] - hand.points[-1, HAND_WRIST]
+    return bool(way @ pointing >= 0.35 * length(way) * length(pointing))
 
 
 def stay_joined(one: HandCourse, other: HandCourse) -> bool:

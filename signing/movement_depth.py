@@ -1,47 +1,82 @@
 """Movement toward and away from the camera, which a picture shows only faintly.
 
-A hand that comes nearer looks larger, but so does one that the tracker reads anew. So a slight
-growth counts only if the arm reaches out as well.
+A hand that comes nearer looks larger, but so does one that the tracker reads anew. An arm that
+reaches out looks shorter, but so does one whose elbow was misplaced. The two err independently, so
+depth is a weighted sum of them, in about shoulder widths.
 """
 
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
 from scipy.signal import detrend
 
-from .landmarks import LEFT
 from .movement_hand import NEW_HANDSHAPE, HandCourse
-from .movement_path import principal, quadrature, swings, turning_points
-from .stroke_motion import length, smooth, within
+from .movement_path import principal, quadrature, turning_points
+from .stroke_motion import length, samples, within
 
 Depth = Literal["toward", "away"]
-_NEARER = 0.14  # the log of the growth of a hand that comes toward the viewer
+_BY_SIZE, _BY_ARM = 2.0, 0.8  # the weights of the log of the hand's size, and of the arm's reach
+_NEARER = 0.28  # any less is within the error of both
+_TIPPED = 0.22  # a palm that points nearly at the viewer
 _TWISTING = 67  # degrees
 
 
 def stroke_depth(hand: HandCourse) -> Depth | None:
     """Which way one stroke runs, if it runs in depth."""
-    if not _size_tells(hand):
+    by_arm = _by_arm(hand)
+    ends = max(1, min(samples(0.1), len(by_arm) // 3))
+    nearer = reached = float(np.median(by_arm[-ends:]) - np.median(by_arm[:ends]))
+    # A movement across the picture disturbs both cues, the more the longer it is.
+    share = 1.15
+    if _size_tells(hand):
+        nearer, share = nearer + _BY_SIZE * hand.approach, 0.55
+    if abs(nearer) < max(_NEARER, share * hand.travel) or hand.seen < 0.5:
         return None
-    reach, growth = _reaching(hand), abs(hand.approach)
-    # A movement across the picture changes the arm's look as well, by up to its own length.
-    reached = (reach[-1] - reach[0]) * np.sign(hand.approach) - 0.7 * hand.travel
-    if growth + np.clip(0.8 * reached, 0, 1.5 * growth) < _NEARER * max(1, hand.travel / 0.4):
-        return None
-    return "toward" if hand.approach > 0 else "away"
+    if reached * np.sign(nearer) < -0.35 * _NEARER:
+        return None  # the arm says otherwise
+    return "toward" if nearer > 0 else "away"
 
 
 def repeat_depth(hand: HandCourse) -> Depth | None:
-    """Which way the last of several swings runs, if they are much longer than they look."""
-    reach = _reaching(hand)
-    if not _size_tells(hand) or min(len(hand.turns), len(swings(reach, 0.05))) < 3:
+    """Which way the last of several swings runs, if they are longer in depth than they look."""
+    if len(hand.turns) < 3:
         return None
     along = principal(hand.path)
-    size_slope, arm_slope = (cue @ along / (along @ along) for cue in (hand.size, reach))
-    if size_slope * arm_slope < 0 or abs(size_slope) < 0.6 or abs(arm_slope) < 1:
+    swing, size, arm, tipping = detrend(
+        [along, _BY_SIZE * hand.sure_size, _by_arm(hand), hand.tipping]
+    )
+    way = _slope(tipping, swing, 0.55) if np.ptp(hand.tipping) > _TIPPED else 0.0
+    if not way and _size_tells(hand) and (size @ swing) * (arm @ swing) > 0:
+        way = all(_slope(cue, swing, 0.25, 0) for cue in (size, arm)) * _slope(
+            size + arm, swing, 1.15
+        )
+    if not way or np.ptp(size + arm) < 0.4 * _NEARER:
         return None
     *_, before, last = turning_points(along, 0.2 * np.ptp(along))
-    return "toward" if (along[last] - along[before]) * size_slope > 0 else "away"
+    return "toward" if (along[last] - along[before]) * way > 0 else "away"
+
+
+def swings_across(hand: HandCourse) -> bool:
+    """Whether it goes to one side and well back again, and less far up or down."""
+    across, down = np.ptp(hand.path, axis=0)
+    return bool(across > max(down, 0.15) and (hand.swing_sizes > 0.5).sum() >= 2)
+
+
+def winds_forward(hands: Sequence[HandCourse]) -> bool:
+    """Whether hands that swing from side to side are nearer each time they come by a place.
+
+    Like is compared with like, so what the swing itself does to the cues drops out.
+    """
+    gains = []
+    for hand in hands:
+        if not swings_across(hand) or hand.twist > _TWISTING:
+            return False
+        cues = np.array([_BY_SIZE * hand.sure_size, _by_arm(hand)])[:, [*hand.turns, -1]]
+        gain = (cues[:, 2:] - cues[:, :-2]).mean(axis=1) * len(hand.turns) / 2
+        gains.append(gain / max(0.8 * _NEARER, 0.7 * hand.travel))
+    by_size, by_arm = np.mean(gains, axis=0)
+    return bool(by_size + by_arm > 1 and by_size > 0.25)
 
 
 def roundness_in_depth(hand: HandCourse) -> float:
@@ -67,6 +102,16 @@ def near_heading(hand: HandCourse) -> np.ndarray | None:
     return heading / max(1e-12, length(heading))
 
 
+def _slope(cue: np.ndarray, swing: np.ndarray, least: float, in_step: float = 0.8) -> float:
+    """How much `cue` grows with `swing`; 0 if by less than `least`, or not in step with it."""
+    slope = float(cue @ swing / max(1e-12, swing @ swing))
+    return (
+        slope
+        if abs(slope) * length(swing) > max(least * length(swing), in_step * length(cue))
+        else 0
+    )
+
+
 def _size_tells(hand: HandCourse) -> bool:
     return hand.twist <= _TWISTING and hand.reshaping <= NEW_HANDSHAPE
 
@@ -77,7 +122,6 @@ def _arm(hand: HandCourse) -> tuple[np.ndarray, np.ndarray]:
     return elbow, length(end - elbow)
 
 
-def _reaching(hand: HandCourse) -> np.ndarray:
-    """Grows as the arm reaches at the camera: the elbow comes in, and the forearm looks shorter."""
-    elbow, forearm = _arm(hand)
-    return smooth(elbow[:, 0] * (-1 if hand.side == LEFT else 1) - forearm, 0.02)
+def _by_arm(hand: HandCourse) -> np.ndarray:
+    """How far the arm reaches at the camera, and the hand tips toward it from the wrist."""
+    return _BY_ARM * hand.motion.forward[within(hand.span), hand.side] + hand.tipping

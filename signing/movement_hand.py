@@ -7,7 +7,7 @@ import numpy as np
 from scipy.signal import find_peaks
 
 from .landmarks import FINGERS, FINGERTIPS, HAND_WRIST, PALM
-from .movement_path import extent, likeness, principal, swings, turning
+from .movement_path import extent, likeness, principal, rhythm, swings, turning
 from .stroke_motion import RATE, Motion, Span, length, samples, smooth, within
 
 # The wrist and the four knuckles of a flat palm of length 1.
@@ -15,6 +15,7 @@ _FLAT_PALM = np.array([(0, 0), (0.25, 0.98), (0, 1), (-0.21, 0.93), (-0.41, 0.81
 _UNFLATTEN = np.linalg.pinv(_FLAT_PALM - _FLAT_PALM.mean(axis=0))
 _FINGER_CHAINS = [(HAND_WRIST, *finger) for finger in FINGERS.values()][1:]
 NEW_HANDSHAPE = 0.42
+RHYTHMIC = 0.27
 PULSE = 0.33  # of a finger's full stretch, or of a wide pinch: about 5 cm
 _WIDE_PINCH = 0.4  # shoulder widths between the tips of thumb and index
 
@@ -54,6 +55,10 @@ class HandCourse:
         return self.points.mean(axis=1)
 
     @cached_property
+    def arm_path(self) -> np.ndarray:
+        return self._of(self.motion.arm)
+
+    @cached_property
     def speed(self) -> np.ndarray:
         return self._of(self.motion.speed)
 
@@ -73,7 +78,7 @@ class HandCourse:
 
     @cached_property
     def arm_travel(self) -> float:
-        return extent(self._of(self.motion.arm))
+        return extent(self.arm_path)
 
     @cached_property
     def flourish(self) -> float:
@@ -108,7 +113,7 @@ class HandCourse:
     @cached_property
     def arm_roundness(self) -> float:
         """The same by the pose alone, which moving fingers do not disturb."""
-        return turning(self._of(self.motion.arm))
+        return turning(self.arm_path)
 
     @cached_property
     def flickers(self) -> bool:
@@ -119,7 +124,7 @@ class HandCourse:
     @cached_property
     def slips(self) -> bool:
         """Whether its path is the tracker's doing: it flickers, and the arm goes another way."""
-        return self.flickers and likeness(self.path, self._of(self.motion.arm)) < 0.7
+        return self.flickers and likeness(self.path, self.arm_path) < 0.7
 
     @cached_property
     def ripples(self) -> int:
@@ -128,9 +133,26 @@ class HandCourse:
         return len(swings(quick, max(0.012, 0.25 * float(np.ptp(quick)))))
 
     @cached_property
+    def rhythm(self) -> float:
+        """How regular the quick swings are that ride on its course, of the whole hand or about the
+        wrist. A bend in the path and a slip of the tracker make swings too, but no rhythm."""
+        steps = np.diff(self.points, axis=0, prepend=self.points[:1])
+        quick = smooth(steps, 0.02) - smooth(steps, 0.12)
+        return max(rhythm(quick), rhythm(quick - quick[:, [HAND_WRIST]]))
+
+    @cached_property
     def beats(self) -> int:
         """How many clear bursts of speed it makes. Taps too small to see as swings show here."""
         return len(find_peaks(self.speed, height=0.3, prominence=0.15)[0])
+
+    @cached_property
+    def faint_beats(self) -> list[int]:
+        """Where taps that run almost straight at the camera are quickest; none if it only sways.
+        They are as slow in the picture as a held hand's jitter, but keep time."""
+        peaks = find_peaks(self.speed, height=0.15, prominence=0.08)[0]
+        paces = np.diff(peaks)
+        even = len(peaks) >= 3 and paces.max() < 1.6 * paces.min() and paces.min() >= samples(0.11)
+        return peaks.tolist() if even and self.rhythm > RHYTHMIC else []
 
     @cached_property
     def reach(self) -> np.ndarray:
@@ -182,13 +204,22 @@ class HandCourse:
     @cached_property
     def twist(self) -> float:
         """The widest turn of the palm about the hand's own length, in degrees."""
+        return float(np.ptp(self._roll))
+
+    @cached_property
+    def turned(self) -> float:
+        """How much of that turn is left at the end, from 0 to 180."""
+        return float(abs((self._roll[-1] + 180) % 360 - 180))
+
+    @cached_property
+    def _roll(self) -> np.ndarray:
         shape = self._measured(self.motion.shape)
         along = (shape[:, 9] - shape[:, HAND_WRIST]).mean(axis=0)
         along = along / max(1e-9, length(along))
         across = shape[:, 5] - shape[:, 17]
         across = across - np.outer(across @ along, along)
         angle = np.unwrap(np.arctan2(np.cross(across[0], across) @ along, across @ across[0]))
-        return float(np.degrees(np.ptp(angle)))
+        return np.degrees(angle)
 
     @cached_property
     def size(self) -> np.ndarray:
@@ -196,12 +227,33 @@ class HandCourse:
 
         However a flat palm is tilted, one direction in it keeps its length in the picture.
         """
+        return np.log(self._palm_axes[:, 0])
+
+    @cached_property
+    def sure_size(self) -> np.ndarray:
+        """The same without the shrinking of the tracker's palm whenever it is seen edge-on."""
+        edge_on = self._palm_axes[:, 1] < 0.4 * self._palm_axes[:, 0]
+        usual = np.median(self.size if edge_on.all() else self.size[~edge_on])
+        return np.where(edge_on, np.maximum(self.size, usual), self.size)
+
+    @cached_property
+    def _palm_axes(self) -> np.ndarray:
         view = _UNFLATTEN @ self._of(self.motion.shape)[:, PALM, :2]
-        return np.log(np.maximum(np.linalg.norm(view, ord=2, axis=(1, 2)), 1e-3))
+        return np.maximum(np.linalg.svd(view, compute_uv=False), 1e-3)
+
+    @cached_property
+    def tipping(self) -> np.ndarray:
+        """How far the knuckles are before the wrist, from how much shorter the palm looks than at
+        its longest. The tracker's own depth is too flat to give more than the sign."""
+        along = np.diff(self._of(self.motion.shape)[:, [HAND_WRIST, 9]], axis=1)[:, 0]
+        looks = length(along[:, :2])
+        whole = max(looks.max(), 1e-6)
+        way = -1 if along[looks.argmin(), 2] > 0.05 else 1
+        return way * whole * np.sqrt(1 - np.minimum(looks / (0.65 * whole), 1) ** 2)
 
     @cached_property
     def approach(self) -> float:
         """How much larger it looks at the end than at the start, as a log."""
-        size = self.size[self._of(self.motion.known)]
+        size = self.sure_size[self._of(self.motion.known)]
         ends = max(1, min(samples(0.1), len(size) // 3))
         return float(np.median(size[-ends:]) - np.median(size[:ends])) if len(size) else 0.0

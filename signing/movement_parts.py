@@ -10,6 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from .movement_contact import leaves_head
 from .movement_hand import NEW_HANDSHAPE, HandCourse, handshape_difference
 from .movement_join import Join, best_join, part_of
 from .movement_path import bulge, extent, pieces
@@ -26,7 +27,10 @@ def compound_parts(lead: HandCourse, hands: list[HandCourse]) -> list[Span]:
     """The parts, in samples from the start of the stroke; none if it is all of a piece."""
     if lead.seconds < _SHORTEST or lead.travel < 0.2:
         return []
-    moves = pieces(lead.speed, 0.07)
+    # A hand that changes its shape along a direct path slows for it, but makes no second part.
+    gone, chord = length(np.diff(lead.path, axis=0)).sum(), length(lead.path[-1] - lead.path[0])
+    direct = gone < 1.3 * chord
+    moves = pieces(lead.speed, 0.07, dip=0.3 if direct else 0.5)
     stops = sorted((move[0] for move in moves[1:]), key=lambda stop: lead.speed[stop])
     others = [hand for hand in hands if hand is not lead]
     contrasts = {stop: _contrast(lead, others, stop) for stop in stops[:_MOST_STOPS]}
@@ -34,14 +38,16 @@ def compound_parts(lead: HandCourse, hands: list[HandCourse]) -> list[Span]:
         return []
     join = best_join(lead)
     gain = join.gain if join else 0.0
-    if max(contrasts.values()) > 1 and gain > _SIMPLER:
+    contrast = min(max(contrasts.values()), 1)
+    if contrast > 0.65 and gain * contrast > _SIMPLER:  # a fainter contrast needs a clearer gain
         return forced_parts(lead)
     if join and gain > 2 * _SIMPLER and _cycle_and_more(lead, join):
         return forced_parts(lead)
     if any(_unlike(lead, other) for other in others):
         return forced_parts(lead)
     traced = _between_corners(lead)
-    return forced_parts(lead) if gain > _MUCH_SIMPLER and len(traced) < 3 else traced
+    simpler = gain > _MUCH_SIMPLER and not direct
+    return forced_parts(lead) if simpler and len(traced) < 3 else traced
 
 
 def traces_a_shape(lead: HandCourse, hands: list[HandCourse], parts: list[Span]) -> bool:
@@ -78,17 +84,26 @@ def forced_parts(lead: HandCourse) -> list[Span]:
 
 
 def without_transition(parts: list[Span], hands: list[HandCourse]) -> list[Span]:
-    """A last part that only carries the hands into a new shape and holds it begins at the hold."""
+    """A part that only carries the hands into a new shape is the pose at its outer end: the hold
+    in which the sign ends, or the touch on the head with which it begins."""
     if len(parts) != 2 or parts[0][1] != parts[1][0]:
         return parts
     first, last = parts[1]
-    rest = [part_of(hand, first, last) for hand in hands]
-    speed = np.max([hand.speed for hand in rest], axis=0)
-    reshaping = max(hand.reshaping for hand in rest)
-    if len(pieces(speed, 0.12)) > 1 or reshaping < 0.8 * NEW_HANDSHAPE:
-        return parts
-    arrives = first + int(np.flatnonzero(speed >= 0.2 * speed.max())[-1])
-    return [parts[0], (arrives, last)] if last - arrives >= samples(0.1) else parts
+    if (speed := _carrying(hands, parts[1])) is not None:
+        arrives = first + int(np.flatnonzero(speed >= 0.2 * speed.max())[-1])
+        if last - arrives >= samples(0.1):
+            return [parts[0], (arrives, last)]
+    if any(leaves_head(part_of(hand, *parts[0])) for hand in hands):
+        return parts if _carrying(hands, parts[0]) is None else [(0, 0), parts[1]]
+    return parts
+
+
+def _carrying(hands: list[HandCourse], part: Span) -> np.ndarray | None:
+    """The speed through a part, if it is one move that ends in another handshape."""
+    courses = [part_of(hand, *part) for hand in hands]
+    speed = np.max([hand.speed for hand in courses], axis=0)
+    reshaped = max(hand.reshaping for hand in courses) > 0.8 * NEW_HANDSHAPE
+    return speed if reshaped and len(pieces(speed, 0.12)) == 1 else None
 
 
 def _halves(hand: HandCourse, stop: int) -> tuple[HandCourse, HandCourse]:

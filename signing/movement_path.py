@@ -70,6 +70,18 @@ def quadrature(progress: np.ndarray, other: np.ndarray) -> tuple[float, float]:
     return float(shared / max(1e-12, length(other))) ** 2, float(shared / max(1e-12, whole))
 
 
+def rhythm(values: np.ndarray) -> float:
+    """How well (N, ...) values repeat themselves a cycle later and oppose themselves half a cycle
+    later: 0 for one bump or for noise, 0.5 for two even cycles, and toward 1 for many."""
+    flat = values.reshape(len(values), -1) - values.reshape(len(values), -1).mean(axis=0)
+    if len(flat) < 16:
+        return 0.0
+    power = (np.abs(np.fft.rfft(flat, 2 * len(flat), axis=0)) ** 2).sum(axis=1)
+    alike = np.fft.irfft(power)
+    lags = np.arange(7, len(flat) // 2 + 1)  # no hand swings more than seven times a second
+    return float(np.minimum(alike[lags], -alike[lags // 2]).max() / max(alike[0], 1e-12))
+
+
 def likeness(first: np.ndarray, second: np.ndarray) -> float:
     """From -1 to 1, wherever the two paths lie and however large they are."""
     first, second = first - first.mean(axis=0), second - second.mean(axis=0)

@@ -5,7 +5,7 @@ from scipy.ndimage import minimum_filter1d
 
 from .movement_hand import PULSE, HandCourse
 from .movement_path import extent
-from .stroke_motion import RATE, Motion, Sides, Span, length, samples, smooth, within
+from .stroke_motion import RATE, Motion, Sides, Span, length, runs, samples, smooth, within
 from .track import Track
 
 _SAME_POSE = 0.04  # shoulder widths
@@ -31,9 +31,14 @@ def stroke_edges(motion: Motion, bout: Span, sides: Sides) -> Span:
     late = _edge_cost(speed[::-1], -rise[::-1], lift[::-1], still=0.25, hurry=2.5 * tempo)[::-1]
     end = int((np.minimum.accumulate(early) + late).argmin())
     start = int(early[: end + 1].argmin())
+    end += _low_hold(speed[end:], lift[end:].max(axis=1))
     if speed[start] > _FLOWING:
         way_in = max(_way_in(motion.place[span][start : end + 1, side]) for side in sides)
         start += way_in or _topping_out(speed[start : end + 1], rise[start : end + 1].max(axis=1))
+    else:
+        start += _creeping_in(
+            speed[start : end + 1], motion.points[span][start : end + 1][:, sides]
+        )
     return bout[0] + start, bout[0] + end
 
 
@@ -42,6 +47,16 @@ def _tempo(rise: np.ndarray, lift: np.ndarray) -> float:
     if lift[[0, -1]].max(axis=1).min() > 0.6:
         return 1.0  # the bout shows neither
     return float(np.clip(np.abs(rise).max() / max(lift.max(), 0.3) / _USUAL_RISE, 0.6, 1.5))
+
+
+def _low_hold(speed: np.ndarray, lift: np.ndarray) -> int:
+    """How many samples later a hand that comes down is held above its rest, if it is. A retraction
+    does not stop on its way, so the drop to there was the stroke."""
+    for first, last in runs((speed < 0.3) & (lift > 0.3))[::-1]:
+        drops = lift[0] - lift[first] > 0.25 and speed[last:].max() > _FLOWING
+        if drops and last - first >= samples(0.18):
+            return (first + last) // 2
+    return 0
 
 
 def _way_in(path: np.ndarray) -> int:
@@ -54,6 +69,19 @@ def _way_in(path: np.ndarray) -> int:
         return 0
     outside = length(path[:, None] - cycle).min(axis=1) / size
     return int((outside < 0.3).argmax()) if outside[0] > 0.7 else 0
+
+
+def _creeping_in(speed: np.ndarray, points: np.ndarray) -> int:
+    """How many samples a hand that has all but stopped takes to cover the last of the way to its
+    start, as it does before it touches the face. The one brisk stroke leaves from there."""
+    brisk = np.flatnonzero(speed > 0.3 * speed.max())
+    if speed.max() < 1.5 * _FLOWING or not brisk[0] or np.diff(brisk).max(initial=1) > 1:
+        return 0
+    leaves = int(brisk[0])
+    while leaves and speed[leaves - 1] < speed[leaves]:
+        leaves -= 1
+    before, after = length(points[[0, leaves]] - points[brisk[-1]]).mean(axis=(1, 2))
+    return leaves if after > before else 0
 
 
 def _topping_out(speed: np.ndarray, rise: np.ndarray) -> int:
@@ -104,6 +132,10 @@ def key_frames(track: Track, motion: Motion, sides: Sides, edges: Span, bout: Sp
     """
     opening = held(motion, sides, edges[0], (bout[0], edges[1]), slack=0.025)
     closing = held(motion, sides, edges[1], (edges[0], bout[1]))
+    for hand in (HandCourse(motion, edges, side) for side in sides):
+        # Taps too small to leave the pose are no part of its hold.
+        if hand.faint_beats and closing[0] < (tapped := edges[0] + hand.faint_beats[-1]):
+            closing = min(tapped + samples(0.08), edges[1]), closing[1]
     start = _sharpest(track, motion, sides, opening, edges[0])
     end = max(start, _sharpest(track, motion, sides, closing, sum(closing) // 2))
     span = motion.sample(start), motion.sample(end)

@@ -35,6 +35,7 @@ _HIGHEST_REST = 0.7  # hands folded on the belly; a hand that stays above this n
 _FOLDED = 0.85  # two still hands together, lower than this, are resting
 _SURELY_RESTING = 1.1  # even if the hand only passes there
 _LOWEST_REST = 1.6  # any lower is the tracker's guess at a hand below the picture
+_UPPER_ARM = 0.75
 
 Sides = tuple[int, ...]
 Span = tuple[int, int]  # the first and the last sample
@@ -75,6 +76,7 @@ class Motion:
     known: np.ndarray  # (N, 2) `shape` is measured, or bridged over a short gap
     arm: np.ndarray  # (N, 2, 2) the same place by the pose alone: coarser, but it never jumps
     elbow: np.ndarray  # (N, 2, 2)
+    bones: np.ndarray  # (N, 2, 2) how long the upper arm and the forearm look
     nose: np.ndarray  # (N, 2)
     facing: np.ndarray  # (N,) 1 from the front, towards 0 in profile
     neck: np.ndarray  # (N, 2) in pixels
@@ -118,6 +120,15 @@ class Motion:
             if apart < 0.5 and self.level[ends].min() > _FOLDED and self.speed[ends].max() < 1:
                 rest = np.minimum(rest, self.level[ends].mean(axis=0))
         return rest - self.level
+
+    @cached_property
+    def forward(self) -> np.ndarray:
+        """(N, 2) how far each wrist is before its shoulder, from how much shorter the arm's bones
+        look than they are. Their length is the most that the clip shows, or a usual one."""
+        upper, fore = np.percentile(self.bones, 96, axis=0).T
+        upper = 1.03 * np.maximum(upper, _UPPER_ARM)
+        whole = np.column_stack([upper, 1.06 * np.maximum(fore, 0.85 * upper)])
+        return np.sqrt(np.maximum(whole**2 - self.bones**2, 0)).sum(axis=2)
 
     @cached_property
     def reach(self) -> np.ndarray:
@@ -208,6 +219,7 @@ def _measure(track: Track) -> Motion:
         known.append(covered(np.isfinite(shape).all(axis=(1, 2))))
         by_pose.append(smooth(steady(np.where(np.isfinite(arm), arm, palm), below) - origin, blur))
     elbows = [smooth(steady(pose[:, index], origin) - origin, blur) for index in ELBOW]
+    bones = length(np.diff(pose[:, np.transpose([SHOULDER, ELBOW, WRIST])], axis=2))
     above = origin - np.array([0, 0.6]) * unit
     return Motion(
         times=times,
@@ -219,6 +231,7 @@ def _measure(track: Track) -> Motion:
         known=np.stack(known, axis=1),
         arm=np.stack(by_pose, axis=1) / unit[..., None],
         elbow=np.stack(elbows, axis=1) / unit[..., None],
+        bones=smooth(steady(bones), blur) / unit[..., None],
         nose=smooth(steady(pose[:, NOSE], above) - origin, blur) / unit,
         facing=np.minimum(1, smooth(width / from_head, 0.1)),
         neck=origin,
