@@ -4,7 +4,7 @@ import numpy as np
 
 from ...signing.sign import Sign
 from ..curves import distances, length, unit
-from ..poses import Step, body_shift
+from ..poses import Step, body_shift, signing_sides
 from ..readability import crowded, keys_of, start_sides
 from .mark import Mark
 from .paths import hand_path
@@ -48,6 +48,13 @@ def contact_marks(sign: Sign, step: Step, room: Room) -> list[Mark]:
             places = touch, _first_touch(sign, step, side)
             return [mark for at in places if at is not None for mark in star(room, side, at)]
     return []
+
+
+def held_touch(sign: Sign, room: Room) -> list[Mark]:
+    """A star for a compound's part that is held on the head: the touch is all that it does."""
+    sides = (side for side in signing_sides(sign) if not touches_hand(room.end, side))
+    touches = ((side, touch_point(room.end, side)) for side in sides)
+    return [mark for side, at in touches if at is not None for mark in star(room, side, at)]
 
 
 def _first_touch(sign: Sign, step: Step, side: int) -> np.ndarray | None:

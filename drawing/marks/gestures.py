@@ -3,7 +3,7 @@
 Paths are (T, 2) canvas points; `span` is the shoulder width on the canvas.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -14,8 +14,9 @@ from ...signing.movement_path import laps, turning_points
 from ..curves import circle, distances, least_squares_spline, length, perpendicular, spread, unit
 from ..poses import palm_size
 
-SHORTEST = 0.29  # shoulder widths; a smaller movement is drawn this long, to carry a head
+SHORTEST = 0.31  # shoulder widths; a smaller movement is drawn this long, to carry a head
 WAVE, OUTLINE = 32, 28  # the control points of a wavy arrow, and of one with corners
+_HEAD = 0.15  # shoulder widths at the end of a wave that stay straight, under its head
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +43,8 @@ def sweep(path: np.ndarray, span: float, kind: str = "arrow", bend: float = 0.1)
     if bow < max(bend * np.linalg.norm(chord), (0.02 + 0.3 * bend) * span) and chord.any():
         curve, nodes = (curve if controls == 2 else path)[[0, -1]], 2
     else:
-        nodes = 2 * controls - 2
-    heads = {"double": 1.2, "both_ways": 1.35, "toward": 1.15, "away": 1.15}.get(kind, 1.0)
+        nodes = max(2 * controls - 2, 7 if bow > 0.2 * np.linalg.norm(chord) else 5)
+    heads = {"double": 1.2, "both_ways": 1.35, "toward": 1.35, "away": 1.35}.get(kind, 1.0)
     return Gesture(kind, _at_least(curve, SHORTEST * heads * span), nodes)
 
 
@@ -63,18 +64,18 @@ def wavy(course: Gesture, tip: np.ndarray, span: float, rate: float) -> Gesture 
     count = min(count, 6)
     line = _at_least(line, (0.11 * count + 0.15) * span)
     line = line + spread(steady, 9).mean(axis=0) - line.mean(axis=0)  # where the fingertip scrubs
-    return _waved(line, count, np.sign(aside[turns[1]] - aside[turns[0]]) * height, span)
+    return _waved(line, count, np.sign(aside[turns[1]] - aside[turns[0]]) * height, _HEAD * span)
 
 
 def flapping(course: Gesture, span: float) -> Gesture:
     """The wavy arrow of a hand that flaps from the wrist, in depth as often as not."""
     line = _at_least(spread(course.curve, 64), 0.6 * span)
-    return _waved(line, int(np.clip(length(line) / (0.2 * span), 4, 6)), 0.06 * span, span)
+    return _waved(line, int(np.clip(length(line) / (0.2 * span), 4, 6)), 0.06 * span, _HEAD * span)
 
 
-def _waved(line: np.ndarray, count: int, height: float, span: float) -> Gesture:
+def _waved(line: np.ndarray, count: int, height: float | np.ndarray, head: float) -> Gesture:
     normals = perpendicular(unit(np.gradient(line, axis=0)))
-    straight = 0.15 * span / length(line)  # under the head
+    straight = head / length(line)
     phase = np.minimum(np.linspace(0, 1 / (1 - straight), 64), 1) * count * np.pi
     wave = height * np.sin(phase)
     return Gesture("arrow", line + normals * gaussian_filter1d(wave, 1)[:, None], WAVE)
@@ -125,6 +126,27 @@ def in_depth(path: np.ndarray, span: float, kind: str, outward: float) -> Gestur
         return sweep(path, span, kind, 0.2)
     half = unit(np.array([0.6 * outward, 1])) * (1 if kind == "toward" else -1)
     return sweep(path.mean(axis=0) + np.array([-half, half]), span, kind)
+
+
+def pushes(path: np.ndarray, span: float, kind: str, outward: float) -> Gesture:
+    """One of several strokes in depth: along the swing if that shows, with nearer still lower."""
+    swing = cycle(path)[0][[0, -1]]
+    across, down = swing[1] - swing[0]
+    if abs(down) < max(abs(across), 0.2 * span):
+        return in_depth(path[-1:], 1.15 * span, kind, outward)
+    return sweep(swing if (down > 0) == (kind == "toward") else swing[::-1], 1.15 * span, kind)
+
+
+def winding(path: np.ndarray, span: float, outward: float) -> Gesture:
+    """A path that winds toward the viewer: a wave that grows as it comes down the page."""
+    across = path[:, 0]
+    turns = turning_points(across, 0.25 * np.ptp(across))
+    count = int(np.clip(len(turns) - 1, 2, 4))
+    half = (0.18 + 0.055 * count) * span * unit(np.array([0.15 * outward, 1]))
+    line = spread(path.mean(axis=0) + np.array([-half, half]), 64)
+    first = np.sign(across[turns[0]] - across[turns[1]])  # its normal points to the left
+    heights = first * np.linspace(0.05, 0.12, 64) * span
+    return replace(_waved(line, count if count > 2 else 1, heights, 0.24 * span), kind="toward")
 
 
 def ring(path: np.ndarray, span: float, near: np.ndarray | None = None) -> Gesture:
@@ -226,26 +248,37 @@ def fold(hand: np.ndarray, span: float) -> Gesture:
     return Gesture("both_ways", knuckles + 0.24 * span * curve, 4)
 
 
+def _arc(path: np.ndarray) -> np.ndarray:
+    """The circular arc between the path's ends that encloses as much as the path does."""
+    points = (path - path[0]) @ (1, 1j)
+    chord, area = points[-1], np.vdot(points[:-1], points[1:]).imag / 2
+    angles = np.linspace(0.01, 2.75, 60)  # half of the angle that the arc turns through
+    areas = (angles - np.sin(2 * angles) / 2) / (2 * np.sin(angles)) ** 2 * abs(chord) ** 2
+    half = np.copysign(np.interp(abs(area), areas, angles), area)
+    arc = np.exp(2j * half * np.linspace(0, 1, 64)) - 1
+    arc *= chord / arc[-1]
+    return path[0] + np.column_stack([arc.real, arc.imag])
+
+
 def _simplest_curve(path: np.ndarray, span: float, most: int) -> tuple[np.ndarray, int]:
-    """The spline with the fewest control points that follows the path, and their number.
+    """An arc of a circle, or else the spline with the fewest control points that follows the path;
+    and their number, which for the arc is 3.
 
     A fit that kinks or doubles back within a hand's breadth follows tracking noise, not the sign.
     """
     even, best = spread(path, 64), (path[[0, -1]], 2)
     for controls in range(3, most + 1):
-        curve = least_squares_spline(path, controls)
+        curve = _arc(even) if controls == 3 else least_squares_spline(path, controls)
         size = length(curve)
         if controls > 3 + size / (0.7 * span):
             break
         steps = np.diff(spread(curve, 17), axis=0) @ (1, 1j)
         turns = np.abs(np.angle(steps[1:] * steps[:-1].conj()))
-        if (
-            turns.sum() < np.pi * (0.45 + 0.6 * size / span)
-            and turns.max() < 0.5 + 0.3 * size / span
-        ):
+        flows = turns.sum() < np.pi * (0.45 + 0.6 * size / span) and turns.max() < 0.5
+        if flows or (controls == 3 and size > 0.75 * length(even)):
             best = curve, controls
             miss = np.linalg.norm(even[:, None] - curve, axis=2).min(axis=1).max()
-            if miss < max(0.07 * span, 0.05 * size):
+            if miss < max(0.12 * span, 0.11 * size):
                 break
     reach = np.linalg.norm(path - path[0], axis=1)
     if best[1] == 2 and reach[-1] < 0.5 * reach.max():  # out and back: its ends alone say nothing

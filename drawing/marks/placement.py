@@ -105,7 +105,7 @@ def _fits(room: Room, gesture: Gesture, crossing: bool) -> list[_Fit]:
         fits += [_Fit(size=0.8), _Fit(size=0.65), _Fit(0.15, 1, 0.8)]
     if gesture.nodes == WAVE:  # it needs all its crests
         fits = [_Fit(size=0.8), _Fit(size=0.65)]
-    least = SHORTEST * (0.55 if gesture.kind == "arrow" else 1.4)
+    least = SHORTEST * (0.9 if gesture.kind == "arrow" else 1.3)
     return [_Fit(), *(f for f in fits if (f.last - f.first) * f.size * size > least)]
 
 

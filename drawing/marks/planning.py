@@ -6,8 +6,9 @@ import numpy as np
 
 from ...signing.landmarks import ELBOW, PALM, SHOULDER, SIDES, WRIST
 from ...signing.movement import describe_movement
-from ...signing.movement_depth import near_heading
-from ...signing.movement_path import bulge, turning_points
+from ...signing.movement_depth import near_heading, stroke_depth, swings_across
+from ...signing.movement_hand import RHYTHMIC, HandCourse
+from ...signing.movement_path import bulge, likeness, turning_points
 from ...signing.sign import Sign
 from ...signing.stroke import MOVEMENT_KINDS, Movement, MovementKind
 from ..curves import length, spread, unit
@@ -16,16 +17,17 @@ from ..readability import ELSEWHERE, keys_of, start_sides
 from ..style import require_choice
 from . import gestures
 from .arrows import second_head
-from .contacts import between_touches, contact_marks, lands_on_hand, touch_frames
+from .contacts import between_touches, contact_marks, held_touch, lands_on_hand, touch_frames
 from .gestures import Gesture
 from .mark import TAPERED, Mark
 from .pairs import as_pair, cross, move_as_one
 from .paths import LANDMARKS, WHOLE_HAND, hand_course, hand_frames, hand_path, leading_landmark
-from .placement import MIRRORED, aim, place
+from .placement import MIRRORED, PARALLEL, aim, place
 from .room import Room
 from .touches import touch_point, touches_hand
+from .transitions import transition_marks
 
-_TINY = 0.13  # shoulder widths
+_TINY, _GIVE = 0.13, 0.25  # shoulder widths
 
 
 def reclassified(sign: Sign, kind: MovementKind | None) -> Sign:
@@ -43,14 +45,16 @@ def plan_marks(
     require_choice("landmark", landmark, LANDMARKS)
     sign = reclassified(sign, kind)
     marks: list[Mark] = []
-    for part, step in enumerate(steps(sign)):
-        room = Room(sign, step, part)
+    rooms = [Room(sign, step, part) for part, step in enumerate(steps(sign))]
+    for step, room in zip(steps(sign), rooms, strict=True):
         if plain:
             marks += _plain_marks(sign, step, "index tip" if landmark == "auto" else landmark, room)
         else:
             of_step = replace(sign, movement=_movement_of(sign, step))
             marks += _step_marks(of_step, step, landmark, room)
-    return tuple(marks)
+    if not plain:
+        marks += transition_marks(sign, rooms, marks)
+    return tuple(sorted(marks, key=lambda mark: mark.part))
 
 
 def _movement_of(sign: Sign, step: Step) -> Movement:
@@ -74,7 +78,7 @@ def _plain_marks(sign: Sign, step: Step, landmark: str, room: Room) -> list[Mark
 def _step_marks(sign: Sign, step: Step, landmark: str, room: Room) -> list[Mark]:
     movement = sign.movement
     if movement.kind == "hold":
-        return []
+        return held_touch(sign, room) if len(sign.keys) > 2 else []
     marks = []
     if movement.kind != "local" or movement.local == "bend" or _dips(sign, step):
         if landmark == "auto":
@@ -130,7 +134,7 @@ def _path_marks(sign: Sign, step: Step, paths: dict[int, np.ndarray], room: Room
     drawn = {side: _gesture(sign, step, side, path) for side, path in paths.items()}
     sizes = {side: np.linalg.norm(np.ptp(path, axis=0)) for side, path in paths.items()}
     # Enlarged to carry a head, the slight give of a supporting hand would pass for a movement.
-    least = min(0.55 * max(sizes.values(), default=0), gestures.SHORTEST * room.span)
+    least = min(0.55 * max(sizes.values(), default=0), _GIVE * room.span)
     sides = [side for side in drawn if sizes[side] >= least]
     if len(sides) == len(sign.movement.moving) == 2:
         if move_as_one(sign, step, paths):
@@ -152,21 +156,25 @@ def _path_marks(sign: Sign, step: Step, paths: dict[int, np.ndarray], room: Room
 
 def _gesture(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
     movement, span = sign.movement, shoulder_width(sign)
+    course = hand_course(sign, step, side)
     if movement.kind == "circle":
-        return gestures.ring(path, span, near_heading(hand_course(sign, step, side)))
+        return gestures.ring(path, span, near_heading(course))
     if movement.kind == "compound":
         return gestures.traced(path, span)
     middle = sign.keys[step.end].pose[SHOULDER, 0].mean()
     outward = np.sign(path[-1, 0] - middle)
     if movement.kind == "repeat" and movement.depth:
-        return gestures.in_depth(path[-1:], 1.25 * span, movement.depth, outward)
+        return gestures.pushes(path, span, movement.depth, outward)
     returns = np.linalg.norm(path[-1] - path[0]) < 0.4 * length(path)
     bends = movement.local == "bend"
-    nods = movement.local == "change" and len(hand_course(sign, step, side).turns) >= 3
+    nods = movement.local == "change" and (course.swing_sizes > 0.6).sum() >= 3
     if movement.kind == "repeat" or nods or (movement.kind == "local" and bends and returns):
         return _cycle(sign, step, side, path)
+    if movement.depth == "toward" and swings_across(course):
+        return gestures.winding(path, span, outward)
     across, down = np.abs(path[-1] - path[0]) / span
-    if movement.depth and across < 0.3 and down < 0.6:  # a wider sweep speaks for itself
+    short = across < 0.55 and down < 0.8  # a wider sweep speaks for itself
+    if movement.depth and short and not _stays_level(sign, step, course):
         return gestures.in_depth(path, span, movement.depth, outward)
     whole, tip = (hand_path(sign, step, side, point) for point in (WHOLE_HAND, "index tip"))
     # One point of a hand that turns over describes a bow that the hand does not.
@@ -176,7 +184,16 @@ def _gesture(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
     )
     if bends and movement.kind != "local":
         return gestures.flapping(sweep, span)
-    return (tip is not None and gestures.wavy(sweep, tip, span, sign.track.rate)) or sweep
+    if tip is None or course.rhythm < RHYTHMIC:
+        return sweep
+    return gestures.wavy(sweep, tip, span, sign.track.rate) or sweep
+
+
+def _stays_level(sign: Sign, step: Step, course: HandCourse) -> bool:
+    """Whether the movement's depth is the other hand's alone, as this one goes its own way."""
+    other = hand_course(sign, step, 1 - course.side)
+    alike = max(likeness(course.path * flip, other.path) for flip in (MIRRORED, PARALLEL))
+    return alike < 0.7 and stroke_depth(course) != stroke_depth(other) == sign.movement.depth
 
 
 def _cycle(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:

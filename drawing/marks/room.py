@@ -1,6 +1,7 @@
 """What a mark would hide at each place of one step's picture, and where its hand really goes."""
 
 from collections.abc import Sequence
+from copy import copy
 from itertools import pairwise
 
 import cv2
@@ -44,7 +45,7 @@ class Room:
         alone = crowded(sign, step)
         self.apart, self.end = alone and not follows_on(sign, part), end
         self.key, unseen = (start, end) if self.apart else (end, start)
-        starts = [translate(hand_area(start, s), *body_shift(start, end, s)) for s in SIDES]
+        starts = _start_hands(start, end)
         grey = () if alone else start_sides(sign, step)
         hands = [[hand_area(self.key, s), *([starts[s]] if s in grey else [])] for s in SIDES]
         forearms = [forearm_area(self.key, side) for side in SIDES]
@@ -52,12 +53,10 @@ class Room:
         self.own_hand = [clearance(areas) for areas in hands]
         self.hands = clearance(hands[0] + hands[1])
         self.limbs = [clearance([*hands[side], forearms[side]]) for side in SIDES]
-        self.ends = [(clearance([starts[s]]), clearance([hand_area(end, s)])) for s in SIDES]
-        self.courses = [_swept(hand_frames(sign, step, side)) for side in SIDES]
+        self._follow(sign, step)
         self.marks: list[BaseGeometry] = []
 
         self.face = face = face_area(self.key)
-        hair = translate(face.buffer(0.08 * self.span), 0, -0.09 * self.span)
         pit = self.key.pose[SHOULDER, :2].mean(axis=0)
         self.middle = pit[0]
         roots = self.key.pose[EAR, :2]
@@ -72,8 +71,8 @@ class Room:
         for areas, weight in (
             (hands[0] + hands[1], 4.0),
             ([features_area(self.key).buffer(0.015 * self.span, 2)], 3.0),
-            ([face], 0.25 + 0.8 * astray),
-            ([hair], 0.1 + 0.35 * astray),
+            ([face], 0.6 + 0.6 * astray),
+            (_hair(self.key, face, self.span), 0.45 + 0.4 * astray),
             ([collar], 0.35),
             # Along an outline, a mark's halo would rub it out.
             ([_outlines(self.key)], 0.22),
@@ -83,6 +82,18 @@ class Room:
             ([hand_area(unseen, side) for side in SIDES], 0.25 * self.apart),
         ):
             self._hidden += weight * self._overlap(areas)
+
+    def along(self, sign: Sign, step: Step) -> "Room":
+        """The same picture, for the marks of another stretch of the sign."""
+        room = copy(self)
+        room._follow(sign, step)
+        return room
+
+    def _follow(self, sign: Sign, step: Step) -> None:
+        start, end = keys_of(sign, step)
+        starts = _start_hands(start, end)
+        self.ends = [(clearance([starts[s]]), clearance([hand_area(end, s)])) for s in SIDES]
+        self.courses = [_swept(hand_frames(sign, step, side)) for side in SIDES]
 
     def take(self, kind: str, points: np.ndarray, side: int) -> Mark:
         """The mark at these very points, or as near as the canvas allows."""
@@ -136,6 +147,22 @@ def clearance(areas: Sequence[BaseGeometry]) -> np.ndarray | None:
             corners = np.asarray(polygon.exterior.coords) / _CELL
             cv2.fillPoly(free, [corners.astype(np.int32)], 0)
     return _distances(free)
+
+
+def _start_hands(start: KeyFrame, end: KeyFrame) -> list[BaseGeometry]:
+    return [translate(hand_area(start, side), *body_shift(start, end, side)) for side in SIDES]
+
+
+def _hair(key: KeyFrame, face: BaseGeometry, span: float) -> list[BaseGeometry]:
+    """The silhouette about the face, down to the chin; at the least, a short cut."""
+    left, top, right, bottom = np.add(face.bounds, span * np.array([-0.25, -0.4, 0.25, 0]))
+    x, y, after, below = np.clip([left, top, right, bottom], 0, CANVAS).astype(int)
+    person = (key.person[y:below:_CELL, x:after:_CELL] > 127).astype(np.uint8)
+    areas = [translate(face.buffer(0.08 * span), 0, -0.09 * span)]
+    if person.any():
+        rims = cv2.findContours(person, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        areas += [shapely.Polygon(_CELL * rim[:, 0] + (x, y)) for rim in rims if len(rim) > 3]
+    return areas
 
 
 def _swept(hands: np.ndarray | None) -> np.ndarray | None:

@@ -8,8 +8,8 @@ import numpy as np
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import EYE, FINGERTIPS, MOUTH, NOSE, SHOULDER, SIDE_NAMES
 from ...signing.sign import Sign
-from ..marks.gestures import OUTLINE, corners
-from ..marks.mark import RINGS, Mark
+from ..marks.gestures import OUTLINE, WAVE, corners
+from ..marks.mark import RINGS, TAPERED, Mark
 from ..poses import Step, has_hand, nearness_to_face, signing_sides, steps, travel
 
 _TWISTS = {"both_ways": "twists to and fro at the wrist", "arrow": "turns over"}
@@ -93,6 +93,8 @@ def _action(mark: Mark, key: KeyFrame, side: int) -> str:
         "toward": "moves forward",
         "away": "moves back",
     }
+    if mark.kind in TAPERED and len(mark.points) == WAVE:
+        return f"{fixed[mark.kind]} in a winding line"
     if mark.kind in fixed:
         return fixed[mark.kind]
     if mark.kind in RINGS:

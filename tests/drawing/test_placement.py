@@ -99,3 +99,12 @@ def test_an_arrow_along_the_chin_leaves_its_outline_whole():
     sign = acted_sign("line", Script((-0.4, -0.2)).move((0.3, -0.2)))
     (mark,) = plan_marks(sign)
     assert not mark_area(mark, SHAFT).intersects(face_area(sign.end).exterior)
+
+
+def test_a_mark_keeps_off_the_hair_that_the_silhouette_shows():
+    (left, top), (right, bottom) = on_canvas([(-0.52, -1.1), (0.52, -0.3)]).astype(int)
+    circling = acted_sign("circle", Script((-0.85, -0.7)).circle(0.17, 1.75, 1.2))
+    person = np.zeros_like(circling.end.person)
+    person[top:bottom, left:right] = 255
+    (mark,) = plan_marks(with_end(circling, person=person))
+    assert not mark_area(mark, SHAFT).intersects(shapely.box(left, top, right, bottom))

@@ -8,11 +8,13 @@ import shapely
 from acted_signs import SPAN, acted_sign
 from acted_tracks import CHEST, SIDE, Script
 from scipy.spatial.transform import Rotation
+from signsketch.drawing.curves import spread
 from signsketch.drawing.marks.arrows import SHAFT, mark_area, mark_curve
 from signsketch.drawing.marks.planning import plan_marks
 from signsketch.drawing.page.alt_text import alt_text
 from signsketch.drawing.poses import forearm_area, hand_area
 from signsketch.signing.landmarks import ELBOW, LEFT, RIGHT, SHOULDER
+from signsketch.signing.movement_path import turning_points
 
 
 def kinds(sign):
@@ -122,3 +124,45 @@ def test_the_arrows_of_jaws_keep_off_the_arms():
         area, other = mark_area(mark, SHAFT), 1 - mark.side
         upper_arm = shapely.LineString(sign.start.pose[[SHOULDER[other], ELBOW[other]], :2])
         assert area.distance(upper_arm.union(forearm_area(sign.start, other))) > 0.05 * SPAN
+
+
+def test_a_path_that_winds_toward_the_viewer_is_a_tapered_wave():
+    script = Script(SIDE).trace(1.2, lambda t: (0.14 * np.sin(4 * np.pi * t), 0, 0, 0, 0.2 * t))
+    sign = acted_sign("line", script, depth="toward")
+    (mark,) = plan_marks(sign)
+    curve = mark_curve(mark)
+    assert mark.kind == "toward" and curve[-1, 1] - curve[0, 1] > 0.45 * SPAN
+    assert len(turning_points(curve[:, 0], 0.05 * SPAN)) >= 5
+    assert "moves forward in a winding line" in alt_text(sign, [mark])
+
+
+def test_only_the_hand_that_comes_nearer_gets_the_tapered_arrow():
+    right, left = Script(SIDE).move((-0.9, 0.7), size=1.3), Script(SIDE).move((-0.5, 0.3))
+    marks = plan_marks(acted_sign("line", right, left, depth="toward"))
+    assert {mark.side: mark.kind for mark in marks} == {RIGHT: "toward", LEFT: "arrow"}
+
+
+def test_a_peaked_path_is_drawn_as_an_even_arc():
+    script = Script((-1.1, 0.7)).trace(0.7, lambda t: (t, 0.5 * np.abs(t - 0.5) - 0.25, 0, 0, 0))
+    (mark,) = plan_marks(acted_sign("arc", script))
+    steps = np.diff(spread(mark_curve(mark), 9, 0.12, 0.88), axis=0) @ (1, 1j)
+    bends = np.angle(steps[1:] / steps[:-1])
+    assert bends.min() > 0.5 * bends.max() > 0
+
+
+def test_a_fingertip_that_the_tracker_keeps_misplacing_makes_no_wave():
+    sign = acted_sign("line", Script(SIDE).trace(1.2, lambda t: (0.8 * t, 0, 0, 0, 0)))
+    hands = sign.track.hands[:, RIGHT]
+    hands += np.random.default_rng(1).normal(0, 4, hands.shape)
+    hands[:, 8, 1] += 12 * np.sin(8 * np.pi * np.linspace(0, 1, len(hands)))
+    (mark,) = plan_marks(sign)
+    assert len(mark.points) == 2
+
+
+def test_a_change_of_handshape_with_one_dip_and_a_tremor_is_no_repeat():
+    sign = acted_sign("local", Script(SIDE).move(curl=0.4, seconds=1.2), local="change")
+
+    def dip(t):
+        return Rotation.from_euler("x", np.interp(t, (0, 0.4, 0.7, 1), (0, 80, 55, 85)), True)
+
+    assert kinds(turned(sign, dip)) == ["arrow"]
