@@ -13,7 +13,8 @@ from .body.study import study_of
 from .body.torso import draw_body
 from .figure import Figure, Part
 from .hand.contours import draw_hand, unknown_hand
-from .hand.hooked import with_thumbs_apart
+from .hand.hooked import with_thumbs_apart, with_tips_clear
+from .hand.interlaced import interlaced
 from .hand.order import far_to_near, stacked
 from .hand.wrist import reaches_wrist, weld
 from .head.whole import draw_head
@@ -25,7 +26,7 @@ def draw_figure(
     masks = masks or part_masks(key)
     body = draw_body(key, masks, looks)
     waist = max(part.silhouette.bounds[3] for part in body)
-    posed = with_thumbs_apart(_with_drawn_elbows(key, masks))
+    posed = with_tips_clear(with_thumbs_apart(_with_drawn_elbows(key, masks)))
     uppers: list[Part] = []
     limbs: list[tuple[Part, ...]] = []
     for side in SIDES:
@@ -37,6 +38,9 @@ def draw_figure(
         else:
             limbs.append((forearm,))
     order = far_to_near(key, limbs)
+    far, near = (limbs[side] for side in order)
+    if len(far) == len(near) == 2:
+        limbs[order[1]] = near[0], interlaced(posed, order[1], near[1], far[1])
     parts = (
         *body,
         *(uppers[side] for side in order),

@@ -81,14 +81,20 @@ def moved(
     return [Layer(layer.name, tuple(map(move, layer.items))) for layer in layers]
 
 
-def extent(layers: Iterable[Layer]) -> Box:
+def points_on(layers: Sequence[Layer]) -> np.ndarray:
+    """(N, 2): points all along the layers' shapes."""
+    shapes = (item for layer in layers for item in layer.items if isinstance(item, Shape))
+    pieces = np.concatenate([segments(path) for shape in shapes for path in shape.paths])
+    return (bernstein(np.linspace(0, 1, 9)) @ pieces).reshape(-1, 2)
+
+
+def extent(layers: Sequence[Layer]) -> Box:
     """The box round all shapes and pictures."""
     items = [item for layer in layers for item in layer.items]
     points = [np.reshape(item.box, (2, 2)) for item in items if isinstance(item, Picture)]
     shapes = [item for item in items if isinstance(item, Shape) and item.paths]
     if shapes:
-        pieces = np.concatenate([segments(path) for shape in shapes for path in shape.paths])
-        on_curves = (bernstein(np.linspace(0, 1, 9)) @ pieces).reshape(-1, 2)
+        on_curves = points_on(layers)
         reach = max(shape.width for shape in shapes) / 2
         points += [on_curves - reach, on_curves + reach]
     every = np.concatenate(points)

@@ -5,7 +5,8 @@ import numpy as np
 
 from .errors import SignSketchError
 from .hand.measure import measure_hands
-from .hand.shaping import Shaped, sample_frames, shape_hands
+from .hand.shaping import Shaped, shape_hands
+from .hand.sightings import sample_frames
 from .keyframe import CANVAS, Crop, KeyFrame
 from .landmarkers import landmarkers
 from .landmarks import EAR, ELBOW, NOSE, SHOULDER, SIDE_NAMES, SIDES, WRIST
@@ -82,6 +83,7 @@ def _key_frame(track: Track, crop: Crop, index: int, frame: np.ndarray, shaped: 
         face=crop.to_canvas(track.face[index]),
         doubts=shaped.doubts,
         restored={side: crop.to_canvas(hand) for side, hand in shaped.restored.items()},
+        shapes=shaped.shapes,
     )
 
 

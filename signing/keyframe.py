@@ -74,6 +74,8 @@ class KeyFrame:
     doubts: tuple[str, ...] = ()
     # By side, the hand as it is drawn: neat, turned to be read, at true depth. Masks do not use it.
     restored: Mapping[int, np.ndarray] = field(default_factory=dict)
+    # By side, the handshape where it is known for sure, like one of the network's `neat_shapes`.
+    shapes: Mapping[int, np.ndarray] = field(default_factory=dict)
 
     def drawn_hand(self, side: int) -> np.ndarray:
         return self.restored.get(side, self.hands[side])

@@ -24,7 +24,7 @@ from .strokes import RESOLUTION, calmed
 _SHORTEST = 0.1
 _CROWDED = 0.05  # lines closer than this run together in print
 _SLIT, _LONG_SLIT = 0.055, 0.35
-_OUTLINE, _INNER = 0.85, 0.68  # weights
+_OUTLINE, _INNER = 0.85, 0.58  # weights
 
 
 def draw_hand(key: KeyFrame, side: int) -> Part | None:
@@ -94,7 +94,7 @@ def _inner(pieces: Pieces, shape: shapely.Geometry) -> Iterator[Line]:
         elif (~crowded).sum() < 0.25 * _SHORTEST * RESOLUTION or length(line.points) < shortest:
             continue
         else:
-            crowded = binary_opening(crowded, np.ones(int(4 * _CROWDED * RESOLUTION)))
+            crowded = binary_opening(crowded, np.ones(int(5.5 * _CROWDED * RESOLUTION)))
             reach = np.ones(int(2 * _CROWDED * RESOLUTION))
             crowded = binary_erosion(crowded, reach, border_value=1)
             runs = kept(line.points, ~crowded, 0.12 * unit, _INNER)

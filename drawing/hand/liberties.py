@@ -5,10 +5,10 @@ from itertools import pairwise
 import numpy as np
 
 from ...signing.hand.fit import HandFit
+from ...signing.hand.flesh import RADII
 from ...signing.hand.model import CHAINS, FLEX
 from ...signing.hand.sight import thumb_gaps
 from ..curves import perpendicular, unit
-from .pieces import RADII
 
 _STRAIGHT, _CURLED = 0.6, 1.35  # radians at a finger's middle joint
 _SPREAD, _APART = 0.45, 0.18  # palm lengths between the outer fingertips, and between neighbours

@@ -6,12 +6,13 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from shapely.geometry.base import BaseGeometry
 
+from ...signing.hand.flesh import RADII
 from ...signing.hand.model import FLEX, hand_model
 from ..curves import length, unit
 from ..figure import Line
 from ..hidden import visible_runs
 from ..pen import within
-from .pieces import PALM, RADII, Pieces
+from .pieces import PALM, Pieces
 from .strokes import smooth
 
 _SWEEP = np.linspace(-1, 1, 16)[:, None]
@@ -51,7 +52,7 @@ def clefts(pieces: Pieces, shape: BaseGeometry, drawn: Sequence[Line]) -> Iterat
         way = unit(unit(middle - fit.joints[0, :2]) + unit(bones[pair].mean(axis=0))[:2])
         points = middle + fit.unit * np.linspace(-0.1, 0.35, 46)[:, None] * way
         points = points[: np.argmin(np.r_[within(shape, points), False])][-20:]
-        if len(points) > 12 and cdist(points, taken).min() > 0.075 * fit.unit:
+        if len(points) > 12 and cdist(points, taken).min() > 0.12 * fit.unit:
             yield Line(points, 0.5)
 
 

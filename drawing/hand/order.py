@@ -11,10 +11,12 @@ from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import ELBOW, LEFT, RIGHT, WRIST
 from ..curves import unit
 from ..figure import Part
+from ..poses import has_hand, palm_size
 
 _PRIOR_POINTS = 25  # a short stretch of outline proves little
 _UPPER_FOREARM = 0.55
 _TIE = 0.02
+_REACH = 0.6  # the log odds for each palm's length by which fingers reach toward the viewer
 
 
 def stacked(key: KeyFrame, limbs: Sequence[Sequence[Part]], order: tuple[int, int]) -> list[Part]:
@@ -41,6 +43,15 @@ def _along(key: KeyFrame, side: int, area: shapely.Geometry) -> float:
     return 1 + float((place - wrist) @ unit(wrist - elbow)) / reach
 
 
+def _depth(key: KeyFrame, side: int, area: shapely.Geometry) -> float:
+    """How many palms beyond its wrist the hand lies, where it is nearest to an area."""
+    hand = key.drawn_hand(side)
+    if not has_hand(key, side):
+        return 0.0
+    gaps = np.linalg.norm(hand[:, :2] - shapely.get_coordinates(area.centroid), axis=1)
+    return float((hand[np.argsort(gaps)[:4], 2].mean() - hand[0, 2]) / palm_size(hand))
+
+
 def far_to_near(key: KeyFrame, limbs: Sequence[Sequence[Part]]) -> tuple[int, int]:
     """Order the sides. Where two limbs overlap, only the nearer one's lines show as edges in the
     picture, and a hand is farther from the body than an elbow. The pose's depth favours the
@@ -52,6 +63,7 @@ def far_to_near(key: KeyFrame, limbs: Sequence[Sequence[Part]]) -> tuple[int, in
     left_nearer = _TIE * np.tanh(2 * np.nan_to_num(left_nearer))
     if not (shared := shapes[LEFT].intersection(shapes[RIGHT])).is_empty:
         left_nearer += 0.4 * np.nan_to_num(_along(key, LEFT, shared) - _along(key, RIGHT, shared))
+        left_nearer += _REACH * (_depth(key, RIGHT, shared) - _depth(key, LEFT, shared))
         grey = cv2.cvtColor(key.image, cv2.COLOR_RGB2GRAY)
         step = max(2.0, key.detail)
         left, right = (

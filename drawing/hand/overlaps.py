@@ -6,9 +6,10 @@ import numpy as np
 import shapely
 from scipy.ndimage import binary_closing
 
+from ...signing.hand.flesh import RADII
 from ..hidden import visible_runs
 from ..pen import rim
-from .pieces import PALM, RADII, Pieces
+from .pieces import PALM, Pieces
 from .strokes import RESOLUTION, smooth
 
 # Shares of a digit's first bone that lie in the hand.

@@ -14,23 +14,15 @@ from scipy.spatial.distance import cdist
 from shapely.geometry.base import BaseGeometry
 
 from ...signing.hand.fit import HandFit
+from ...signing.hand.flesh import RADII
 from ...signing.hand.model import CHAINS, WRIST_END, hand_model
 from ..curves import circle, unit
 from ..pen import area, rounded, wrapped
 from .strokes import RESOLUTION, smooth
 
 PALM = 15  # the pieces before it are the phalanges, three to a digit, thumb first
-# Lengths in palms. Half the thickness of each digit at its four landmarks:
-RADII = np.array(
-    [
-        (0.15, 0.125, 0.097, 0.08),
-        (0.106, 0.092, 0.079, 0.066),
-        (0.108, 0.093, 0.08, 0.068),
-        (0.102, 0.087, 0.076, 0.065),
-        (0.092, 0.076, 0.066, 0.057),
-    ]
-)
-_KNUCKLE = 0.027  # how far a bent joint juts out
+# Lengths in palms.
+_KNUCKLE, _ARCH = 0.024, 0.008  # how far a bent joint juts out, and the bones beside it
 _WEB = 0.14  # the radius of the hollow between thumb and palm
 _ROUND = circle(np.zeros(2), 1, 32)
 
@@ -52,7 +44,10 @@ class Pieces:
     def shapes(self) -> list[BaseGeometry]:
         size, shapes = self.fit.unit, []
         for joints, radii, ways in zip(
-            self.fit.joints[CHAINS], RADII * size, unit(self.bones).reshape(5, 3, 3), strict=True
+            self.fit.joints[CHAINS],
+            RADII * size,
+            unit(self.bones).reshape(5, 3, 3),
+            strict=True,
         ):
             juts = np.r_[[0 * ways[0]], -_KNUCKLE * size * np.diff(ways, axis=0), [0 * ways[0]]]
             juts[3] = 0.4 * radii[3] * ways[2]  # a fingertip is a little pointed
@@ -60,7 +55,12 @@ class Pieces:
                 np.r_[joint + radius * _ROUND, joint + jut + 0.68 * radius * _ROUND]
                 for joint, radius, jut in zip(joints[:, :2], radii, juts[:, :2], strict=True)
             ]
-            shapes += [wrapped(*balls[first : first + 2]) for first in range(3)]
+            # A curled finger's bones arch outward, or a fist would be a box.
+            bends = np.r_[ways[:1], ways[:2]] - np.r_[ways[1:], ways[2:]]
+            bends -= (bends * ways).sum(axis=1, keepdims=True) * ways
+            middles = ((joints[:3] + joints[1:]) / 2 + _ARCH * size * bends)[:, None, :2]
+            arches = middles + (radii[:3] + radii[1:])[:, None, None] / 2 * _ROUND
+            shapes += [wrapped(*balls[first : first + 2], arches[first]) for first in range(3)]
         palm = self._palm()
         return [*shapes, rounded(palm.union(shapes[0]), _WEB * size)]
 

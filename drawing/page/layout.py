@@ -13,6 +13,7 @@ from ..readability import crowded, follows_on, looks_different, unreadable_sides
 from ..scene import Layer, Scene, extent, moved
 from ..style import require_choice
 from .caption import MAX_CAPTION, fit_caption
+from .handshapes import Shown, wanted, with_handshapes
 from .illustration import Illustration
 from .insets import RADIUS, inset, inset_groups
 from .numerals import HEIGHT, numbers_layer
@@ -23,6 +24,7 @@ INSETS = ("auto", "none", "start", "end", "both")
 _MARGIN, _GUTTER = 28.0, 56.0
 _SMALL_PALM = 0.052 * CANVAS
 _ROW = 4  # panels
+_Panel = tuple[list[Layer], Step]  # with the poses that it shows
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,11 @@ class _Page:
 def lay_out(drawing: Drawing, layout: Layout | None = None) -> Illustration:
     layout = layout or Layout()
     arrangement = _arrangement(drawing, layout.arrangement)
-    panels = [moved(p, (0, 0), mirror=layout.mirror) for p in _panels(drawing, arrangement)]
+    panels, charts = [], list[Shown]()
+    for layers, step in _panels(drawing, arrangement):
+        hands = wanted(drawing, step, charts) if layout.insets == "auto" else []
+        panels.append(moved(with_handshapes(drawing, layers, hands), (0, 0), mirror=layout.mirror))
+        charts += hands
     page = _Page(panels[0], [(0, 0)]) if len(panels) == 1 else _in_rows(panels)
     keys = _inset_keys(drawing, arrangement, layout.insets)
     shown = _add_insets(page, drawing, keys, layout.mirror)
@@ -72,7 +78,7 @@ def lay_out(drawing: Drawing, layout: Layout | None = None) -> Illustration:
     details = {
         "arrangement": arrangement,
         "panels": len(panels),
-        "insets": shown,
+        "insets": shown + len(charts),
         "size": np.round([scene.width, scene.height], 2).tolist(),
         "origins": np.add(page.origins, shift).round(2).tolist(),
     }
@@ -99,24 +105,26 @@ def _arrangement(drawing: Drawing, asked: str) -> str:
     return "side by side" if crowded(sign, drawing.whole) else "overlay"
 
 
-def _panels(drawing: Drawing, arrangement: str) -> list[list[Layer]]:
+def _panels(drawing: Drawing, arrangement: str) -> list[_Panel]:
     whole, parts = drawing.whole, steps(drawing.sign)
     if arrangement == "overlay":
-        return [drawing.overlay_layers(whole)]
+        return [(drawing.overlay_layers(whole), whole)]
     if arrangement == "side by side":
         return _two_poses(drawing, replace(whole, start=0, end=len(drawing.sign.keys) - 1), None)
-    panels: list[list[Layer]] = []
+    panels: list[_Panel] = []
     for part, step in enumerate(parts):
         if not crowded(drawing.sign, step):
-            panels.append(drawing.of_part(part).overlay_layers(step))
+            panels.append((drawing.of_part(part).overlay_layers(step), step))
         elif follows_on(drawing.sign, part):
-            panels.append(drawing.of_part(part).pose_layers(step.end))
+            panels.append(
+                (drawing.of_part(part).pose_layers(step.end), replace(step, start=step.end))
+            )
         else:
             panels += _two_poses(drawing, step, part)
     return panels
 
 
-def _two_poses(drawing: Drawing, step: Step, part: int | None) -> list[list[Layer]]:
+def _two_poses(drawing: Drawing, step: Step, part: int | None) -> list[_Panel]:
     """Marks go with the start pose, except a touch, a wiggle on the way, and those of a
     compound's later parts."""
     travels = {mark.part for mark in drawing.marks if mark.kind in ("arrow", *TAPERED)}
@@ -129,7 +137,10 @@ def _two_poses(drawing: Drawing, step: Step, part: int | None) -> list[list[Laye
     ]
     first = [mark for mark in drawing.marks if mark not in later]
     return [
-        drawing.with_marks(marks).of_part(part).pose_layers(key)
+        (
+            drawing.with_marks(marks).of_part(part).pose_layers(key),
+            replace(step, start=key, end=key),
+        )
         for key, marks in ((step.start, first), (step.end, later))
     ]
 

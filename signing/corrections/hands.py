@@ -53,8 +53,13 @@ def correct_hands(sign: Sign, clip: str, correction: HandCorrection | None) -> S
         hands[hand.side] = sign.crop.to_canvas(hand.joints)
         name = f"{SIDE_NAMES[hand.side]} hand"
         doubts = tuple(doubt for doubt in key.doubts if name not in doubt.lower())
-        restored = {side: one for side, one in key.restored.items() if side != hand.side}
-        keys[hand.frame] = replace(key, hands=hands, restored=restored, doubts=doubts)
+        restored, shapes = (
+            {side: one for side, one in read.items() if side != hand.side}
+            for read in (key.restored, key.shapes)
+        )
+        keys[hand.frame] = replace(
+            key, hands=hands, restored=restored, shapes=shapes, doubts=doubts
+        )
     return sign_with_doubts(replace(sign, keys=tuple(keys.values())), skipped)
 
 

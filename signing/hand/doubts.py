@@ -3,36 +3,35 @@
 from collections.abc import Mapping
 
 import numpy as np
-import shapely
 
 from ..landmarks import SIDE_NAMES, WRIST
 from ..track import Track
 from .form import Formed
 from .measure import Measured, Verdict
-from .model import CHAINS
-from .pair import unlike
+from .pair import meshed, unlike
 
 _BLURRED = 0.5  # of the hand's usual sharpness in the clip
-_SURE = 0.5  # the probability of a handshape
+SURE = 0.5  # the probability of a handshape
 _OWN = 0.25  # the same by the key frame alone
 _END_ON = 0.8  # the share of the palm's length that lies in depth
 _FAR = 0.5  # palms between two opinions of a fingertip
-_ACROSS = 0.01  # shoulder widths between the bones of two fingers that lie across one another
 
 
 def hand_doubts(
     track: Track,
     index: int,
     measured: Measured,
-    formed: Mapping[int, Formed],
+    formed: Mapping[int, Formed | None],
     active: tuple[int, ...],
     alike: bool,
 ) -> tuple[str, ...]:
     """At most one for each hand, and one for the pair. `alike` says that both hands move."""
-    doubts = []
+    doubts, both = [], [hand.landmarks for hand in formed.values() if hand]
     for side in active:
         trouble = _in_the_frame(track, index, measured.hands[side], side)
         trouble = trouble or in_the_reading(measured.verdicts.get(side), formed.get(side))
+        if side in formed and formed[side] is None:
+            trouble = trouble or "has an outline that suits no handshape read, so check it"
         if trouble:
             doubts.append(f"In frame {index} the {SIDE_NAMES[side]} hand {trouble}.")
     if len(active) == 2 and not track.imported and meshed(measured.hands, track.shoulder_width):
@@ -40,20 +39,12 @@ def hand_doubts(
             f"In frame {index} the left hand and the right hand overlap, so check whether their "
             "fingers cross, interlace or only touch."
         )
-    elif alike and len(formed) == 2 and unlike(np.array([h.landmarks for h in formed.values()])):
+    elif alike and len(both) == 2 and unlike(np.array(both)):
         doubts.append(
             f"In frame {index} the left hand and the right hand differ in shape, which is rare "
             "when both move, so check them."
         )
     return tuple(doubts)
-
-
-def meshed(hands: np.ndarray, shoulder_width: float) -> bool:
-    """Whether fingers of the two hands lie across one another, where landmarks stick together."""
-    if not np.isfinite(hands).all():
-        return False
-    left, right = (shapely.multilinestrings(hand[CHAINS[1:, 1:], :2]) for hand in hands)
-    return bool(left.distance(right) < _ACROSS * shoulder_width)
 
 
 def _in_the_frame(track: Track, index: int, hand: np.ndarray, side: int) -> str | None:
@@ -81,8 +72,8 @@ def in_the_reading(verdict: Verdict | None, formed: Formed | None) -> str | None
     palm = formed.landmarks[9] - formed.landmarks[0]
     if verdict == "disputed" and abs(palm[2]) > _END_ON * np.linalg.norm(palm):
         return "points at the camera, so check its handshape and which way it is drawn to face"
-    if formed.miss > _FAR and formed.sureness > _SURE:
+    if formed.miss > _FAR and formed.sureness > SURE:
         return "takes its handshape from other frames, so check that the sign keeps it"
-    if formed.sureness < _SURE or formed.own < _OWN or formed.apart > _FAR:
+    if formed.sureness < SURE or formed.own < _OWN or formed.apart > _FAR:
         return "can be read in several ways, so check its handshape"
     return None

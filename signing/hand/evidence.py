@@ -27,6 +27,7 @@ _BINS = (12, 40, 40)  # lightness counts for little, since fingers shade one ano
 class Evidence:
     crop: Crop
     vote: np.ndarray  # (_SIZE, _SIZE): 1 surely this hand, -1 surely not, 0 no telling
+    either: np.ndarray | None = None  # the same for either hand, and -1 on the head and neck
 
     def to_patch(self, points: np.ndarray) -> np.ndarray:
         return (points[..., :2] - (self.crop.x, self.crop.y)) * (_SIZE / self.crop.side)
@@ -37,6 +38,9 @@ class Evidence:
     def at(self, points: np.ndarray) -> np.ndarray:
         x, y = np.moveaxis(self.to_patch(points) - 0.5, -1, 0)
         return map_coordinates(self.vote, [y, x], order=1)
+
+    def on_a_hand(self, points: np.ndarray) -> bool:
+        return self.either is not None and Evidence(self.crop, self.either).at(points).min() > 0
 
     def support(self, hand: np.ndarray) -> float:
         """The mean vote under the outer halves of the fingers."""
@@ -69,6 +73,7 @@ def gather(image: np.ndarray, pose: np.ndarray, hands: np.ndarray, side: int) ->
     head, neck = np.nanmean(body[[*EAR, NOSE]], axis=0), body[SHOULDER,].mean(axis=0)
     _line(other_skin, [head - 0.25 * (neck - head), head + 0.3 * (neck - head)], 0.52)
     _line(other_skin, [head, head + 1.1 * (neck - head)], 0.36)
+    on_head = other_skin > 0
     for arm in SIDES:
         known = np.isfinite(hands[arm]).all()
         wrist = blank.to_patch(hands[arm, 0]) if known else body[WRIST[arm]]
@@ -87,11 +92,12 @@ def gather(image: np.ndarray, pose: np.ndarray, hands: np.ndarray, side: int) ->
     inside = likelihood(_paint(hand, 0.4 * FINGER) > 0)
     outside = likelihood((_paint(hand, 2.5 * FINGER) | other_skin) == 0)
     vote = (inside - 2 * outside) / (inside + 2 * outside + 1e-4)
+    either = np.where(on_head, -1, vote)
     vote[other_skin > 0] = np.minimum(vote[other_skin > 0], 0)
     left, top, right, bottom = blank.to_patch(np.array([(0, 0), image.shape[1::-1]])).ravel()
     rows, columns = np.mgrid[:_SIZE, :_SIZE]
     vote *= (columns >= left) & (columns < right) & (rows >= top) & (rows < bottom)
-    return Evidence(crop, vote)
+    return Evidence(crop, vote, either)
 
 
 def _line(mask: np.ndarray, points: list[np.ndarray] | np.ndarray, width: float) -> None:

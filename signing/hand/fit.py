@@ -77,10 +77,14 @@ def fit_hand(
     landmarks: np.ndarray, side: int, shoulder_width: float, true_depth: bool = False
 ) -> HandFit:
     """`true_depth` is for landmarks of the handshape network, whose depth can be trusted."""
-    palm = np.linalg.norm(landmarks[PALM[1:],] - landmarks[0], axis=1).mean()
-    unit = float(np.sqrt(max(palm, 0.1 * shoulder_width) * PALM_LENGTH * shoulder_width))
-    problem = Problem(landmarks, side, unit, true_depth)
+    problem = Problem(landmarks, side, palm_length(landmarks, shoulder_width), true_depth)
     return problem.fit(problem.likeliest())
+
+
+def palm_length(landmarks: np.ndarray, shoulder_width: float) -> float:
+    """Between what the landmarks say and what is usual for the body."""
+    palm = np.linalg.norm(landmarks[PALM[1:],] - landmarks[0], axis=1).mean()
+    return float(np.sqrt(max(palm, 0.1 * shoulder_width) * PALM_LENGTH * shoulder_width))
 
 
 def _likely(x: np.ndarray, joints: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ for the one shape that is believed, and what is particular to this hand is kept.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -21,6 +21,7 @@ from .sight import plainness, telling_digits, thumb_gaps, thumb_in_line
 
 # Lengths in palms.
 _SAME = 0.45  # between the fingertips of two variants of one handshape
+_OTHER, _CHANCE = 0.55, 0.1  # the same for a rival handshape, and its least probability
 _PARTICULAR = 0.4  # the share that is kept of a hand's departure from the plain shapes
 _UNNAMED = 0.45, 0.8  # such a departure, where it is a shape of its own and is kept whole
 _STRAY = 0.4  # between two opinions of a landmark, where they no longer mean the same thing
@@ -34,10 +35,12 @@ _TELLING = np.outer((0.25, 1, 1, 1, 1), (0, 0.5, 0, 1))  # how much each joint s
 @dataclass(frozen=True, eq=False)
 class Formed:
     landmarks: np.ndarray  # (21, 3) in frame pixels, at their true depth
+    shape: np.ndarray  # (21, 3) its handshape, like one of the `neat_shapes`
     sureness: float  # the probability of its handshape
     own: float  # the same by this frame alone
     miss: float  # palms between the fingertips drawn and read, at most
     apart: float  # the same between the two networks
+    rival: "Formed | None" = None
 
 
 class Sighting:
@@ -84,11 +87,22 @@ class Sighting:
         return np.exp(-(np.minimum(1.6 * excess**2, 4) * weights).sum(axis=(1, 2)))
 
     def formed(self, belief: np.ndarray) -> Formed:
+        """In the likeliest handshape, with a rival in the next if that has a chance."""
         variants = unlikeness() < _SAME
-        best = int(np.argmax(belief + 0.5 * variants @ belief))
+        score = belief + 0.5 * variants @ belief
+        best = int(score.argmax())
+        second = int(np.where(unlikeness()[best] > _OTHER, score, 0).argmax())
+        rival = self._as(second, belief) if variants[second] @ belief > _CHANCE else None
+        return replace(self._as(best, belief), rival=rival)
+
+    def _as(self, best: int, belief: np.ndarray) -> Formed:
+        variants = unlikeness() < _SAME
         shares = variants[best] * belief**2
-        neat = self._flip * np.tensordot(shares / shares.sum(), neat_shapes(), 1)
-        shape, plain = self._particular(neat)
+        named = np.tensordot(shares / shares.sum(), neat_shapes(), 1)
+        neat = self._flip * named
+        shape, plain, hidden = self._particular(neat)
+        if hidden > 0.5:
+            named[1:5] = neat_shapes()[_FLAT, 1:5]
         kept = _agreement(neat - self._blend)
         axes, origin = _placing(shape, self.points, kept + 0.05)
         hand = shape @ axes + origin
@@ -101,26 +115,28 @@ class Sighting:
         weights /= 1 + (off / stray)[:, None] ** 4
         weights[:, 0] = 0.7
         hand = bend_hand(hand, self.points, np.r_[0.7, weights.ravel()], self._side)
+        hand[2:5, :2] += hidden * (self.points - hand)[2:5, :2]  # flatter than the model can lay it
         miss = np.linalg.norm((self.points - hand)[FINGERTIPS, :2], axis=1).max() / self.palm
         own = float(variants[best] @ np.exp(self.odds))
-        return Formed(hand, float(variants[best] @ belief), own, float(miss), self.apart)
+        return Formed(hand, named, float(variants[best] @ belief), own, float(miss), self.apart)
 
-    def _particular(self, neat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The neat shape with what is this hand's own, and how far to follow each joint."""
+    def _particular(self, neat: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
+        """The neat shape with what is this hand's own, how far to follow each joint, and how far
+        an unseen thumb was laid beside the fingers."""
         departure = self._own - self._blend
         unnamed = np.interp(np.linalg.norm(departure[FINGERTIPS,], axis=1), _UNNAMED, (0, 1))
         plain = self._plain.copy()
         plain[1:] *= 0.25 + 0.75 * np.maximum(telling_digits(neat), unnamed)[1:, None]
         share = plain[:, 1:].mean(axis=1) * (_PARTICULAR + (1 - _PARTICULAR) * unnamed)
         shape = neat + np.r_[1, np.repeat(share, 4)][:, None] * departure
-        free = thumb_gaps(neat).min() > _STRAY
+        free, hidden = thumb_gaps(neat).min() > _STRAY, 0.0
         if free and shape[4, 0] / shape[5, 0] > 0.8:  # an unseen thumb is not drawn sticking out
             bent = np.interp(neat[8, 2], (0.3, 0.6), (0, 1))
             beside = self._flip * neat_shapes()[_FLAT, 1:5] * _IN_THE_PLANE ** (1 - bent)
             hidden = thumb_in_line((self.points - self.points[0]) / self.palm)
             shape[1:5] += hidden * (beside - shape[1:5])
             plain[0] *= 1 - hidden
-        return shape, plain
+        return shape, plain, hidden
 
 
 def _agreement(gaps: np.ndarray) -> np.ndarray:

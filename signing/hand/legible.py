@@ -6,37 +6,33 @@ from math import hypot
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from ..landmarks import FINGERTIPS
+from ..landmarks import FINGERTIPS, RIGHT
 from .model import CHAINS
 from .sight import digit_shares, flatness, shown_bones, straightness, telling_digits, thumb_gaps
 
 # Lengths in palms.
-_ANGLES = np.radians([a for a in product(range(-48, 49, 6), repeat=2) if hypot(*a) < 49])
+_ANGLES = np.radians([a for a in product(range(-36, 37, 6), repeat=2) if hypot(*a) < 37])
 _TURNS = Rotation.from_rotvec(np.c_[_ANGLES, np.zeros(len(_ANGLES))]).as_matrix()
 _SIZES = np.linalg.norm(_ANGLES, axis=1)
 _RELUCTANCE = 0.55 * _SIZES + 0.3 * _SIZES**2
 _IN_PLACE = np.array([0.3, 0.6])  # a hand that is tipped down seems to droop
 _ENOUGH = 0.6  # of a digit's length, past which showing more gains nothing
 _STANDS_OUT = 0.5  # from a raised fingertip to the rest of the hand
-_LEAST_FACE = 0.46  # the share of a flat hand's breadth that should show
+_SLANT, _ASIDE = 0.1, 0.33  # sines of the angles by which a flat hand leaves the line of sight
+_END_ON = 0.75  # the share of the palm's length that lies in depth
 
 
-def legible(hand: np.ndarray, lean: float | None = None) -> np.ndarray:
-    """Landmarks at their true depth, turned about the wrist by at most 48 degrees.
-
-    `lean` is a `normal` in depth, whose sign says which side an upright, edge-on hand shows.
-    """
+def legible(hand: np.ndarray, side: int) -> np.ndarray:
+    """Landmarks at their true depth, turned about the wrist by at most 36 degrees."""
     palm = float(np.linalg.norm(hand[9] - hand[0]))
     own = (hand - hand[0]) / palm
     telling = telling_digits(own)
     weights = np.r_[0.01, telling[1:] + 0.01] / (telling[1:].sum() + 0.05)
     turned = _pointing_as_before(own, own @ _TURNS.swapaxes(1, 2), weights)
     moves = np.tensordot((turned - own)[:, FINGERTIPS, :2], weights, (1, 0))
-    gain = _readability(own, turned, telling) + flatness(own) * _breadth(own, turned, lean)
+    gain = _readability(own, turned, telling) + flatness(own) * _slanted(own, turned, side)
     best = np.argmax(gain - _RELUCTANCE - np.linalg.norm(_IN_PLACE * moves, axis=1))
-    # Fingers that point at the viewer are nearer than the wrist, and are drawn larger.
-    nearer = np.interp(-own[9, 2], (0.82, 0.97), (1, 1.15)) ** flatness(own)
-    return hand[0] + palm * (nearer * turned[best] - 0.5 * np.r_[moves[best], 0])
+    return hand[0] + palm * (turned[best] - 0.5 * np.r_[moves[best], 0])
 
 
 def normal(hands: np.ndarray) -> np.ndarray:
@@ -56,8 +52,10 @@ def _readability(hand: np.ndarray, turned: np.ndarray, telling: np.ndarray) -> n
     separate = 1 - telling[1:].min() * _together(hand)
     score = shown[:, 1:].max(axis=1)
     score += 0.7 * separate * shown[:, 1:].sum(axis=1) / max(telling[1:].sum(), 1)
-    score *= 1 - 0.8 * flatness(hand)  # see `_breadth`
+    score *= 1 - flatness(hand)  # see `_slanted`
     at_first = shown[_SIZES.argmin(), 0]  # the thumb of a flat hand is kept in view, but not sought
+    if thumb_gaps(hand).min() < 0.3:  # without its thumb, a pinch is only a bent hand
+        score += np.minimum(shown[:, 0], at_first)
     score += (0.5 - 0.25 * flatness(hand)) * np.minimum(
         shown[:, 0], max(at_first, 1 - flatness(hand))
     )
@@ -96,16 +94,19 @@ def _together(hand: np.ndarray) -> float:
     return float(np.interp((gaps / (1, 1, 1.5)).max(), (0.28, 0.42), (1, 0)))
 
 
-def _breadth(hand: np.ndarray, turned: np.ndarray, lean: float | None) -> np.ndarray:
-    """How well each turn shows a flat hand's face and length. A level hand shows its upper side,
-    so that palm up and palm down look different."""
+def _slanted(hand: np.ndarray, turned: np.ndarray, side: int) -> np.ndarray:
+    """How well each turn gives a flat hand a slight slant, so that its fingers part. More would
+    change the way that it seems to face, and its shape can go in an inset.
+
+    A hand that points at the viewer shows its nails, unless its palm is plainly in view. If it is
+    level, its fingers also swing a little away from its thumb.
+    """
     (_, up, toward), facing = normal(hand), normal(turned)[:, 2]
-    if abs(up) > 0.9 and toward * up > -0.35:
-        toward = up
-    elif lean is not None and abs(toward) < 0.24:
-        toward = lean
-    ways = turned[:, 8::4] - turned[:, 5::4]
-    lengths = np.linalg.norm(ways[..., :2], axis=-1) / np.linalg.norm(ways, axis=-1)
-    length = (lengths.mean(axis=1) + lengths.min(axis=1)) / 2
-    face = np.minimum(np.sign(toward) * facing, _LEAST_FACE)
-    return 2.6 * face + 1.4 * np.minimum(length, 0.9 * _ENOUGH)
+    if abs(hand[9, 2]) < _END_ON:
+        return 4 * np.minimum(np.sign(toward) * facing, _SLANT)
+    back = 1 if side == RIGHT else -1
+    face = np.minimum((-back if back * toward < -0.2 else back) * facing, 1.5 * _SLANT)
+    ways = (turned[:, 8::4] - turned[:, 5::4]).mean(axis=1)
+    aside = np.sign(hand[17, 0] - hand[5, 0]) * ways[:, 0] / np.linalg.norm(ways, axis=1)
+    aside *= -1 if aside[_SIZES.argmin()] < -0.35 else 1
+    return 4 * face + 2.4 * (abs(up) > 0.85) * np.minimum(aside, _ASIDE)

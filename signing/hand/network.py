@@ -42,6 +42,11 @@ def neat_shapes() -> np.ndarray:
     return _weights()["neat"]
 
 
+def usual_shares() -> np.ndarray:
+    """Roughly, the share of signs that have each of the `plain_shapes`."""
+    return _weights()["usual"]
+
+
 def context(region: Region, mirror: bool, elbow: np.ndarray, unit: float) -> np.ndarray:
     """What a patch does not show: which way is down, where the elbow is, and how large it is."""
     axes = region.axes(mirror)[:2, :2]

@@ -1,15 +1,18 @@
 """Two hands drawn as a pair: alike if they mirror each other, and touching where they touched."""
 
 import numpy as np
+import shapely
 from scipy.spatial.distance import cdist
 from scipy.spatial.transform import Rotation
 
-from ..landmarks import FINGERTIPS
+from ..landmarks import SIDES
+from .evidence import Evidence
+from .flesh import distance, rim
+from .model import CHAINS
 from .sight import DIGIT, telling_digits
 
-_FLIP = np.array([-1, 1, 1])
-_TURN = np.radians(50)  # between two hands that still mirror each other
-_UNLIKE = 0.6  # palms between their fingertips, once one is turned onto the other
+_ACROSS = 0.01  # shoulder widths between the bones of two fingers that lie across one another
+_NEAR = 0.35  # palms between two hands that may really touch
 
 
 def unlike(hands: np.ndarray) -> bool:
@@ -18,25 +21,39 @@ def unlike(hands: np.ndarray) -> bool:
     return bool(np.abs(left - right)[1:].max() > 0.5)
 
 
-def evened(hands: np.ndarray, sureness: np.ndarray) -> np.ndarray:
-    """Both hands (2, 21, 3), each in its own place and more like the surer one.
-
-    Hands that really differ stay as they are.
-    """
-    palms = np.linalg.norm(hands[:, 9] - hands[:, 0], axis=1)[:, None, None]
-    left, right = (hands - hands[:, :1]) / palms * np.array([(1, 1, 1), _FLIP])[:, None]
-    turn = Rotation.align_vectors(left, right)[0]
-    gaps = np.linalg.norm(left - turn.apply(right), axis=1)[FINGERTIPS,]
-    if turn.magnitude() > _TURN or gaps.max() > _UNLIKE or unlike(hands):
-        return hands
-    share = float((sureness[1] ** 2 + 0.02) / ((sureness**2).sum() + 0.04))
-    mean = (turn**-share).apply(left + share * (turn.apply(right) - left)) * palms.mean()
-    return np.array([_in_place_of(mean, hands[0]), _in_place_of(mean * _FLIP, hands[1])])
+def meshed(hands: np.ndarray, shoulder_width: float) -> bool:
+    """Whether fingers of the two hands lie across one another, where landmarks stick together."""
+    if not np.isfinite(hands).all():
+        return False
+    left, right = (shapely.multilinestrings(hand[CHAINS[1:, 1:], :2]) for hand in hands)
+    return bool(left.distance(right) < _ACROSS * shoulder_width)
 
 
-def as_close_as_before(hands: np.ndarray, turned: np.ndarray) -> np.ndarray:
+def laid_on(model: np.ndarray, hand: np.ndarray) -> tuple[np.ndarray, float]:
+    """The `model` moved, unturned, to where the hand is; and the angle between the two."""
+    own, copy = (one - one.mean(axis=0) for one in (hand, model))
+    return copy + hand.mean(axis=0), float(Rotation.align_vectors(own, copy)[0].magnitude())
+
+
+def gap_to_close(hands: np.ndarray, pixels: Evidence) -> np.ndarray:
+    """The step that takes the left hand to the right one, if they are drawn a little apart where
+    the picture has nothing but their colour between them."""
+    palm = np.linalg.norm(hands[:, 9] - hands[:, 0], axis=1).mean()
+    left, right = (rim(hand, hand[0]).points for hand in hands[..., :2] / palm)
+    gaps = cdist(left, right)
+    one, other = np.unravel_index(gaps.argmin(), gaps.shape)
+    overlap = distance(left, hands[1, :, :2] / palm, hands[1, 0, :2] / palm).min() < 0.02
+    between = np.linspace(left[one], right[other], 9) * palm
+    if overlap or gaps.min() > _NEAR or not pixels.on_a_hand(between):
+        return np.zeros(3)
+    return np.r_[between[-1] - between[0], 0]
+
+
+def as_close_as_before(
+    hands: np.ndarray, turned: np.ndarray, free: tuple[int, ...] = SIDES
+) -> np.ndarray:
     """The two `turned` hands, moved so that fingertips which met still do, and otherwise parted as
-    far as turning pushed them together."""
+    far as turning pushed them together. Only the `free` sides were turned, and only they move."""
     palm = np.linalg.norm(turned[:, 9] - turned[:, 0], axis=1).mean()
     apart = cdist(*hands[:, 5:, :2]) / palm
     ends = np.array([2, 3, 6, 7, 10, 11, 14, 15])  # the outer two landmarks of each finger
@@ -44,7 +61,7 @@ def as_close_as_before(hands: np.ndarray, turned: np.ndarray) -> np.ndarray:
     if tips.min() < 3 * DIGIT and np.median(apart.diagonal()) > 5 * DIGIT:
         left, right = 5 + ends[list(np.unravel_index(tips.argmin(), tips.shape))]
         moves = (hands - turned)[(0, 1), (left, right)] * (1, 1, 0)
-        return turned + (moves - moves.mean(axis=0))[:, None]
+        return turned + (moves - (len(free) - 1) * moves.mean(axis=0))[:, None]
     if cdist(*turned[..., :2]).min() > 2 * DIGIT * palm:
         return turned
     way = np.diff(hands.mean(axis=1), axis=0)[0] * (1, 1, 0)
@@ -53,13 +70,3 @@ def as_close_as_before(hands: np.ndarray, turned: np.ndarray) -> np.ndarray:
         np.einsum("spc,sc->sp", one[:, 5:], ways).max(axis=1) for one in (hands, turned)
     )
     return turned - (np.maximum(after - before, 0)[:, None] * ways)[:, None]
-
-
-def _in_place_of(new: np.ndarray, old: np.ndarray) -> np.ndarray:
-    """Spun and moved in the picture so that fingertips which touched still do."""
-    before, after = ((one[8::4].mean(axis=0) - one[0])[:2] @ (1, 1j) for one in (old, new))
-    seen = min(abs(before), abs(after)) / np.linalg.norm(new[9])
-    spin = np.angle(before * after.conjugate()) * np.interp(seen, (0.5, 1), (0, 1))
-    new = Rotation.from_euler("z", spin).apply(new)
-    anchors = [0, 8, 8, 12, 12, 16]
-    return new + (old - new)[anchors].mean(axis=0)

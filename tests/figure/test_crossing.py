@@ -1,11 +1,14 @@
 from dataclasses import replace
 
 import numpy as np
+import plain_hands
 import pytest
 import shapely
 from posed_signers import posed
 from signsketch.drawing.figure import Part
-from signsketch.drawing.hand.hooked import with_thumbs_apart
+from signsketch.drawing.hand.contours import draw_hand
+from signsketch.drawing.hand.hooked import with_thumbs_apart, with_tips_clear
+from signsketch.drawing.hand.interlaced import interlaced
 from signsketch.drawing.hand.order import far_to_near, stacked
 from signsketch.signing.landmarks import ELBOW, LEFT, RIGHT, SIDES, WRIST
 
@@ -67,3 +70,44 @@ def test_hooked_thumbs_are_drawn_side_by_side(key):
 def test_thumbs_that_both_show_stay_where_they_are(key, apart):
     key = winged(key, apart)
     assert with_thumbs_apart(key) is key
+
+
+def crossed(name, turn):
+    """Two hands whose fingers cross as the rafters of a roof; the left one is drawn in front."""
+    right = plain_hands.posed(name, y=turn, z=48)
+    hands = np.array([right * (-1, 1, 1) + (2 * right[10, 0], 0, 6), right])
+    key = replace(plain_hands.key_frame(*hands), restored=dict(enumerate(hands)))
+    near, far = (draw_hand(key, side) for side in SIDES)
+    return near, far, interlaced(key, LEFT, near, far)
+
+
+def test_spread_fingers_that_cross_edge_on_pass_between_one_another():
+    near, far, cut = crossed("5", 112)
+    shared = near.silhouette.intersection(far.silhouette)
+    assert 0.15 < near.silhouette.difference(cut.silhouette).area / shared.area < 0.85
+    assert near.silhouette.difference(cut.silhouette).difference(far.silhouette).area < 1
+
+
+@pytest.mark.parametrize(("name", "turn"), [("5", 180), ("flat", 112), ("1", 112)])
+def test_other_hands_that_cross_lie_whole_on_one_another(name, turn):
+    near, _, cut = crossed(name, turn)
+    assert cut is near
+
+
+@pytest.mark.parametrize("side", SIDES)
+def test_fingers_that_reach_toward_the_viewer_lie_in_front(side):
+    hands = [plain_hands.posed("flat", s, x=70 if s == side else 0, z=40) for s in SIDES]
+    hands = np.array([hand - hand[11] * (1, 1, 0) + (500, 500, 0) for hand in hands])
+    key = plain_hands.key_frame(*hands)
+    disc = Part("hand", shapely.Point(500, 500).buffer(30), ())
+    assert far_to_near(key, [[disc], [disc]]) == (1 - side, side)
+
+
+@pytest.mark.parametrize(("past", "longer"), [(0.15, True), (0, False), (0.4, False)])
+def test_crossed_index_fingers_clear_one_another_but_a_roof_stays_one(past, longer):
+    right = plain_hands.posed("1", z=45)
+    way = (right[8] - right[5]) / np.linalg.norm((right[8] - right[5])[:2])
+    crossing = right[8, 0] - past * plain_hands.PALM * way[0]
+    key = plain_hands.key_frame(right * (-1, 1, 1) + (2 * crossing, 0, 0), right)
+    grown = (with_tips_clear(key).hands - key.hands)[RIGHT, 8] @ way
+    assert grown > 0.08 * plain_hands.PALM if longer else grown == pytest.approx(0)

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from plain_hands import NUMBERS, PALM, WRIST, posed, raised, reading
 from signsketch.signing.hand.belief import beliefs, evidence, shared, supporting
-from signsketch.signing.hand.doubts import in_the_reading, meshed
+from signsketch.signing.hand.choice import best_as_measured
+from signsketch.signing.hand.doubts import in_the_reading
 from signsketch.signing.hand.evidence import Evidence
 from signsketch.signing.hand.form import Sighting
-from signsketch.signing.hand.measured_or_formed import best_as_measured
-from signsketch.signing.hand.pair import unlike
+from signsketch.signing.hand.pair import meshed, unlike
 from signsketch.signing.keyframe import Crop
 from signsketch.signing.landmarks import LEFT, RIGHT, SIDES
 
@@ -34,9 +34,12 @@ def test_a_hand_that_closes_is_not_opened_again():
 
 
 def test_a_hand_takes_the_others_shape_only_when_it_is_in_doubt():
-    (other,) = believed({"F": 1})
-    assert shared(believed({"flat": 0.7, "F": 0.3})[0], other).argmax() == NUMBERS["F"]
-    assert shared(believed({"S": 1})[0], other).argmax() == NUMBERS["S"]
+    def beside_f(shares):
+        both = [[evidence(reading(one).odds, 1)] for one in (shares, {"F": 1})]
+        return shared(np.array(both))[0, 0].argmax()
+
+    assert beside_f({"flat": 0.7, "F": 0.3}) == NUMBERS["F"]
+    assert beside_f({"S": 1}) == NUMBERS["S"]
 
 
 @pytest.mark.parametrize("side", SIDES)
@@ -151,3 +154,30 @@ def test_only_fingers_that_lie_across_each_other_are_meshed():
     lost = pair(0.5)
     lost[LEFT] = np.nan
     assert not meshed(lost, unit)
+
+
+def test_a_lone_finger_does_not_drop_out_of_a_group_as_readily_as_the_group_closes():
+    def changes(end):
+        return believed(*[{"V": 1}] * 4, {end: 0.97, "V": 0.03})[-1, NUMBERS[end]]
+
+    assert changes("1") < 0.2 * changes("S")
+
+
+def test_a_supporting_hand_that_may_be_flat_or_a_fist_is_flat():
+    even = np.zeros(len(believed({"S": 1})[0]))
+    even[[NUMBERS["S"], NUMBERS["flat"]]] = 0.55, 0.45
+    assert supporting(even).argmax() == NUMBERS["flat"]
+
+
+@pytest.mark.parametrize(("shares", "rival"), [({"V": 1}, None), ({"V": 0.8, "1": 0.2}, "1")])
+def test_a_second_handshape_is_formed_only_if_it_has_a_chance(shares, rival):
+    belief = np.exp(reading(shares).odds)
+    found = sighted(reading(shares), steady=False).formed(belief)
+    assert raised(found.landmarks) == (0, 1)
+    assert found.rival is None if rival is None else raised(found.rival.landmarks) == (0,)
+
+
+@pytest.mark.parametrize(("turn", "out"), [(0, True), (90, False)])
+def test_the_handshape_has_no_thumb_out_that_the_picture_hides(turn, out):
+    shape = sighted(reading({"5": 1}, y=turn)).formed(believed({"5": 1})[0]).shape
+    assert (np.linalg.norm(shape[4] - shape[5]) > 0.55) == out

@@ -3,26 +3,10 @@
 import numpy as np
 import pytest
 from plain_hands import PALM, posed
-from scipy.spatial.distance import pdist
-from signsketch.signing.hand.legible import legible
-from signsketch.signing.hand.pair import as_close_as_before, evened
+from signsketch.signing.hand.evidence import Evidence
+from signsketch.signing.hand.pair import as_close_as_before, gap_to_close
+from signsketch.signing.keyframe import Crop
 from signsketch.signing.landmarks import LEFT, RIGHT
-
-
-def test_mirrored_hands_become_like_the_surer_one_and_keep_their_places():
-    hands = np.array(
-        [posed("flat", LEFT, y=-20) + np.array([300, 40, 0]), posed("flat", RIGHT, y=45)]
-    )
-    left, right = evened(hands, np.array([0.9, 0.1]))
-    assert pdist(left) == pytest.approx(pdist(right))
-    assert np.abs(left - hands[LEFT]).max() < 0.05 * PALM < np.abs(right - hands[RIGHT]).max()
-    assert np.abs(right - hands[RIGHT])[[0, 12], :2].max() < 0.15 * PALM
-
-
-@pytest.mark.parametrize(("name", "turn"), [("1", 0), ("V", 0), ("flat", 180)])
-def test_hands_that_differ_in_shape_or_turn_are_not_evened(name, turn):
-    hands = np.array([posed("flat", LEFT), posed(name, RIGHT, y=turn)])
-    assert np.array_equal(evened(hands, np.array([0.9, 0.1])), hands)
 
 
 def test_fingertips_that_met_still_meet():
@@ -36,9 +20,21 @@ def test_fingertips_that_met_still_meet():
 def test_palms_that_touch_are_not_turned_into_each_other():
     hands = np.array([posed("flat", LEFT, y=-90), posed("flat", RIGHT, y=90)])
     hands[LEFT, :, 0] += 0.2 * PALM + hands[RIGHT, 5:, 0].max() - hands[LEFT, 5:, 0].min()
-    turned = np.array([legible(hand) for hand in hands])
+    turned = np.array([posed("flat", LEFT, y=-60), posed("flat", RIGHT, y=60)])
+    turned += hands[:, :1] - turned[:, :1]
     gaps = [
         pair[LEFT, 5:, 0].min() - pair[RIGHT, 5:, 0].max()
         for pair in (turned, as_close_as_before(hands, turned))
     ]
     assert gaps[0] < 0.1 * PALM < 0.18 * PALM < gaps[1] < 0.3 * PALM
+
+
+@pytest.mark.parametrize(
+    ("gap", "colour", "closed"), [(0.2, 1, True), (0.2, -1, False), (0.6, 1, False)]
+)
+def test_a_small_gap_is_closed_where_the_picture_has_hand_in_it(gap, colour, closed):
+    right = posed("1", z=90)
+    hands = np.array([right * (-1, 1, 1) + (2 * right[8, 0] + (gap + 0.13) * PALM, 0, 0), right])
+    votes = np.full((160, 160), float(colour))
+    step = gap_to_close(hands, Evidence(Crop.around(right[8, :2], 4 * PALM), 0 * votes, votes))
+    assert step == pytest.approx((-gap * PALM * closed, 0, 0), abs=0.03 * PALM)

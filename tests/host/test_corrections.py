@@ -164,6 +164,7 @@ def test_frames_apply_to_their_own_clip_and_sign_only(sample_track):
 def test_a_placed_hand_replaces_that_hand_and_the_doubts_about_it(sample_sign):
     doubts = ("The right hand is blurred.", "The left hand is blurred.")
     end = replace(sample_sign.end, doubts=doubts, restored={1: sample_sign.start.hands[1]})
+    end = replace(end, shapes={0: np.zeros((21, 3)), 1: np.zeros((21, 3))})
     sign = replace(sample_sign, keys=(sample_sign.start, end))
     before = sign.end.hands.copy()
 
@@ -173,6 +174,7 @@ def test_a_placed_hand_replaces_that_hand_and_the_doubts_about_it(sample_sign):
 
     corrected = placed(sign.end.index)
     assert np.allclose(sign.crop.from_canvas(corrected.end.drawn_hand(1)), JOINTS, atol=0.01)
+    assert list(corrected.end.shapes) == [0]
     assert corrected.end.doubts == doubts[1:] and corrected.start is sign.start
     assert np.array_equal(sign.end.hands, before, equal_nan=True)
     for skipped, named in [(placed(1), "frame 1,"), (placed(sign.end.index, "x"), "another clip")]:

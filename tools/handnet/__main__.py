@@ -13,6 +13,7 @@ from tqdm import tqdm
 from ...signing.hand.network import WEIGHTS
 from .features import read_features, write_features
 from .hands import neat_shapes, plain_shapes
+from .inventory import inventory
 from .model import Network
 from .store import write_signer
 from .training import scores, train
@@ -40,7 +41,9 @@ def main(arguments: list[str] | None = None) -> None:
     shapes = plain_shapes()
     network = Network(len(shapes))
     train(network, read_features(learnt), options.steps, options.folder / "checkpoint.pt")
-    arrays = network.arrays() | {"plain": shapes, "neat": neat_shapes()}
+    weights = np.array([weight for _, weight in inventory()])
+    named = {"plain": shapes, "neat": neat_shapes(), "usual": weights / weights.sum()}
+    arrays = network.arrays() | named
     np.savez_compressed(options.output, allow_pickle=False, **arrays)
     print(scores(network, read_features(tested)))
 

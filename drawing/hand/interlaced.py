@@ -1,0 +1,63 @@
+"""Fingers of two hands that pass between one another, where neither hand is wholly in front."""
+
+from dataclasses import replace
+
+import numpy as np
+import shapely
+from scipy.spatial.distance import cdist
+
+from ...signing.hand.flesh import RADII
+from ...signing.hand.model import CHAINS
+from ...signing.keyframe import KeyFrame
+from ...signing.landmarks import PALM
+from ..curves import unit
+from ..figure import Part
+from ..pen import without
+from ..poses import has_hand, palm_size
+
+# In palm lengths.
+_SPREAD = 0.26  # between neighbouring fingertips that leave room for a finger
+_MEET = 0.17  # between two fingers that overlap in the picture
+_LEVEL = 0.06  # the depth by which a finger of the far hand must be the nearer
+_EDGE_ON = 0.6  # the share of a palm's breadth that lies in depth
+_STEPS = np.linspace(0, 3, 13)
+
+
+def interlaced(key: KeyFrame, side: int, near: Part, far: Part) -> Part:
+    """The `near` hand, of this `side`, less where a finger of the `far` one comes through it.
+
+    Spread fingers that cross are taken to meet at one depth, and each hand's own pose then says
+    which lie in front. That needs hands seen from their edge; others may lie flat on one another.
+    """
+    if not (has_hand(key, 0) and has_hand(key, 1)):
+        return near
+    hands = np.array([key.drawn_hand(side), key.drawn_hand(1 - side)])
+    palm = float(np.mean([palm_size(hand) for hand in hands]))
+    spread = np.median(np.linalg.norm(np.diff(hands[:, 8::4], axis=1), axis=-1), axis=1)
+    stacked = np.abs(unit(hands[:, 5] - hands[:, 17])[:, 2])
+    palms = shapely.convex_hull(shapely.multipoints(hands[:, PALM, :2]))
+    if spread.min() < _SPREAD * palm or stacked.min() < _EDGE_ON or palms[0].intersects(palms[1]):
+        return near
+    shares = np.maximum(1 - np.abs(_STEPS[:, None] - np.arange(4)), 0)
+    mine, theirs = (shares @ hands[:, CHAINS[1:]]).reshape(2, -1, 3) / palm
+    meet = cdist(mine[:, :2], theirs[:, :2]) < _MEET
+    crossings = meet.reshape(4, -1, 4, len(_STEPS)).sum(axis=(1, 3))
+    if min(crossings.any(axis=0).sum(), crossings.any(axis=1).sum()) < 3:
+        return near
+    ahead = mine[:, 2, None] - theirs[:, 2]
+    ahead = (meet * (ahead - ahead[meet].mean())).reshape(4, -1, 4, len(_STEPS)).sum(axis=(1, 3))
+    fingers = [
+        shapely.buffer(shapely.linestrings(hand[CHAINS[1:], :2]), RADII[1:, 1] * palm, quad_segs=4)
+        for hand in hands
+    ]
+    through = []
+    for theirs_at, finger in enumerate(fingers[1]):
+        over = ahead[:, theirs_at] > _LEVEL * crossings[:, theirs_at]
+        if over.any():
+            under = shapely.union_all(fingers[0][~over]).intersection(near.silhouette)
+            through.append(finger.difference(under))
+    if not through:
+        return near
+    gap = shapely.union_all(through).intersection(far.silhouette).difference(palms[0])
+    regions = tuple(replace(one, shape=one.shape.difference(gap)) for one in near.regions)
+    return Part(near.name, near.silhouette.difference(gap), without(near.lines, gap), regions)

@@ -1,0 +1,108 @@
+"""Handshape insets: beside a hand whose fingers hide or point at the viewer, its shape alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+from scipy.spatial import KDTree
+
+from ...signing.hand.chart import charted, obscure, same_shape
+from ...signing.hand.fit import PALM_LENGTH
+from ...signing.hand.model import CHAINS
+from ...signing.keyframe import KeyFrame
+from ...signing.landmarks import ELBOW, SHOULDER
+from ...signing.signer import body_size
+from ..compose import OUTLINE, compose
+from ..curves import circle
+from ..drawing import Drawing
+from ..hand.contours import draw_hand
+from ..overlay import Placed
+from ..pen import within
+from ..poses import Step, hand_area, pen_scale, shoulder_width, signing_sides
+from ..readability import start_sides
+from ..scene import Layer, Shape, moved, outline, points_on
+from ..style import INK
+
+_RADIUS, _GAP = 0.37, 0.06  # in shoulder widths
+_COVERED = 0.4  # the share of a hand's fingers that lies on or under the other
+
+
+@dataclass(frozen=True)
+class Shown:
+    key: int
+    side: int
+    light: bool  # it is the start pose of an overlay
+
+
+def wanted(drawing: Drawing, step: Step, earlier: Sequence[Shown]) -> list[Shown]:
+    """Of the hands in one panel, one for each known handshape that is hard to read there, and
+    that no `earlier` panel has an inset for."""
+    found: list[Shown] = []
+    if drawing.pictures:
+        return found
+    keys = drawing.sign.keys
+    hands = [Shown(step.end, side, False) for side in signing_sides(drawing.sign)[::-1]]
+    hands += [Shown(step.start, side, True) for side in start_sides(drawing.sign, step)[::-1]]
+    for hand in hands:
+        key = keys[hand.key]
+        shape = key.shapes.get(hand.side)
+        if shape is None:
+            continue
+        fingers = key.drawn_hand(hand.side)[CHAINS[1:, 1:], :2]
+        covered = within(hand_area(key, 1 - hand.side), fingers).mean()
+        hard = covered > _COVERED or obscure(key.drawn_hand(hand.side), shape, hand.side)
+        if hard and not any(
+            same_shape(shape, keys[o.key].shapes[o.side]) for o in (*earlier, *found)
+        ):
+            found.append(hand)
+    return found
+
+
+def with_handshapes(drawing: Drawing, panel: list[Layer], hands: Sequence[Shown]) -> list[Layer]:
+    """The panel, with an inset for each of the `hands` in the free space nearest to it."""
+    radius = _RADIUS * shoulder_width(drawing.sign)
+    for number, hand in enumerate(hands, 1):
+        key = drawing.sign.keys[hand.key]
+        centre = _place(points_on(panel), key, hand.side, radius)
+        items = [i for layer in moved(_inset(drawing, hand, radius), centre) for i in layer.items]
+        panel = [*panel, Layer(f"Handshape {number}", tuple(items))]
+    return panel
+
+
+def _inset(drawing: Drawing, shown: Shown, radius: float) -> list[Layer]:
+    key, side = drawing.sign.keys[shown.key], shown.side
+    hand = charted(key.shapes[side], side)
+    span = shapely.minimum_bounding_circle(shapely.multipoints(hand[:, :2]))
+    hand[:, :2] -= shapely.get_coordinates(span.centroid)[0]
+    palm = radius / max(np.linalg.norm(hand[:, :2], axis=1).max() + 0.27, 1.0)
+    hands, pose = key.hands.copy(), key.pose.copy()
+    hands[side] = hand * palm
+    pose *= palm / PALM_LENGTH / body_size(pose)
+    pose[ELBOW[side]] = hands[side, 0] + (0, 2.6 * palm, 0)
+    part = draw_hand(replace(key, pose=pose, hands=hands, restored={side: hands[side]}), side)
+    assert part is not None
+    (filmed,) = (p for p in drawing.figures[shown.key].parts if p.name == part.name)
+    regions = tuple(replace(r, colour=filmed.regions[0].colour) for r in part.regions)
+    scale = pen_scale(drawing.sign)
+    layers = compose([Placed(replace(part, regions=regions), shown.light)], drawing.style, scale)
+    rim = outline(shapely.Polygon(circle(np.zeros(2), radius)), 0.1)
+    width = 0.7 * OUTLINE * scale * drawing.style.weight
+    return [*layers, Layer("Rim", (Shape(rim, None, INK, width, dashed=True),))]
+
+
+def _place(ink: np.ndarray, key: KeyFrame, side: int, radius: float) -> list[float]:
+    """Clear of the figure and on the hand's side of it, widening the panel as little as may be."""
+    room = radius * (1 + _GAP / _RADIUS)
+    low, high = ink.min(axis=0), ink.max(axis=0)
+    hand, neck = key.drawn_hand(side)[:, :2].mean(axis=0), key.pose[SHOULDER, :2].mean(axis=0)
+    xs = np.arange(low[0] - room, high[0] + 1.2 * room, radius / 8)
+    ys = np.arange(low[1] - room, max(neck[1], hand[1]), radius / 8)
+    spots = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
+    # The side of its shoulder, unless the hand lies far across the body.
+    way = np.sign(key.pose[SHOULDER[side], 0] + 1.5 * hand[0] - 2.5 * neck[0])
+    beside = way * (spots[:, 0] - neck[0]) > np.where(spots[:, 1] < neck[1], 1, 2) * radius
+    spots = spots[beside & (KDTree(ink).query(spots)[0] > room)]
+    growth = np.maximum(np.maximum(low + radius - spots, spots + radius - high), 0)
+    cost = growth @ (1.2, 1.6) + 0.5 * np.linalg.norm(spots - hand, axis=1)
+    return spots[cost.argmin()].tolist()

@@ -1,0 +1,45 @@
+"""A handshape as a chart shows it, and whether a hand in a drawing needs that help."""
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from ..landmarks import FINGERTIPS, RIGHT
+from .sight import shown_shares, telling_digits, thumb_gaps
+
+# Lengths in palms.
+_PINCH = 0.4  # from the thumb's tip to a finger that it works with
+_SAME = 0.4  # between the fingertips of two shapes that one picture serves
+_PLAIN = 0.66  # the share of a digit that must show
+_THREE_QUARTER, _PROFILE = -48, 104  # degrees from the palm's view, toward the thumb's side
+
+
+def charted(shape: np.ndarray, side: int) -> np.ndarray:
+    """One of the `neat_shapes`, upright in the picture's axes and turned to its clearest view."""
+    telling = telling_digits(shape)
+    forward = (shape[FINGERTIPS, 2] - (0.25, 0, 0, 0, 0)) * telling
+    turn = _THREE_QUARTER * np.interp(forward.max(), (0.15, 0.5), (0, 1))
+    if thumb_gaps(shape)[1] < 0.3 and thumb_gaps(shape)[2] < 0.5 and shape[16, 2] > 0.45:
+        turn = _PROFILE  # the fingers close on the thumb, round a hole that only this shows
+    right = Rotation.from_euler("y", turn, degrees=True).apply(-shape)
+    return right * (1 if side == RIGHT else -1, 1, 1)
+
+
+def same_shape(one: np.ndarray, other: np.ndarray) -> bool:
+    return bool(np.linalg.norm((one - other)[FINGERTIPS,], axis=1).max() < _SAME)
+
+
+def obscure(hand: np.ndarray, shape: np.ndarray, side: int) -> bool:
+    """Whether the digits that make this shape hide, or point at the viewer, as the `hand` is
+    turned. A fist has none."""
+    return _shown(hand, shape, side) < _PLAIN * _shown(charted(shape, side), shape, side)
+
+
+def _shown(hand: np.ndarray, shape: np.ndarray, side: int) -> float:
+    shape = shape * (-1 if side == RIGHT else 1, 1, 1)
+    turn = Rotation.align_vectors(hand - hand.mean(axis=0), shape - shape.mean(axis=0))[0]
+    shares, telling = shown_shares(turn.apply(shape)[None])[0], telling_digits(shape)
+    if telling[1:].max() < 0.75:
+        return 1.0
+    fingers = float(telling[1:] @ shares[1:] / telling[1:].sum())
+    opposed = thumb_gaps(shape)[telling[1:] > 0.3].min() < _PINCH
+    return min(fingers, shares[0]) if opposed else fingers

@@ -1,0 +1,109 @@
+"""Which account of a hand is drawn: MediaPipe's landmarks, a named shape, or a copy of a hand that
+is better seen. One is preferred, and another takes its place if it suits the picture better."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..landmarks import FINGERTIPS, RIGHT
+from .chart import obscure, same_shape
+from .fit import PALM_LENGTH
+from .form import Formed
+from .measure import Measured
+from .outline import on_the_outline
+from .pair import laid_on, meshed
+from .sight import flatness, straightness, telling_digits
+from .surroundings import Surroundings
+
+# By how much it must suit the picture better.
+_MEASURED, _COPIED = 0.2, 0.1
+_LIKELIER = 0.08  # for a handshape that is e times less likely
+_DIFFERENT = 0.15  # palms between the fingertips of two accounts that are both worth trying
+_AGREED = 0.25  # the same between two that mean one place
+_TURN = np.radians(65)  # between two hands that may really face alike
+
+
+@dataclass(frozen=True, eq=False)
+class Account:
+    landmarks: np.ndarray  # (21, 3) in frame pixels
+    named: bool  # it has the believed handshape, and its true depth
+    formed: Formed | None  # what is believed of it; None if the picture speaks against that
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """A surer hand that this one may copy: itself in another key frame, or the other, mirrored."""
+
+    account: Account
+    expected: bool  # the two should face alike, since the hand is still or both sign together
+
+
+def chosen(
+    side: int,
+    measured: Measured,
+    hand: Formed,
+    models: Sequence[Model],
+    around: Surroundings | None,
+) -> Account:
+    """Without `around`, the picture is not asked."""
+    verdict, landmarks = measured.verdicts.get(side), measured.hands[side]
+    as_measured = (verdict == "steady" and best_as_measured(landmarks, hand, side)) or (
+        verdict == "thumb from the pixels" and telling_digits(hand.shape)[1:].max() < 0.5
+    )
+    first = Account(landmarks, False, hand) if as_measured else Account(hand.landmarks, True, hand)
+    if around is None:
+        return first
+
+    def fitted(one: Account) -> Account:
+        return replace(one, landmarks=on_the_outline(one.landmarks, side, one.named, around))
+
+    def differs(one: Account) -> bool:
+        gaps = np.abs(one.landmarks - first.landmarks)[FINGERTIPS, :2]
+        return bool(gaps.max() > _DIFFERENT * around.palm)
+
+    if as_measured:
+        return fitted(first)
+    tangled = meshed(measured.hands, _palm(hand) / PALM_LENGTH)
+    hidden = obscure(hand.landmarks, hand.shape, side)
+    field, rivals = [(fitted(first), 0.0)], []
+    if rival := hand.rival:
+        odds = np.log(hand.sureness / rival.sureness)
+        rivals.append((Account(rival.landmarks, True, rival), _LIKELIER * (1 + odds)))
+    if not tangled:
+        # Where both networks see a digit that the handshape misses, the picture alone decides.
+        denied = verdict == "steady" and hand.apart < _AGREED < hand.miss
+        handicap = 0 if denied else _MEASURED + _COPIED * hidden
+        rivals.append((Account(landmarks, False, None), handicap))
+    for model in models if hidden or tangled else ():
+        surer = model.account
+        if surer.named and surer.formed and same_shape(surer.formed.shape, hand.shape):
+            copy, turn = laid_on(surer.landmarks, field[0][0].landmarks)
+            if model.expected and hidden and turn < _TURN:  # unfitted, so that the two look alike
+                field.append((Account(copy, True, hand), -_MEASURED))
+            rivals.append((Account(copy, True, hand), _COPIED))
+    field += [(fitted(one), handicap) for one, handicap in rivals if differs(one)]
+    return max(field, key=lambda f: around.suits(f[0].landmarks[:, :2] / around.palm) - f[1])[0]
+
+
+def _palm(formed: Formed) -> float:
+    return float(np.linalg.norm(formed.landmarks[9] - formed.landmarks[0]))
+
+
+def best_as_measured(measured: np.ndarray, formed: Formed, side: int) -> bool:
+    """Whether this is a hand of evenly curled fingers, seen from behind or from the side, on which
+    nobody disagrees. Its outline says all there is to say, and a named shape would only guess at
+    what it hides."""
+    palm = _palm(formed)
+    hand = (formed.landmarks - formed.landmarks[0]) / palm
+    normal = np.cross(hand[5] - hand[17], hand[9])
+    back = normal[2] / np.linalg.norm(normal) * (1 if side == RIGHT else -1)
+    spans = np.linalg.norm((measured[8::4] - measured[5::4])[:, :2], axis=1) / palm
+    is_open = flatness(hand) > 0.9 or (
+        spans.min() > 0.4 and straightness(measured[:, :2]).min() > 0.97
+    )
+    reach = np.linalg.norm((measured[8::4] - measured[0])[:, :2], axis=1) / palm
+    must_turn = abs(hand[9, 2]) > 0.8 and 0.5 < telling_digits(hand)[1:].sum() < 2.5
+    together = np.abs(np.diff(reach[:3])).max() < 0.3 and not must_turn
+    agreed = formed.apart < 0.33 and formed.miss < 0.5
+    return bool(back > -0.45 and agreed and together and not is_open)

@@ -1,0 +1,62 @@
+"""Moving and bending a hand until its outline lies on the outline in the picture.
+
+From each point of the outline a ray looks across it for a change of colour. The joints then follow
+the rays that found a clear one, while digits that touch stay together, so the shape stays neat.
+"""
+
+import numpy as np
+
+from .fit import LIMITS, Problem
+from .model import CHAINS, PARAMETERS
+from .sight import thumb_gaps
+from .surroundings import Surroundings
+
+# Lengths in palms.
+_REACHES = 0.28, 0.22, 0.16, 0.1  # how far the edge is sought, in each round
+_STRAY, _PART = 0.22, 0.018  # the leeway of a landmark, and of the gap between two that touch
+_TOUCHING = 0.34
+# The leeway of each unknown of a `Problem`: the model's parameters, then its turn, shift and scale.
+_BENDING = np.r_[0.3, 0.25, 0.25, [0.25, 0.25, 0.15] * 4, 0.3, [0.08] * 4, 0.12, 0.1, [0.05] * 5]
+_LEEWAY = np.r_[_BENDING, 0.07, 0.07, 0.15, 0.1, 0.1, 0.1, 0.06]
+_NUDGE = 1e-4
+
+
+def on_the_outline(
+    hand: np.ndarray, side: int, true_depth: bool, around: Surroundings
+) -> np.ndarray:
+    """The landmarks again. `true_depth` is as for `fit_hand`."""
+    problem = Problem(hand, side, around.palm, true_depth)
+    start = x = problem.likeliest()
+    (own,), (before,) = problem.place(start[None])
+    low, high = np.minimum(LIMITS[:, 0], x[:PARAMETERS]), np.maximum(LIMITS[:, 1], x[:PARAMETERS])
+    bonds = _bonds(own)
+    for reach in _REACHES:
+        xs = x + _NUDGE * np.eye(len(x) + 1, len(x), -1)
+        joints, placed = problem.place(xs)
+        moves = ((placed - before) * problem.mirror)[..., :2]
+        outline, offsets, weights = around.edges(hand[:, :2] / around.palm + moves[0], reach)
+        across = (outline.weights @ (moves - moves[0]) * outline.normals).sum(axis=-1)
+        errors = np.hstack(
+            [
+                (across - offsets) * weights,
+                (xs - start) / _LEEWAY,
+                moves.reshape(len(xs), -1) / _STRAY,
+                (bonds @ (joints - own)).reshape(len(xs), -1),
+            ]
+        )
+        slopes = (errors[1:] - errors[0]) / _NUDGE
+        x = x - np.linalg.solve(slopes @ slopes.T, slopes @ errors[0])
+        x[:PARAMETERS] = x[:PARAMETERS].clip(low, high)
+    return hand + (problem.place(x[None])[1][0] - before) * problem.mirror * around.palm
+
+
+def _bonds(joints: np.ndarray) -> np.ndarray:
+    """(N, 21): weighted differences between the outer joints of fingers that touch, and across
+    the ring of a pinch."""
+    outer = CHAINS[:, 1:].ravel()
+    one, other = outer[np.array(np.nonzero((outer[:, None] - 1) // 4 < (outer - 1) // 4))]
+    gaps = np.linalg.norm(joints[one] - joints[other], axis=1)
+    pinched = CHAINS[1 + thumb_gaps(joints).argmin()]
+    gaps[one < 5] = np.where(np.isin(other[one < 5], pinched), 0.9 * thumb_gaps(joints).min(), 1)
+    grips = np.exp(-((gaps / _TOUCHING) ** 4))
+    return ((np.eye(21)[one] - np.eye(21)[other]) * grips[:, None] / _PART)[grips > 0.05]

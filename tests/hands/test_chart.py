@@ -1,0 +1,100 @@
+"""Handshape insets: which hands need one, and how it shows the shape."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import shapely
+from acted_signs import acted_sign, stick_drawing
+from acted_tracks import BROW, SIDE, Script
+from plain_hands import NUMBERS, posed
+from scipy.spatial.distance import pdist
+from signsketch.drawing.page.layout import Layout, lay_out
+from signsketch.drawing.poses import palm_size
+from signsketch.drawing.scene import points_on
+from signsketch.signing.hand.chart import charted, obscure
+from signsketch.signing.hand.network import neat_shapes
+from signsketch.signing.landmarks import LEFT, RIGHT, SIDES
+
+
+def shape(name):
+    return neat_shapes()[NUMBERS[name]]
+
+
+@pytest.mark.parametrize("side", SIDES)
+def test_every_handshape_is_charted_upright_unchanged_and_plain(side):
+    for one in neat_shapes():
+        hand = charted(one, side)
+        assert pdist(hand) == pytest.approx(pdist(one), abs=1e-3)
+        assert hand[9, 1] - hand[0, 1] < -0.95
+        assert not obscure(hand, one, side)
+
+
+def test_a_flat_hand_is_charted_from_its_palm_with_its_thumb_on_its_own_side():
+    left, right = (charted(shape("flat"), side) for side in (LEFT, RIGHT))
+    assert left[4, 0] < 0 < right[4, 0]
+    assert np.ptp(right[8::4, 0]) > 0.45
+
+
+@pytest.mark.parametrize("side", SIDES)
+@pytest.mark.parametrize(
+    ("name", "turns", "hard"),
+    [
+        ("flat", {"y": 180}, False),
+        ("flat", {"y": 90}, True),
+        ("flat", {"x": 90}, True),
+        ("V", {"y": 20}, False),
+        ("1", {"x": 90}, True),
+        ("flat-O", {"y": 180}, True),
+        ("S", {"y": 180}, False),
+    ],
+)
+def test_a_hand_is_obscure_when_its_telling_digits_do_not_show(side, name, turns, hard):
+    assert obscure(posed(name, side, **turns), shape(name), side) == hard
+
+
+def page(start, end, layout=None, known=True):
+    """A sign whose right hand has these (name, turns) in its two key frames."""
+    drawing = stick_drawing(acted_sign("line", Script(BROW).move(SIDE)))
+    keys = []
+    for key, (name, turns) in zip(drawing.sign.keys, (start, end), strict=True):
+        hand, tracked = posed(name, **turns), key.hands[RIGHT]
+        hand = (hand - hand[0]) * palm_size(tracked) / palm_size(hand) + tracked[0]
+        shapes = {RIGHT: shape(name)} if known else {}
+        keys.append(replace(key, restored={RIGHT: hand}, shapes=shapes))
+    return lay_out(replace(drawing, sign=replace(drawing.sign, keys=tuple(keys))), layout)
+
+
+def insets(illustration):
+    return [layer for layer in illustration.scene.layers if "Handshape" in layer.name]
+
+
+PLAIN, END_ON, POINTING = ("flat", {}), ("flat", {"x": 90}), ("1", {"x": 90})
+
+
+@pytest.mark.parametrize("arrangement", ["overlay", "side by side"])
+@pytest.mark.parametrize(
+    ("start", "end", "count"),
+    [(PLAIN, PLAIN, 0), (PLAIN, END_ON, 1), (END_ON, END_ON, 1), (END_ON, POINTING, 2)],
+)
+def test_each_handshape_that_is_hard_to_read_gets_one_inset(arrangement, start, end, count):
+    illustration = page(start, end, Layout(arrangement))
+    assert len(insets(illustration)) == illustration.record["layout"]["insets"] == count
+
+
+def test_no_inset_is_drawn_for_an_unsure_shape_or_against_the_users_choice():
+    assert not insets(page(END_ON, END_ON, known=False))
+    assert not insets(page(END_ON, END_ON, Layout(insets="none")))
+
+
+@pytest.mark.parametrize("mirror", [False, True])
+def test_an_inset_lies_on_the_page_clear_of_the_figure_and_on_its_hands_side(mirror):
+    illustration = page(END_ON, POINTING, Layout("overlay", mirror=mirror))
+    scene = illustration.scene
+    for inset in insets(illustration):
+        disc = shapely.multipoints(points_on([inset])).convex_hull
+        rest = points_on([layer for layer in scene.layers if layer is not inset])
+        assert not shapely.contains_xy(disc, *rest.T).any()
+        assert shapely.box(0, 0, scene.width, scene.height).contains(disc)
+        figure = points_on([layer for layer in scene.layers if layer.name == "Body"])
+        assert (disc.centroid.x > figure[:, 0].mean()) == mirror
