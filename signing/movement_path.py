@@ -10,7 +10,8 @@ from .stroke_motion import RATE, Span, length, smooth
 
 def principal(path: np.ndarray) -> np.ndarray:
     """(N,) progress along the direction in which (N, D) or (N, points, D) varies most."""
-    flat = path.reshape(len(path), -1) - path.reshape(len(path), -1).mean(axis=0)
+    flat = path.reshape(len(path), -1)
+    flat = flat - flat.sum(axis=0) / len(flat)
     axis = np.linalg.eigh(flat.T @ flat)[1][:, -1]
     return flat @ axis / np.sqrt(path.shape[1] if path.ndim == 3 else 1)
 
@@ -28,13 +29,14 @@ def turning_points(values: np.ndarray, least: float) -> list[int]:
     """The alternating extremes that lie more than `least` apart, outermost ones included."""
     turns: list[int] = []
     low = high = direction = 0
-    for index, value in enumerate(values):
-        high = index if value > values[high] else high
-        low = index if value < values[low] else low
-        if direction <= 0 and value - values[low] > least:
+    listed = np.asarray(values).tolist()
+    for index, value in enumerate(listed):
+        high = index if value > listed[high] else high
+        low = index if value < listed[low] else low
+        if direction <= 0 and value - listed[low] > least:
             turns.append(low)
             direction, high = 1, index
-        elif direction >= 0 and values[high] - value > least:
+        elif direction >= 0 and listed[high] - value > least:
             turns.append(high)
             direction, low = -1, index
     return [*turns, high if direction > 0 else low] if turns else []

@@ -5,11 +5,11 @@ read these curves hold for any picture size and frame rate.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, median_filter
+from scipy.ndimage import correlate1d, median_filter
 
 from .errors import SignSketchError
 from .landmarks import (
@@ -50,11 +50,19 @@ def samples(seconds: float) -> int:
 
 
 def smooth(values: np.ndarray, seconds: float) -> np.ndarray:
-    return gaussian_filter1d(values, seconds * RATE, axis=0, mode="nearest")
+    return correlate1d(values, _bell(seconds * RATE), axis=0, mode="nearest")
+
+
+@lru_cache(maxsize=32)
+def _bell(sigma: float) -> np.ndarray:
+    """The kernel of `gaussian_filter1d`, whose making takes longer than its use."""
+    reach = int(4 * sigma + 0.5)
+    weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
+    return weights / weights.sum()
 
 
 def length(vectors: np.ndarray) -> np.ndarray:
-    return np.linalg.norm(vectors, axis=-1)
+    return np.sqrt(np.einsum("...i,...i", vectors, vectors))
 
 
 def runs(mask: np.ndarray) -> list[Span]:

@@ -129,10 +129,10 @@ def _cost(
         return np.zeros(places.shape) if clearance is None else clearance.take(places) / room.span
 
     # Far from its hand or from where that goes, a mark could be taken for another place.
-    held = gaps(room.hands if gesture.shared else room.own_hand[side]).min(axis=1)
+    held = gaps(room.hands() if gesture.shared else room.own_hand(side)).min(axis=1)
     if not gesture.shared:
-        cost += 2 * gaps(room.courses[side]).mean(axis=1)
-    own, other = room.limbs[side], room.limbs[1 - side]
+        cost += 2 * gaps(room.course(side)).mean(axis=1)
+    own, other = room.limb(side), room.limb(1 - side)
     if not gesture.shared and own is not None and other is not None:
         # A ring has no tail to tie it to its hand, so it must be clearly nearer.
         margin = min(0.2, 0.6 * other[own == 0].min() / room.span) if gesture.kind in RINGS else 0
@@ -150,7 +150,7 @@ def _cost(
     ahead = offsets @ unit(curve[-1] - curve[0])
     if gesture.kind == "arrow":  # it points at where the hand ends, not at where it starts
         cost += 4 * (-ahead / length(curve) - 0.35).clip(0)
-        tail, head = (gaps(hand)[:, at] for hand, at in zip(room.ends[side], (0, -1), strict=True))
+        tail, head = (gaps(hand)[:, at] for hand, at in zip(room.ends(side), (0, -1), strict=True))
         cost += 0.7 * (tail - 0.1).clip(0) + 1.5 * (head - 0.1).clip(0)
     # On the face, places a finger's length apart make different signs.
     on_face = shapely.contains_xy(room.face, *curve.T).mean()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
+from functools import cache
 from itertools import pairwise
 
 import cv2
@@ -50,10 +51,11 @@ class Room:
         hands = [[hand_area(self.key, s), *([starts[s]] if s in grey else [])] for s in SIDES]
         forearms = [forearm_area(self.key, side) for side in SIDES]
         self.star_hands = [shapely.union_all([hand_area(end, s), *hands[s][1:]]) for s in SIDES]
-        self.own_hand = [clearance(areas) for areas in hands]
-        self.hands = clearance(hands[0] + hands[1])
-        self.limbs = [clearance([*hands[side], forearms[side]]) for side in SIDES]
-        self._follow(sign, step)
+        # Clearances by side, each worked out only if a mark asks for it.
+        self.own_hand = cache(lambda side: clearance(hands[side]))
+        self.hands = cache(lambda: clearance(hands[0] + hands[1]))
+        self.limb = cache(lambda side: clearance([*hands[side], forearms[side]]))
+        self._follow(sign, step, starts)
         self.marks: list[BaseGeometry] = []
 
         self.face = face = face_area(self.key)
@@ -64,7 +66,7 @@ class Room:
         ears = [shapely.Point(tip).buffer(0.07 * self.span, 2) for tip in tips]
         collar = shapely.LineString([face_centre(self.key), pit]).buffer(0.2 * self.span)
         # A mark may cross the head where a hand does, but has no business there elsewhere.
-        passed = [gaps for s in sign.movement.moving if (gaps := self.courses[s]) is not None]
+        passed = [gaps for s in sign.movement.moving if (gaps := self.course(s)) is not None]
         astray = np.minimum(np.min(passed, axis=0) / (0.08 * self.span), 1) if passed else 1.0
         self._forearms = self._overlap([arm.buffer(0.025 * self.span) for arm in forearms])
         self._hidden = 0.55 * self._forearms
@@ -86,14 +88,15 @@ class Room:
     def along(self, sign: Sign, step: Step) -> "Room":
         """The same picture, for the marks of another stretch of the sign."""
         room = copy(self)
-        room._follow(sign, step)
+        room._follow(sign, step, _start_hands(*keys_of(sign, step)))
         return room
 
-    def _follow(self, sign: Sign, step: Step) -> None:
-        start, end = keys_of(sign, step)
-        starts = _start_hands(start, end)
-        self.ends = [(clearance([starts[s]]), clearance([hand_area(end, s)])) for s in SIDES]
-        self.courses = [_swept(hand_frames(sign, step, side)) for side in SIDES]
+    def _follow(self, sign: Sign, step: Step, starts: Sequence[BaseGeometry]) -> None:
+        end = sign.keys[step.end]
+        self.ends = cache(
+            lambda side: [clearance([a]) for a in (starts[side], hand_area(end, side))]
+        )
+        self.course = cache(lambda side: _swept(hand_frames(sign, step, side)))
 
     def take(self, kind: str, points: np.ndarray, side: int) -> Mark:
         """The mark at these very points, or as near as the canvas allows."""
