@@ -124,9 +124,9 @@ def _guessed(hand: HandCourse, lead: HandCourse) -> bool:
 
 def _classify(hand: HandCourse) -> MovementKind:
     fingers = hand.flourish > _FLOURISH and (hand.reshaping > NEW_HANDSHAPE or hand.flexes >= 2)
-    twists = hand.flourish > _FLOURISH / 3 and hand.twist > _TWIST
+    twists = hand.flourish > _FLOURISH / 3 and _twists(hand)
     # Fingers seen end-on seem to flex and turn, so a hand that nods at the viewer is told first.
-    if hand.nod > 0.25 and (hand.swing_sizes > 0.6).sum() >= 3 and not _circles(hand):
+    if hand.nod > 0.25 and hand.full_swings >= 3 and not _circles(hand):
         return "repeat"
     if (fingers or twists) and hand.travel < np.clip(0.4 * hand.flourish, _IN_PLACE, 0.22):
         return "local"
@@ -137,6 +137,11 @@ def _classify(hand: HandCourse) -> MovementKind:
     if _settles(hand):
         return "hold"
     return "arc" if bulge(hand.path) > 0.2 else "line"
+
+
+def _twists(hand: HandCourse) -> bool:
+    """A turn too slight to trust is borne out by being made again, in one place."""
+    return hand.twist > _TWIST or (hand.twistings >= 3 and hand.travel < 0.5 * _IN_PLACE)
 
 
 def _goes_and_comes(hand: HandCourse) -> bool:
@@ -153,7 +158,7 @@ def _turns_on_its_way(hand: HandCourse) -> bool:
     A cycle brings the hand back to its shape and bearing, or else comes round more than once.
     """
     changed = hand.reshaping > NEW_HANDSHAPE or hand.turned > 2 * _TWIST
-    if not changed or (hand.swing_sizes > 0.6).sum() >= 3:
+    if not changed or hand.full_swings >= 3:
         return False
     arm = principal(hand.arm_path)
     arm_swings = len(swings(arm, max(0.05, 0.5 * np.ptp(arm))))
@@ -167,7 +172,7 @@ def _classify_small(hand: HandCourse) -> MovementKind:
     taps = above_jitter and hand.beats >= 2 and (count >= 2 or hand.ripples >= 4)
     if count >= (3 if taps else 4) and _circles(hand):
         return "circle"
-    if taps:
+    if taps and (count < 5 or hand.rhythm > 0.5 * RHYTHMIC):  # many swings out of time are jitter
         flaps = hand.flexes >= 2 and hand.flourish > max(0.7 * _FLOURISH, 2.5 * hand.travel)
         return "local" if flaps else "repeat"
     if repeat_depth(hand) or hand.faint_beats:
@@ -219,11 +224,12 @@ def _rock(left: HandCourse, right: HandCourse) -> bool:
 def _in_place(hand: HandCourse) -> LocalKind:
     bends = hand.nod > 0.4 * hand.flourish and hand.twist < _TWIST
     flaps = len(hand.turns) >= 4 and hand.twist < _TWIST and not bends
-    if flaps or (hand.flexes >= 3 and hand.twist < 2 * _TWIST):
+    closes_once = hand.reshaping > NEW_HANDSHAPE and hand.full_swings < 2
+    if flaps or (hand.flexes >= 3 and hand.twist < 2 * _TWIST and not closes_once):
         return "wiggle"
     if hand.reshaping > NEW_HANDSHAPE * max(1, hand.twist / 90):
         return "change"
-    if hand.twist >= _TWIST or hand.flourish < _FLOURISH / 2:
+    if _twists(hand) or hand.flourish < _FLOURISH / 2:
         return "twist"
     return "bend" if bends else "wiggle" if hand.flexes >= 2 else "change"
 
@@ -252,8 +258,12 @@ def _alternate(left: HandCourse, right: HandCourse) -> bool:
     across, down = (left.path - right.path).T
     if np.median(np.abs(across)) < np.median(np.abs(down)) and abs(down.mean()) > down.std():
         return False  # one stays above the other, so they open and shut like jaws
+    upright = all(np.ptp(hand.path, axis=0).argmax() == 1 for hand in (left, right))
+    if upright and likeness(left.path[:, 1], right.path[:, 1]) < -0.5:
+        return True  # plain in the picture, whatever the noise in their sizes
     one, other = (
-        np.gradient(np.column_stack([hand.path, 0.7 * hand.size]), axis=0) for hand in (left, right)
+        np.gradient(np.column_stack([hand.path, 0.7 * hand.sure_size]), axis=0)
+        for hand in (left, right)
     )
     opposed = -(one[:, 1:] * other[:, 1:]).sum()
     return bool(opposed > 0.25 * (length(one) * length(other)).sum())

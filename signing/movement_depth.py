@@ -68,10 +68,10 @@ def winds_forward(hands: Sequence[HandCourse]) -> bool:
 
     Like is compared with like, so what the swing itself does to the cues drops out.
     """
+    if not all(map(swings_across, hands)) or min(hand.twist for hand in hands) > _TWISTING:
+        return False
     gains = []
     for hand in hands:
-        if not swings_across(hand) or hand.twist > _TWISTING:
-            return False
         cues = np.array([_BY_SIZE * hand.sure_size, _by_arm(hand)])[:, [*hand.turns, -1]]
         gain = (cues[:, 2:] - cues[:, :-2]).mean(axis=1) * len(hand.turns) / 2
         gains.append(gain / max(0.8 * _NEARER, 0.7 * hand.travel))

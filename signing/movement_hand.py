@@ -106,6 +106,11 @@ class HandCourse:
         return np.array(sizes) / max(sizes, default=1)
 
     @cached_property
+    def full_swings(self) -> int:
+        """How many of its swings are most of the longest's length."""
+        return int((self.swing_sizes > 0.6).sum())
+
+    @cached_property
     def roundness(self) -> float:
         """How steadily it turns one way in the picture, from 0 to 1."""
         return turning(self.path)
@@ -207,6 +212,11 @@ class HandCourse:
         return float(np.ptp(self._roll))
 
     @cached_property
+    def twistings(self) -> int:
+        """How often it turns one way or the other, by most of that."""
+        return len(swings(self._roll, max(25, 0.6 * self.twist)))
+
+    @cached_property
     def turned(self) -> float:
         """How much of that turn is left at the end, from 0 to 180."""
         return float(abs((self._roll[-1] + 180) % 360 - 180))
@@ -231,10 +241,11 @@ class HandCourse:
 
     @cached_property
     def sure_size(self) -> np.ndarray:
-        """The same without the shrinking of the tracker's palm whenever it is seen edge-on."""
+        """The same without the shrinking of the tracker's palm whenever it is seen edge-on, or its
+        collapse in a blurred frame: no arm is long enough to change a hand's size by half."""
         edge_on = self._palm_axes[:, 1] < 0.4 * self._palm_axes[:, 0]
         usual = np.median(self.size if edge_on.all() else self.size[~edge_on])
-        return np.where(edge_on, np.maximum(self.size, usual), self.size)
+        return np.clip(self.size, usual - 0.4 * ~edge_on, usual + 0.4)
 
     @cached_property
     def _palm_axes(self) -> np.ndarray:

@@ -39,7 +39,9 @@ def compound_parts(lead: HandCourse, hands: list[HandCourse]) -> list[Span]:
     join = best_join(lead)
     gain = join.gain if join else 0.0
     contrast = min(max(contrasts.values()), 1)
-    if contrast > 0.65 and gain * contrast > _SIMPLER:  # a fainter contrast needs a clearer gain
+    # A fainter contrast needs a clearer gain, and cannot part the even swings of one repetition.
+    enough = contrast == 1 or (contrast > 0.65 and lead.full_swings < 3)
+    if enough and gain * contrast > _SIMPLER:
         return forced_parts(lead)
     if join and gain > 2 * _SIMPLER and _cycle_and_more(lead, join):
         return forced_parts(lead)

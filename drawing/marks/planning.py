@@ -167,7 +167,7 @@ def _gesture(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
         return gestures.pushes(path, span, movement.depth, outward)
     returns = np.linalg.norm(path[-1] - path[0]) < 0.4 * length(path)
     bends = movement.local == "bend"
-    nods = movement.local == "change" and (course.swing_sizes > 0.6).sum() >= 3
+    nods = movement.local == "change" and course.full_swings >= 3
     if movement.kind == "repeat" or nods or (movement.kind == "local" and bends and returns):
         return _cycle(sign, step, side, path)
     if movement.depth == "toward" and swings_across(course):

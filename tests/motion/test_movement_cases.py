@@ -121,3 +121,22 @@ def test_faint_taps_that_keep_time_are_no_hold(size, kind):
     stroke = find_signs(track)[0]
     assert describe_movement(track, stroke).kind == kind
     assert not size or track.times[stroke.end] > script.marks["end"] - 0.15
+
+
+@pytest.mark.parametrize(("swings", "local"), [(5, "twist"), (1, None)])
+def test_a_slight_turn_is_a_twist_if_it_is_made_again(swings, local):
+    script = Script(CHEST).trace(1, lambda t: (0, 0, 0, 19 - 19 * np.cos(swings * np.pi * t), 0))
+    assert whole(tipped(act(script), "z", 12 * np.sin(np.linspace(0, np.pi, 30)))).local == local
+
+
+def test_hands_alternate_though_the_tracker_collapses_one_for_a_moment():
+    scripts = (
+        Script(SIDE).trace(1.5, lambda t, way=way: (0, way * 0.2 * np.sin(4 * np.pi * t), 0, 0, 0))
+        for way in (1, -1)
+    )
+    track = act(*scripts)
+    for blurred in (slice(8, 12), slice(20, 24), slice(32, 36)):
+        hands = track.hands[blurred, RIGHT]
+        middle = hands.mean(axis=1, keepdims=True)
+        hands[:] = middle + 0.05 * (hands - middle)
+    assert whole(track).alternating
