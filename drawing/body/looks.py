@@ -32,8 +32,15 @@ class Looks:
     frowning: bool  # deeply, in some key frame
 
     def with_head(self, study: Study) -> Study:
-        """A face that is half hidden is tracked badly, so it takes this one's size and turn."""
+        """A face that is half hidden is tracked badly, so it takes this one's size and turn.
+
+        Any face takes from this one the features that a hand hides.
+        """
         own = study.face
+        clearer = np.clip(np.subtract(self.face.trust, own.trust), 0, 1)
+        if own.measured and clearer.any():
+            own = replace(own, shape=own.shape + clearer * (self.face.shape - own.shape))
+            study = replace(study, face=own)
         marks = own.shape[np.isfinite(own.shape[:, 0])]
         clear = study.clear(own.place(marks))
         if clear.mean() > _HALF_HIDDEN or not self.face.measured:

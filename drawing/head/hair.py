@@ -23,6 +23,7 @@ from .hair_strands import (
 )
 from .hair_tone import FAIR
 
+_GATHERED = 5.0  # hair that drops so far behind the jaw is tied there, and full
 _COILS = ((2.4, 0, 75), (2.2, 105, 180), (0.9, 0, 60), (0.7, 125, 180))
 
 
@@ -100,7 +101,7 @@ def _outline(study: Study, hair: Hair) -> tuple[np.ndarray, list[np.ndarray]]:
     outline = eased(resample(np.vstack([left[::-1], top, right]), STEP), 4)
     if not hair.falls[1].rays:
         if hair.kind == "curls":
-            return (_waved if hair.falls[1].mop else _curled)(outline), []
+            return _curled(outline), []
         if hair.lie in ("tufted", "swept"):
             depth = 0.14 if hair.kind == "cropped" else 0.45 if is_cut_short(hair) else 0.28
             return _bristled(outline, depth, brushed_to(hair)), []
@@ -120,10 +121,12 @@ def draw_nape(study: Study, hair: Hair, side: int) -> tuple[BaseGeometry, list[L
     """Hair that curves from behind the ear in to the neck."""
     body = shapely.transform(study.trunk.shape, study.face.from_canvas)
     lobe, is_cut = study.face.marks(side, 132)[0], hair.lie in ("tufted", "swept")
-    drop = 3.2 if is_cut else max(hair.falls[side].nape, 3.2) + 1
     neck = study.face.from_canvas(study.trunk.halves[side].neck)
+    if is_cut and hair.falls[side].loose:
+        return _to_collar(lobe, side, np.clip(neck[-1, 1] - lobe[1] - 2.2, 3.4, 5.2), body)
+    drop = 3.2 if is_cut else max(hair.falls[side].nape, 3.2) + 1
     foot = np.array([np.interp(lobe[1] + drop, neck[:, 1], neck[:, 0]), lobe[1] + drop])
-    bulge = 0.3 if is_cut else 1.3 if hair.tone > FAIR else 0.7
+    bulge = 0.3 if is_cut else 1.3 if hair.tone > FAIR or drop > _GATHERED else 0.7
 
     def strand(inset: float) -> np.ndarray:
         start = lobe + np.array([side * (0.6 + 0.5 * bulge - inset), -2.5])
@@ -133,10 +136,29 @@ def draw_nape(study: Study, hair: Hair, side: int) -> tuple[BaseGeometry, list[L
     edge, inner = strand(0), strand(0.75)
     shape = area(np.vstack([edge, strand(3)[::-1]])).difference(body)
     if shape.difference(area(study.face.drawn_outline)).buffer(-0.38).is_empty:
-        return shape, []  # it would only double the neck's line
+        return shapely.Polygon(), []  # it would only thicken the jaw
     lines = kept(edge, ~within(body, edge), 1, 0.8)
     if hair.tone > FAIR:  # a streak would split so little dark hair into two straps
         lines += kept(inner, ~within(body, inner), 1, 0.42, 1)
+    return shape, lines
+
+
+def _to_collar(
+    lobe: np.ndarray, side: int, drop: float, body: BaseGeometry
+) -> tuple[BaseGeometry, list[Line]]:
+    """Loose hair that hangs behind the ear and the neck, and ends in points."""
+    outer, inner = (
+        lobe + bowed(*np.array(places) * (side, 1))
+        for places in (((1.2, -7), (2.9, 0), (1.3, drop)), ((-3, -7), (-3, 0), (-3.4, drop + 0.4)))
+    )
+    shape = area(fall(inner, outer, (0.95, 0.93, 0.91, 0.88))).difference(body)
+    if shape.is_empty:
+        return shape, []
+    edge, sheet = sharp_rim(shape), between(inner, outer)
+    lines = kept(edge, ~within(body.buffer(0.03), edge), 1, 0.7)
+    for split, first, last in ((cuts(3)[2], 0.6, 0.91), (0.82, 0.55, 0.84), (0.55, 0.7, 0.88)):
+        strand = sheet(split, np.linspace(first, last, 30))
+        lines += kept(strand, ~within(body, strand), 1, 0.42, 1)
     return shape, lines
 
 

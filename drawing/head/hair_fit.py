@@ -10,7 +10,7 @@ from scipy.ndimage import gaussian_filter1d, grey_opening, median_filter
 from ...signing.masks_survey import median_colour, probe
 from ..body.study import Study
 from .hair_grain import sweep, waviness
-from .hair_kind import HAIRLESS, Fall, Kind, hair_falls, hair_kind
+from .hair_kind import HAIRLESS, Fall, Kind, ears_show, hair_falls, hair_kind
 from .hair_rays import (
     ANGLES,
     CROWN,
@@ -79,7 +79,8 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
     if kind in HAIRLESS:
         falls = dict.fromkeys(_SIDES, Fall())
     elif mop:
-        falls = {side: Fall(ear=False, mop=fall.rays) for side, fall in falls.items()}
+        ears = ears_show(rays, odds)
+        falls = {side: Fall(ear=ears, mop=fall.rays) for side, fall in falls.items()}
     elif kind == "scarf":
         falls = dict.fromkeys(_SIDES, Fall(SIDE - 10, ear=False))
     for side, fall in falls.items():

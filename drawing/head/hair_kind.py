@@ -14,6 +14,7 @@ from .hair_rays import ANGLES, DROPS, FEW, PITCH, RADII, SIDE, STEP, TOP, Rays, 
 Kind = Literal["bald", "balding", "cropped", "hair", "curls", "scarf"]
 HAIRLESS = ("bald", "balding")  # on top; a balding head keeps its hair above the ears
 _EAR_LOBE = 7.5  # hair that ends above this level is short
+_TO_COLLAR = 4.0  # hair that shows so far below both ears is more than a trimmed nape
 _SIDES = (-1, 1)
 
 
@@ -27,6 +28,7 @@ class Fall:
     tail: bool = False  # whether tied hair shows behind the neck
     nape: float = 0.0  # how far below the ear's lobe hair shows behind the jaw
     mop: int = 0  # how many rays down the side curls stand out, which do not hang
+    loose: bool = False  # whether the hair at the nape hangs to the collar
 
 
 def _best_run(votes: np.ndarray) -> int:
@@ -75,9 +77,10 @@ def hair_falls(study: Study, rays: Rays, odds: np.ndarray, cover: np.ndarray) ->
     length = int(np.mean(list(lengths.values())))
     if length * PITCH < _EAR_LOBE + 1:
         napes = {side: _nape(study, rays, cover, side) for side in _SIDES}
+        loose = min(napes.values()) > _TO_COLLAR
         if abs(study.face.yaw) < 0.15:  # seen from the front, it lies behind both ears
             napes = dict.fromkeys(_SIDES, max(napes.values()))
-        return {side: Fall(tail=tails[side], nape=napes[side]) for side in _SIDES}
+        return {side: Fall(tail=tails[side], nape=napes[side], loose=loose) for side in _SIDES}
     if rays.in_profile:  # nape and shoulder are not where the rays expect them
         return dict.fromkeys(_SIDES, Fall(min(length, int(10 / PITCH)), ear=False))
     shown = {side: bool(not fair and ears[side] < -0.4 and ears[-side] < 0.3) for side in _SIDES}
@@ -87,6 +90,13 @@ def hair_falls(study: Study, rays: Rays, odds: np.ndarray, cover: np.ndarray) ->
     extra = _best_run(np.sum([in_front[side_rays(side)[below:]] for side in _SIDES], axis=0))
     lock = (below + extra) * PITCH if extra * PITCH > 2 else 0.0
     return {side: Fall(min(shoulders[side] + 10, SIDE), shown[side], lock) for side in _SIDES}
+
+
+def ears_show(rays: Rays, odds: np.ndarray) -> bool:
+    """Whether skin shows among the hair beside either cheek, even if curls cover most of an ear."""
+    zone = span(rays.face + 0.7, rays.face + 1.6) & rays.clear & rays.person
+    sides = [odds[down][zone[down]] for down in (side_rays(side)[4:12] for side in _SIDES)]
+    return any(len(side) > FEW and np.mean(side < 0) > 0.24 for side in sides)
 
 
 def _nape(study: Study, rays: Rays, cover: np.ndarray, side: int) -> float:

@@ -18,7 +18,7 @@ _SHAVED = 3.8  # a band of cropped hair that is deeper than this would be a cap 
 
 def strands(hair: Hair) -> list[Line]:
     if hair.kind == "curls":
-        curves = list(_waves(hair) if hair.falls[1].rays or hair.falls[1].mop else _curls(hair))
+        curves = list(_waves(hair) if hair.falls[1].rays else _curls(hair))
     elif hair.lie == "fringe":
         curves = [*_fringe(hair), *_combed(hair, -1), *_combed(hair, 1)]
     elif hair.lie == "parted":
@@ -47,7 +47,7 @@ def hairline(hair: Hair, ears: np.ndarray) -> np.ndarray:
     if not has_temples(hair):
         rays = np.linspace(SIDE + 2, SIDE + FAN - 3, 240)
         line = hair.at(rays, 0.0)
-        if hair.kind == "curls" and not (hair.falls[1].rays or hair.falls[1].mop):
+        if hair.kind == "curls" and not hair.falls[1].rays:
             middle = np.clip((21 - np.abs(rays - CROWN)) / 5, 0, 1)
             line = line - np.outer(middle * (0.3 - 0.5 * np.abs(np.sin(rays / 2.1))), (0, 1))
         return np.vstack([ears[0], line, ears[1]])
@@ -146,7 +146,7 @@ def _combed(hair: Hair, side: int) -> Iterator[np.ndarray]:
     """Long strands that leave the parting and follow the head down one side."""
     fall, down = hair.falls[side], side_rays(side)
     fringe = hair.lie == "fringe" and hair.kind != "curls"
-    end = down[_JAW if fall.lock else max(fall.rays - 1, fall.mop - 1, 2)]
+    end = down[_JAW if fall.lock else max(fall.rays - 1, 2)]
     thick = np.median([_thickness(hair, ray) for ray in np.linspace(hair.parting, end, 10)])
     # Each: how far from hairline to outline it runs, and the stretch of its length that is drawn.
     runs = [(0.33, 0, 0.42), (0.68, 0, 0.3), (0.55, 0.42, 0.95)]
@@ -191,7 +191,8 @@ def _brushed(hair: Hair) -> Iterator[np.ndarray]:
 
 def _rows(hair: Hair, apart: float, margin: float) -> Iterator[tuple[float, float, float]]:
     """Places about `apart` centimetres from each other all over the hair: ray, share and chance."""
-    for column, ray in enumerate(np.arange(SIDE + 3, SIDE + FAN - 3, apart / 0.47)):
+    first, last = SIDE + 3 - hair.falls[-1].mop, SIDE + FAN - 3 + hair.falls[1].mop
+    for column, ray in enumerate(np.arange(first, last, apart / 0.47)):
         room = _thickness(hair, ray) - 2 * margin
         count = int(np.ceil(room / (1.25 * apart)))
         for row in range(count):

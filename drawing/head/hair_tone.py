@@ -15,6 +15,7 @@ from .hair_rays import FEW, Rays
 FAIR = 0.55  # hair with a greater share of the face's light is drawn in line
 _BLACK = 0.38
 _DIM = 58.0  # a face with less light than this is dark itself, and says nothing of the exposure
+_FADED = 6.0, 22.0  # the light of the darkest things in a clear video, and in a faded one
 _APART = 0.75  # centimetres; streaks that run closer would turn the hair grey
 _STREAKS = 0.24, 0.4  # centimetres at the widest, in black hair and in brown
 
@@ -23,9 +24,10 @@ def hair_tone(rays: Rays, hair: np.ndarray, cheeks: np.ndarray) -> float:
     """Its share of the face's light. Colour counts too, as fair hair keeps that in dim light."""
     if min(hair.sum(), cheeks.sum()) < FEW:
         return 1.0
-    lab = rays.lab[hair]
-    light = np.percentile(lab[:, 0] + 0.8 * np.hypot(lab[:, 1], lab[:, 2]), 55)
-    haze = 0.6 * min(np.percentile(rays.lab[::4, ::4, 0], 1), 25)  # faded video has no black
+    # Faded video has no black, and its tint would pass for the colour of brown hair.
+    black = min(np.percentile(rays.lab[::4, ::4, 0], 1), 25)
+    lab, haze, of_colour = rays.lab[hair], 0.7 * black, np.interp(black, _FADED, (1.1, 0.45))
+    light = np.percentile(lab[:, 0] + of_colour * np.hypot(lab[:, 1], lab[:, 2]), 58)
     return float((light - haze) / (max(np.percentile(rays.lab[cheeks][:, 0], 90), _DIM) - haze))
 
 

@@ -4,7 +4,7 @@ The frame is in centimetres of an average head: x runs to the picture's right an
 face, from between the eyes. So one set of measures serves every signer, size and tilt.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -76,6 +76,7 @@ class Face:
     turn: np.ndarray  # (3, 3) yaw and pitch
     shape: np.ndarray  # (468, 3) as if it faced the camera; NaN for landmarks that are not used
     measured: bool  # False for the average face, placed by the pose
+    trust: np.ndarray | float = 0.0  # (468, 1) from 0 for a landmark under a hand, to 1
 
     @property
     def centimetre(self) -> float:
@@ -143,7 +144,7 @@ def fit_face(key: KeyFrame, seen: Survey) -> Face:
     guess = trust[_TWINS] * mirrored + (1 - trust[_TWINS]) * 0.3 * (own + mirrored)
     shape = AVERAGE + trust * own + (1 - trust) * guess
     origin = centres[0] - scale * rotation @ centres[1]
-    return _upright(origin[:2], scale, rotation, shape, True)
+    return replace(_upright(origin[:2], scale, rotation, shape, True), trust=trust)
 
 
 def _from_pose(key: KeyFrame, unit: float) -> Face:

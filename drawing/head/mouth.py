@@ -13,6 +13,7 @@ from .mesh import Face
 
 _ROW = 0.1  # between the rows in which the mouth's colours are read
 _BOTH_ROWS = 0.95  # teeth that show for more than this height are the upper and the lower ones
+_STRETCHED = 0.63  # of the eyes' span: the width of a mouth that is drawn wide
 _UNLIT = 0.66  # the inside of a mouth has less than this share of the cheeks' light
 
 
@@ -34,10 +35,13 @@ def draw_mouth(study: Study, frown: bool) -> Marks:
     # Between two rows of teeth there is no dark cavity, even if the lower row is in shade.
     parted = np.ptp(face.marks(1, 13, 14)[:, 1])
     filled = darkest > _UNLIT and parted > 1.6 and teeth > 0.6
-    clenched = filled or teeth > max(_BOTH_ROWS, parted - 0.7)
+    # Lips that are stretched wide and parted bare the teeth, though shade may hide them.
+    stretched = _width(face) > _STRETCHED and parted > 0.18 and darkest > 0
+    grimace = stretched and parted < 1.2 and _sag(face) > -0.35
+    clenched = filled or grimace or teeth > max(_BOTH_ROWS, parted - 0.7)
     middle, size = corners.mean(axis=0), (1 - 0.22 * pursed, 1 + 0.12 * pursed)
     if clenched:
-        size = (1.08, 1.45 / max(parted, 1))
+        size = (1.0 if grimace else 1.08, 1.45 / max(parted, 1))
     elif parted > 1:  # in solid black, an open mouth looks wider open than it is
         size = (size[0], size[1] * parted**-0.45)
     upper, lower, top, bottom = (
@@ -50,7 +54,7 @@ def draw_mouth(study: Study, frown: bool) -> Marks:
     )
     gap = float((lower - upper)[len(upper) // 2, 1])
     if clenched:
-        return _bared(upper, lower)
+        return _bared(upper, lower, max(gap, 1.15) if grimace else gap)
     marks: Marks = [
         Line(spread(top, 40, 0.08, 0.92), 0.33, detail=1),
         Line(spread(bottom, 24, 0.2 - 0.12 * pursed, 0.8 + 0.12 * pursed), 0.45),
@@ -60,7 +64,7 @@ def draw_mouth(study: Study, frown: bool) -> Marks:
     if covered or gap < 0.32 or (gap < 0.5 and darkest > _UNLIT):
         return [*marks, ink(swelling((upper + lower) / 2, (0.1, 0.1, 0.17, 0.17, 0.1, 0.1)))]
     opening = area(np.vstack([upper, lower[::-1]]))
-    if not teeth:
+    if not (teeth or stretched or darkest > _UNLIT):  # what is not dark between the lips is teeth
         return [*marks, ink(opening.buffer(0.07, quad_segs=3))]
     row = area(np.vstack([upper, (upper + np.array([0, max(teeth, 0.6)]))[::-1]]))
     return [*marks, *_teeth(opening, row)]
@@ -75,9 +79,9 @@ def _teeth(opening: BaseGeometry, row: BaseGeometry, lip: float = 0.15) -> Marks
     return [Region(row, "white"), ink(opening.buffer(lip, quad_segs=3).difference(row))]
 
 
-def _bared(upper: np.ndarray, lower: np.ndarray) -> Marks:
+def _bared(upper: np.ndarray, lower: np.ndarray, gap: float) -> Marks:
     """Lips drawn back from two rows of teeth are squared, or the mouth would smile."""
-    bite, half = (upper + lower) / 2, (lower - upper)[len(upper) // 2] / 2
+    bite, half = (upper + lower) / 2, np.array([0, gap / 2])
     bite[:, 1] += 0.3 * np.linspace(-1, 1, len(bite)) ** 2
     across = np.interp(bite[:, 0], bite[[0, -1], 0], (-1, 1))
     half = np.outer((1 - np.abs(across) ** 2.6) ** 0.7, half)
@@ -109,6 +113,11 @@ def _inside(study: Study) -> tuple[float, float]:
     light = rows[:, 0] / cheek[0]
     red = rows[:, 1] / max(cheek[1], 3) / light
     return _ROW * int(((light > 0.8) & (red < min(0.95, 0.6 * red.max()))).sum()), light.min()
+
+
+def _width(face: Face) -> float:
+    """As a share of the eyes' span, which a stretched video widens too."""
+    return float(np.ptp(face.shape[[61, 291], 0]) / np.ptp(face.shape[[33, 263], 0]))
 
 
 def _sag(face: Face) -> float:

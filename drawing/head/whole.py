@@ -82,6 +82,7 @@ def _behind_face(
     sides = [s for s, fall in hair.falls.items() if fall.nape and s * study.face.yaw < 0.25]
     napes = [draw_nape(study, hair, side) for side in sides if not hair.falls[side].tail]
     shape, lines = draw_hair(study, hair)
+    napes = [(nape, edge) for nape, edge in napes if edge]
     return [*tails, *napes, *buns, (shape, lines + hairline)]
 
 

@@ -43,6 +43,12 @@ def test_dim_or_faded_video_keeps_the_tone(colour, gain, haze):
     assert (own_looks(key, part_masks(key)).hair.tone > FAIR) == (colour == BLOND)
 
 
+def test_brown_hair_is_drawn_in_line_and_black_hair_under_a_brown_haze_solid():
+    assert solid_share(signer((105, 68, 35), "very light")) == 0
+    key = signer(BLACK)
+    assert solid_share(replace(key, image=(0.7 * key.image + (70, 55, 30)).astype(np.uint8))) > 0.8
+
+
 def test_a_dark_scarf_is_not_inked_as_hair():
     assert solid_share(with_scarf(signer(BLACK), (25, 25, 60))) == 0
 

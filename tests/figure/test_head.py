@@ -5,11 +5,11 @@ import pytest
 import shapely
 from posed_signers import posed
 from scipy.signal import find_peaks
-from signsketch.drawing.body.looks import own_looks
+from signsketch.drawing.body.looks import own_looks, read_looks
 from signsketch.drawing.body.study import study_of
 from signsketch.drawing.figure import Line, Region
 from signsketch.drawing.head.face import draw_features
-from signsketch.drawing.head.hair import draw_hair, face_opening
+from signsketch.drawing.head.hair import draw_hair, draw_nape, face_opening
 from signsketch.drawing.head.hair_fit import fit_hair
 from signsketch.drawing.head.hair_grain import sweep, waviness
 from signsketch.drawing.head.hair_kind import Fall
@@ -220,3 +220,50 @@ def test_bared_teeth_have_an_upper_lip():
     study = painted(study, lambda x, y: np.abs(y - 7.6) < 0.8, (215, 210, 195))
     mouth, lip = regions(draw_mouth(study, frown=False), "ink")
     assert lip.bounds[1] < mouth.bounds[1] - 0.15 and lip.bounds[2] - lip.bounds[0] > 3
+
+
+def test_ears_that_show_among_curls_are_drawn():
+    study = studied(hair="bob")
+    curls = replace(fit_hair(study), kind="curls", falls=dict.fromkeys((-1, 1), Fall(17)))
+    bared = painted(
+        study, lambda x, y: (np.abs(np.abs(x) - 8) < 1.5) & (np.abs(y - 3) < 2.5), (190, 140, 105)
+    )
+    assert fit_hair(bared, curls).falls[1].ear
+
+
+def test_loose_hair_hangs_further_from_the_neck_than_a_trimmed_nape():
+    study = studied()
+    hair = replace(fit_hair(study), lie="swept")
+    trimmed, loose = (
+        draw_nape(study, replace(hair, falls=dict.fromkeys((-1, 1), fall)), 1)[0]
+        for fall in (Fall(nape=4.4), Fall(nape=4.4, loose=True))
+    )
+    beside_jaw = shapely.Point(study.face.marks(1, 132)[0] + (0.8, 2.5))
+    assert loose.contains(beside_jaw) and not trimmed.contains(beside_jaw)
+
+
+@pytest.mark.parametrize(
+    ("wider", "parted", "bared"), [(1.25, 0.3, True), (1, 0.3, False), (1.25, 0, False)]
+)
+def test_lips_that_are_stretched_and_parted_bare_the_teeth_even_in_shade(wider, parted, bared):
+    study = average(studied(), (88, 87, 14, 317, 318), parted)
+    study.face.shape[[61, 291, 78, 308], 0] *= wider
+    study = painted(study, lambda x, y: np.abs(y - 7) < 1, (60, 35, 35))
+    assert bool(regions(draw_mouth(study, frown=False), "white")) == bared
+
+
+@pytest.mark.parametrize(("colour", "teeth"), [((205, 140, 120), True), ((40, 15, 15), False)])
+def test_only_a_mouth_that_is_dark_inside_is_a_black_hole(colour, teeth):
+    study = average(studied(), (88, 87, 14, 317, 318, 91, 84, 17, 314, 321), 1.0)
+    study = painted(study, lambda x, y: np.abs(y - 7.3) < 1.1, colour)
+    assert bool(regions(draw_mouth(study, frown=False), "white")) == teeth
+
+
+def test_a_hidden_chin_is_taken_from_the_clearest_frame():
+    study = average(studied())
+    trust = np.ones((len(AVERAGE), 1))
+    long = replace(average(study, (152, 10), 1.0).face, trust=trust.copy())
+    trust[152] = 0
+    looks = replace(read_looks([study.key], [part_masks(study.key)]), face=long)
+    face = looks.with_head(replace(study, face=replace(study.face, trust=trust))).face
+    assert (face.shape - AVERAGE)[[152, 10], 1] == pytest.approx((1, 0))
