@@ -19,8 +19,6 @@ from .tidy import FINE, forearms
 _MOUTH = np.radians(100)  # the widest opening of a C, seen from within
 # In pen widths.
 _GAP, _TRIM = 1.7, 4.0  # the white, and the most that a line's end gives up for it
-_RIM, _WEB = 1.3, 1.0  # the white between a hand and solid hair, and half a gap that stays white
-_BLOT = 1.5  # squared: the least piece of that hair
 _FINGER = 3.2  # half the width of the broadest
 _STUMP, _DASH = 3.0, 9.0  # the least that may be left of a joined line, and of a free one
 _TICK = 5.0  # and of a line of the body, once what it joined is gone
@@ -36,7 +34,7 @@ def cleared(
 
     A contour, such as a collar or an outline as wide as `outline`, stops only for fingers and for
     a start hand, or the hand would float. The hair's outline and the hairline stop only for a
-    start hand, or the head would be open.
+    start hand, or the head would be open. A collar meets a start hand, or it would look unfinished.
     """
     arms = forearms(stack)
 
@@ -67,6 +65,7 @@ def cleared(
             continue
         middle = points[len(points) // 2]
         is_strand = placed.part.name == "hair" and line.width < FINE * outline
+        is_seam = placed.part.name == "body" and not is_outline
         if is_strand and any(_held(middle, hand) for hand in {*hands[0], *hands[1]}):
             continue
         crease = placed.is_limb and free.any() and any(ends)
@@ -77,7 +76,8 @@ def cleared(
             tip = points[::way][: int(_TRIM * pen)]
             clear = np.ones(len(tip), bool)
             for hand in hands[0] + hands[1]:
-                if hand.light or is_strand or (placed.is_body_or_arm and len(points) > _LINK * pen):
+                long = placed.is_body_or_arm and len(points) > _LINK * pen
+                if is_strand or (not is_seam if hand.light else long):
                     clear &= outside(tip, halo(hand, not (is_strand or hand.light)))
             if cut := int(np.append(clear, True).argmax()):
                 points = points[::way][cut:][::way]
@@ -89,15 +89,6 @@ def cleared(
         for (placed, line), free in zip(left, free_ends([line for _, line in left]), strict=True)
         if placed.part.name != "body" or not free.any() or len(line.points) > _TICK * pen
     ]
-
-
-def rimmed(mass: BaseGeometry, limbs: Sequence[BaseGeometry], pen: float) -> BaseGeometry:
-    """Solid ink with a white rim round some limbs, whose outlines it would swallow."""
-    near = [limb for limb in limbs if shapely.dwithin(mass.envelope, limb, _RIM * pen)]
-    if near:
-        grown = shapely.union_all(near).simplify(0.3).buffer((_RIM + _WEB) * pen, quad_segs=3)
-        mass -= grown.buffer(-_WEB * pen, quad_segs=3)
-    return shapely.MultiPolygon([p for p in shapely.get_parts(mass) if p.area > _BLOT * pen**2])
 
 
 def _held(point: np.ndarray, hand: Placed) -> bool:

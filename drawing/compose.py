@@ -9,12 +9,13 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from .cells import unboxed
-from .clearance import cleared, rimmed
+from .clearance import cleared
 from .figure import Part, Region
 from .hidden import outside, sampled, visible_runs
 from .overlay import Placed
 from .poses import hidden_share
 from .scene import Item, Layer, Shape, outline
+from .solid_hair import cut_back
 from .strokes import TOLERANCE, PenLine, pen_strokes
 from .style import INK, PAPER, Style, hex_colour
 from .tidy import FINE, Run, fingers_closed, tidied, under_marks, undoubled
@@ -22,6 +23,7 @@ from .tidy import FINE, Run, fingers_closed, tidied, under_marks, undoubled
 OUTLINE = 4.4  # the width of the body's outline in canvas pixels, for a signer of the usual size
 _MINOR = {"hair": FINE, "body": 1.0}  # the weights below which lines are strands and collars
 _BEHIND = 0.82  # body and arms are drawn so much thinner, to be no bolder than the hands
+_BLOT = 1.5  # pen widths squared: the least piece of solid hair
 _GREY = "#808080"
 _START_PENS = {"grey": (_GREY, 0.9), "thin": (INK, 0.42), "dashed": (INK, 0.58)}
 _LAYERS = ("Fills", "Body", "Hair", "Face", "Start pose", "Arms", "Hands")
@@ -86,7 +88,9 @@ def compose(
             elif style.detail and not style.fills:  # solid hair takes the place of the strands
                 in_front = zip(stack[index + 1 :], areas[index + 1 :], strict=True)
                 spared = [area for p, area in in_front if p.is_hand or p.light]
-                mass = rimmed(_uncovered(_within(region.shape, view), nearer), spared, pen)
+                mass, gone = cut_back(region.shape, spared, marks, pen)
+                mass = _unblotted(_uncovered(_within(mass, view), nearer), pen)
+                nearer.append(gone)
                 items[layer] += [Shape(outline(mass, TOLERANCE), colour)] if mass else []
                 detail = 0
         seen = _visible(placed, nearer, webs, view, detail, pen)
@@ -119,12 +123,19 @@ def _pen_line(run: np.ndarray, width: float, light: bool, style: Style) -> PenLi
 
 
 def _lost_features(face: Part, nearer: Sequence[BaseGeometry]) -> list[BaseGeometry]:
-    """What is left of an eye or a mouth that is mostly hidden is scraps, so it is hidden too."""
+    """What is left of an eye or a mouth that is mostly hidden is scraps, so it is hidden too.
+
+    But its middle, seen between two hands or fingers, still reads.
+    """
     _, top, _, bottom = face.silhouette.bounds
     height, nose = bottom - top, 0.35 * top + 0.65 * bottom
 
     def hidden(shape: BaseGeometry) -> float:
-        return hidden_share(shape, shapely.union_all([c for c in nearer if c.intersects(shape)]))
+        cover = shapely.union_all([c for c in nearer if c.intersects(shape)])
+        x, (_, upper, _, lower) = shape.centroid.x, shape.bounds
+        middle = shapely.box(x - 0.02 * height, upper, x + 0.02 * height, lower)
+        between = hidden_share(middle, cover) < 0.5
+        return 0.0 if between else hidden_share(shape, cover)
 
     whites, inks = ([r.shape for r in face.regions if r.material == m] for m in ("white", "ink"))
     lost = [
@@ -198,6 +209,10 @@ def _uncovered(area: BaseGeometry, nearer: Sequence[BaseGeometry]) -> BaseGeomet
         if shapely.intersects(cover, area):
             area = area.difference(cover)
     return area
+
+
+def _unblotted(mass: BaseGeometry, pen: float) -> BaseGeometry:
+    return shapely.MultiPolygon([p for p in shapely.get_parts(mass) if p.area > _BLOT * pen**2])
 
 
 def _painted(

@@ -6,7 +6,7 @@ from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
 
 from ..signing.keyframe import CANVAS, KeyFrame
-from ..signing.landmarks import EYE, MOUTH, SHOULDER, SIDES
+from ..signing.landmarks import ELBOW, EYE, MOUTH, SHOULDER, SIDES
 from ..signing.sign import Sign
 from .curves import circle, unit
 from .poses import (
@@ -32,7 +32,8 @@ _RECOGNISABLE = 0.33  # and when the end hand repeats its shape
 _IN_PLACE = 0.6  # a hand that covers more of its own start, unchanged, has hardly moved
 _TOUCHING = 0.04  # shoulder widths
 _FACE_LOST = 0.35  # the share of the face that start hands may hide
-_LINE_LOST = 0.45  # and of the neckline or a shoulder
+_LINE_LOST = 0.3  # and of the neckline or a shoulder
+_ARM_LOST = 0.25  # and of an upper arm's outer edge
 
 
 def keys_of(sign: Sign, step: Step) -> tuple[KeyFrame, KeyFrame]:
@@ -129,6 +130,8 @@ def _one_body_serves(sign: Sign, step: Step) -> bool:
     opaque = limbs.intersection(hands.buffer(0.15 * wide, quad_segs=2))  # with the wrists
     if any(hidden_share(line, opaque) > _LINE_LOST for line in _yoke(end)):
         return False
+    if any(hidden_share(edge, opaque) > _ARM_LOST for edge in _upper_arms(end)):
+        return False
     for side in start_sides(sign, step):  # grey and black outlines would run together
         wrist = forearm_area(start, side).intersection(hand_area(start, side).buffer(0.1 * wide))
         hand = translate(hand_area(start, side).union(wrist), *body_shift(start, end, side))
@@ -147,6 +150,14 @@ def _yoke(key: KeyFrame) -> list[BaseGeometry]:
     neckline = [feet[0], middle - (0, 0.06 * span), feet[1]]
     shoulders = ([foot, tip] for foot, tip in zip(feet, joints - (0, 0.08 * span), strict=True))
     return [shapely.LineString(line).buffer(0.04 * span, 2) for line in (neckline, *shoulders)]
+
+
+def _upper_arms(key: KeyFrame) -> list[BaseGeometry]:
+    """A band along the outer edge of each."""
+    joints, span = key.pose[SHOULDER, :2], key.shoulder_width
+    outwards = 0.14 * span * unit(joints - joints.mean(axis=0))
+    edges = np.stack([joints, key.pose[ELBOW, :2]], axis=1) + outwards[:, None]
+    return [shapely.LineString(edge).buffer(0.04 * span, 2) for edge in edges]
 
 
 def start_shift(sign: Sign, step: Step, side: int) -> np.ndarray:

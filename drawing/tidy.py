@@ -32,6 +32,8 @@ def undoubled(stack: Sequence[Placed], runs: list[list[Run]], pen: float) -> lis
     outlines = [run[::2] for of_face in faces for run, weight in of_face if weight > _CONTOUR]
     jaw = KDTree(np.concatenate(outlines)) if outlines else None
     for index, placed in reversed(list(enumerate(stack))):
+        if placed.part.name == "face":
+            runs[index] = _beside_hands(placed, runs[index], stack, runs, pen)
         if not placed.is_body_or_arm or placed in start_forearms:
             continue
         if placed.light and sum(len(run) for run, _ in runs[index]) < _UPPER_ARM * pen:
@@ -53,6 +55,23 @@ def undoubled(stack: Sequence[Placed], runs: list[list[Run]], pen: float) -> lis
                 for r in (merged(run, jaw, pen) if w < 1 else [run])
             ]
     return runs
+
+
+def _beside_hands(
+    face: Placed, own: list[Run], stack: Sequence[Placed], runs: list[list[Run]], pen: float
+) -> list[Run]:
+    """A chin that rests in a hand shares its outline."""
+    outlines = [
+        run[::2]
+        for hand, of_hand in zip(stack, runs, strict=True)
+        if hand.is_hand and not hand.light and hand.part.silhouette.intersects(face.part.silhouette)
+        for run, weight in of_hand
+        if weight > _CONTOUR
+    ]
+    if not outlines:
+        return own
+    drawn = KDTree(np.concatenate(outlines))
+    return [(r, w) for run, w in own for r in (merged(run, drawn, pen) if w > _CONTOUR else [run])]
 
 
 def tidied(lines: Inked, stack: Sequence[Placed], pen: float) -> Inked:

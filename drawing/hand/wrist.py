@@ -17,6 +17,7 @@ from ..poses import has_hand
 # In shoulder widths.
 _ZONE = 0.21  # round the wrist, where the joint outline replaces the two separate ones
 _JOINT = 0.09  # round the wrist, where the shapes are bridged
+_OPENING = 0.04  # half the gap in the outline of a hand that lies before its wrist
 _SMOOTHING = 0.06
 _DIGIT = 0.042  # a little over half a thumb's width
 _STEP = 1.5  # pixels between outline points
@@ -103,6 +104,10 @@ def weld(forearm: Part, hand: Part, key: KeyFrame, side: int) -> tuple[Part, Par
     buried = bridge.buffer(0.02 * unit).intersection(both.buffer(-1)).difference(digits)
     replaced = buried.union(redrawn).difference(holes.buffer(2))
     inner = [line for line in hand.lines if line.weight < 0.8]
+    # A hand that points at the viewer hides its wrist, and would seem cut off from the arm.
+    axis = shapely.LineString([wrist, wrist - ahead]).intersection(bare).difference(sleeve)
+    if reach and own.difference(replaced).intersects(axis.difference(digits)):
+        replaced |= axis.buffer(_OPENING * unit).intersection(both.buffer(-3)).difference(digits)
     skin_only = zone.difference(sleeve.buffer(1))
     regions = tuple(
         replace(region, shape=region.shape.difference(zone.buffer(-1)).union(patch))

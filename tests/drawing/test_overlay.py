@@ -196,3 +196,9 @@ def test_no_speck_of_a_line_is_left_between_two_marks(name, between, shown):
     spans = [shapely.total_bounds(nodes([stroke]))[[1, 3]] for stroke in strokes]
     assert any(top < 506 < bottom for top, bottom in spans) == shown
     assert any(top < 495 < bottom for top, bottom in spans)  # it runs on under the mark
+
+
+@pytest.mark.parametrize(("place", "apart"), [((-0.7, 0.7), True), ((-1.2, 0.7), False)])
+def test_a_start_hand_that_hides_an_upper_arm_is_drawn_apart(place, apart):
+    sign = acted_sign("line", Script(place).move((-0.1, 1.2)))
+    assert crowded(sign, stick_drawing(sign).whole) == apart

@@ -222,3 +222,23 @@ def test_a_hand_is_no_lighter_than_the_body():
         part("left hand", [(0, 9), (99, 9)], weight=0.85),
     )
     assert items("Body", *stack)[0].width <= items("Hands", *stack)[0].width
+
+
+def test_the_middle_of_a_mouth_shows_between_two_hands():
+    lips = (Region(shapely.box(420, 470, 500, 473), "ink"),)
+    shape = shapely.box(380, 300, 540, 520)
+    face = part("face", [(425, 481), (499, 481)], shape=shape, regions=lips)
+    hands = solid("left hand", 300, 440, 449, 600), solid("right hand", 471, 440, 600, 600)
+    assert items("Face", face, *hands)
+
+
+def test_a_chin_that_rests_on_a_hand_does_not_double_its_outline():
+    jaw = [(380, 400), (440, 494), (560, 494), (620, 400)]
+    face = part("face", jaw, shape=shapely.Polygon(jaw).buffer(8))
+    hand = solid("left hand", 300, 500, 700, 700)
+    sides = inked("Face", face, hand)
+    assert len(sides) == 2 and all(side.distance(hand.part.silhouette) < 1 for side in sides)
+
+
+def test_a_collar_meets_a_start_hand():
+    assert gap([(200, 460), (560, 460)], replace(HAND, light=True), weight=0.68) < 1

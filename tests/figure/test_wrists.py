@@ -7,6 +7,7 @@ from posed_signers import posed
 from signsketch.drawing.body.arms import draw_arm
 from signsketch.drawing.body.arms_shapes import forearm
 from signsketch.drawing.body.study import study_of
+from signsketch.drawing.figure import Line
 from signsketch.drawing.hand.contours import draw_hand
 from signsketch.drawing.hand.wrist import weld
 from signsketch.drawing.ink import draw_figure
@@ -131,3 +132,17 @@ def test_a_cuff_is_pushed_back_from_a_hand_that_bends_over_it():
         return sleeve.distance(shapely.Point(bent.drawn_hand(side)[0, :2])) / key.shoulder_width
 
     assert bared(120) > bared(0) + 0.02
+
+
+def test_a_hand_that_hides_its_wrist_is_open_toward_the_forearm():
+    key, side = signer("short")
+    key = bent_back(key, side, 0)
+    _, elbow, wrist = limb_of(key, side).joints
+    arm, pose = draw_arm(key, part_masks(key), side)[1], key.pose.copy()
+    pose[ELBOW[side], :2] = elbow
+    palm = shapely.Point(wrist).buffer(0.16 * key.shoulder_width)
+    outline = Line(shapely.get_coordinates(palm.exterior.segmentize(1)), 0.9)
+    hand = replace(draw_hand(key, side), silhouette=palm, lines=(outline,))
+    _, welded = weld(arm, hand, replace(key, pose=pose), side)
+    assert not ink(welded.lines).intersects(shapely.LineString([wrist, elbow]))
+    assert ink(welded.lines).length > 0.7 * palm.length

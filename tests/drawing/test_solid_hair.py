@@ -1,0 +1,44 @@
+import pytest
+import shapely
+from signsketch.drawing.solid_hair import cut_back
+
+PEN = 4.0
+HAIR = shapely.box(0, 0, 200, 200)
+
+
+def left(*limbs, hair=HAIR, marks=None):
+    return cut_back(hair, limbs, marks, PEN)[0]
+
+
+def test_hair_that_nothing_touches_is_left_as_it_is():
+    assert left(shapely.box(300, 0, 400, 99), marks=shapely.box(0, 300, 99, 400)) is HAIR
+
+
+@pytest.mark.parametrize(("apart", "shown"), [(24, False), (70, True)])
+def test_hair_shows_only_in_a_wide_gap_between_fingers(apart, shown):
+    fingers = shapely.box(40, 60, 60, 260), shapely.box(60 + apart, 60, 80 + apart, 260)
+    assert left(*fingers).contains(shapely.Point(60 + apart / 2, 150)) == shown
+
+
+def test_a_sliver_beside_a_hand_goes_with_its_outline():
+    ink, gone = cut_back(HAIR, [shapely.box(9, -50, 100, 250)], None, PEN)
+    assert ink.bounds[0] > 100 and gone.contains(shapely.LineString([(0, 0), (0, 200)]))
+    assert not gone.intersects(shapely.LineString([(200, 0), (200, 200)]))
+
+
+def test_a_patch_that_fingers_frame_is_left_out():
+    ring = shapely.box(50, 50, 150, 150) - shapely.box(75, 75, 125, 125)
+    assert not left(ring).intersects(ring.envelope)
+
+
+def test_a_streak_stops_short_of_the_rim():
+    ink = left(shapely.box(-50, 150, 250, 250), hair=HAIR - shapely.box(98, 20, 102, 190))
+    (streak,) = ink.interiors
+    assert shapely.distance(streak, ink.exterior) > PEN
+
+
+@pytest.mark.parametrize(("corner", "shown"), [(25, False), (90, True)])
+def test_a_mark_cuts_off_no_fragment_and_the_hair_runs_on_under_it(corner, shown):
+    mark = shapely.LineString([(-20, corner + 35), (corner + 35, -20)]).buffer(10)
+    ink = left(marks=mark)
+    assert ink.contains(shapely.Point(5, 5)) == shown and ink.contains(mark.centroid)
