@@ -20,6 +20,7 @@ _SLIM, _DROP = 0.016, 0.014
 _CLEAR, _PLAIN = 0.035, 0.11  # from the forearm, at which an outline just shows, and shows well
 _LEAST, _ENOUGH = 0.2, 0.4  # shares of the outline from the neck to the upper arm
 _STEEP = 0.55  # a more level forearm has the upper arm in view below it, and must stay level
+_LEVEL = 0.12  # the least slope that a raised shoulder keeps
 _ELBOWS = np.array(list(product(np.linspace(-0.2, 0.2, 11), repeat=2)))
 _ELBOWS = _ELBOWS[np.hypot(*_ELBOWS.T) < 0.21]
 _SHRUGS = np.outer((0, 0.045, 0.09), (0.85, -0.5))
@@ -64,11 +65,14 @@ def in_view(
     strain += 20 * np.maximum(SHORTEST - lengths, 0) ** 2
     strain += 20 * np.minimum(out * (elbows[:, 0] - shoulder[0]) / unit - 0.1, 0) ** 2
     shrugs = _SHRUGS * (out, 1) * unit
+    run, fall = (half.shoulder[len(half.shoulder) // 2] - half.shoulder[0]) * (out, 1)
+    shrugs[:, 1] = np.maximum(shrugs[:, 1], min(_LEVEL * run - fall, 0))
     reach = np.linalg.norm(half.shoulder[-1] - half.shoulder[0]) + 1
 
     def carried(points: np.ndarray, shrug: np.ndarray) -> np.ndarray:
         share = np.clip(1.4 * np.linalg.norm(points - half.shoulder[0], axis=1) / reach, 0, 1)
-        return points + np.outer(np.sin(share * np.pi / 2), shrug)
+        # It rises late, or it would meet the neck in a square corner.
+        return points + np.column_stack([np.sin(share * np.pi / 2), share**2]) * shrug
 
     shares = np.array([shown(carried(outline, shrug), elbows, _PLAIN) for shrug in shrugs])
     costs = strain + 4 * (_SHRUGS**2).sum(axis=1)[:, None] + 0.8 * np.maximum(_ENOUGH - shares, 0)

@@ -12,7 +12,8 @@ from ...signing.masks_limbs import Limb, fit_limbs, sleeve_scores, without_forea
 from ...signing.masks_survey import Survey, probe, survey
 from ..head.mesh import Face, fit_face
 from .arms_facing import lengthened, under_hand
-from .arms_folded import opened
+from .arms_folded import is_touched, opened
+from .arms_paired import are_parted, like
 from .arms_rest import at_rest, hangs, is_resting, nipped
 from .shoulders import in_view, sloped
 from .trunk import Trunk, fit_trunk, slighter
@@ -52,15 +53,31 @@ def study_of(key: KeyFrame, masks: PartMasks) -> Study:
         seen = without_forearms(whole, limbs)
         face = fit_face(key, seen)
         scores, fitted = sleeve_scores(limbs, whole), fit_trunk(key, seen, limbs, face)
-        posed = [sloped(limb, seen.unit) for limb in limbs]
-        trunk = slighter(fitted, posed, seen.unit)
-        for side, limb in enumerate(posed):
-            if hangs(key, side, limb, trunk) and is_resting(limb, trunk, seen.unit):
-                trunk = nipped(trunk, limb.outward, seen.unit)
-                posed[side] = at_rest(limb, trunk, seen.unit)
-            else:
-                filmed = lengthened(key, side, under_hand(key, side, limb, seen.unit), seen.unit)
-                swung = opened(key, side, filmed, seen.unit)
-                posed[side], trunk = in_view(key, side, swung, filmed, trunk, seen.unit)
+        posed, trunk = _posed(key, limbs, fitted, seen.unit)
         _STUDIES[masks] = Study(key, seen, (posed[0], posed[1]), scores, face, trunk, fitted)
     return _STUDIES[masks]
+
+
+def _posed(
+    key: KeyFrame, limbs: tuple[Limb, Limb], fitted: Trunk, unit: float
+) -> tuple[list[Limb], Trunk]:
+    """Arms and trunk with the liberties that make them read."""
+    posed = [sloped(limb, unit) for limb in limbs]
+    trunk, free, needs = slighter(fitted, posed, unit), [], []
+    for side, limb in enumerate(posed):
+        if hangs(key, side, limb, trunk) and is_resting(limb, trunk, unit):
+            trunk = nipped(trunk, limb.outward, unit)
+            posed[side] = at_rest(limb, trunk, unit)
+            continue
+        filmed = lengthened(key, side, under_hand(key, side, limb, unit), unit)
+        swung = opened(key, side, filmed, unit)
+        posed[side], trunk = in_view(key, side, swung, filmed, trunk, unit)
+        if not is_touched(key, side, filmed, unit):
+            free.append(filmed)
+            spread = limb.outward * (posed[side].joints[1, 0] - posed[side].joints[2, 0])
+            needs.append((posed[side] is not swung, spread))
+    if len(free) == 2 and are_parted(free, posed, unit):
+        side = needs.index(min(needs))  # the model is the arm that was moved, or else the wider
+        alike = like(posed[side], posed[1 - side])
+        posed[side], trunk = in_view(key, side, alike, alike, trunk, unit)
+    return posed, trunk

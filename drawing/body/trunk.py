@@ -18,6 +18,7 @@ from ..head.mesh import Face
 from ..pen import area, bowed, eased, ellipse, within, wrapped
 
 _WAIST = 1.34  # shoulder widths below the shoulders
+_SLOPE, _LIFT = 0.28, 0.05  # a shoulder's least slope, and the most that the neck gives up for it
 _LEVELS = np.array([0.1, 0.5, 0.95, 1.6])  # down the torso, where its half-widths are fitted
 _WIDTHS = np.array([0.47, 0.45, 0.425, 0.47])
 
@@ -68,8 +69,12 @@ def slighter(trunk: Trunk, limbs: Sequence[Limb], unit: float) -> Trunk:
     for side, limb in zip((-1, 1), sorted(limbs, key=lambda limb: limb.outward), strict=True):
         neck = trunk.halves[side].neck - (side * 0.01 * unit, 0)
         hanging = max(direction(limb.joints[1] - limb.joints[0])[1], 0)
+        # A level shoulder would meet the neck in a square corner, so it starts higher up.
+        run, fall = (limb.joints[0] - (0, limb.radii[0]) - neck[-1]) * (side, 1)
+        lift = np.clip(_SLOPE * run - fall, 0, min(_LIFT * unit, 0.3 * np.ptp(neck[:, 1])))
+        neck = neck - np.outer(np.linspace(0, 1, len(neck)), (0, lift))
         shoulder = _shoulder(neck[-1], limb, side, 12 * hanging**3)
-        neck, shoulder = _filleted(neck, shoulder, 0.07 * unit)
+        neck, shoulder = _filleted(neck, shoulder, 0.07 * unit + 1.6 * lift)
         halves[side] = Half(neck, shoulder, trunk.halves[side].flank)
     return replace(trunk, halves=halves)
 

@@ -5,9 +5,11 @@ import pytest
 import shapely
 from posed_signers import posed
 from signsketch.drawing.body.arms import draw_arm
+from signsketch.drawing.body.arms_paired import are_parted, like
 from signsketch.drawing.body.shoulders import in_view
 from signsketch.drawing.body.study import study_of
 from signsketch.drawing.body.torso import draw_body
+from signsketch.drawing.body.trunk import slighter
 from signsketch.drawing.pen import wrapped
 from signsketch.signing.masks import part_masks
 from signsketch.signing.masks_shapes import hand_shapes, has_hand
@@ -66,3 +68,27 @@ def test_neck_and_shoulders_are_drawn_a_little_within_the_filmed_ones(signer):
 def test_a_neckline_is_lighter_than_an_arm(signer):
     seams = [line.weight for line in draw_body(*signer)[0].lines if line.weight < 1]
     assert max(seams) < 0.7 * max(line.weight for line in draw_arm(*signer, 0)[1].lines)
+
+
+def test_a_high_shoulder_still_slopes_away_from_the_neck(signer):
+    study = study_of(*signer)
+    for side, half in study.fitted.halves.items():
+        limbs = [replace(limb, joints=limb.joints.copy()) for limb in study.limbs]
+        for limb in limbs:
+            limb.joints[0, 1] = half.neck[-1, 1] + limb.radii[0]
+        shoulder = slighter(study.fitted, limbs, study.seen.unit).halves[side].shoulder
+        assert shoulder[0, 1] < half.neck[-1, 1] - 0.02 * study.seen.unit
+
+
+def test_mirrored_arms_that_a_liberty_has_made_unequal_are_drawn_alike(signer):
+    study = study_of(*signer)
+
+    def pair(one, other):
+        first, second = (raised(study, (-0.1, -0.1), elbow)[2] for elbow in (one, other))
+        return first, replace(second, joints=second.joints * (-1, 1), outward=-second.outward)
+
+    filmed, swung = pair((0.2, 0.6), (0.22, 0.6)), pair((0.2, 0.6), (0.42, 0.5))
+    unit = study.seen.unit
+    assert are_parted(filmed, swung, unit) and not are_parted(swung, swung, unit)
+    alike = like(swung[1], swung[0])
+    assert alike.joints == pytest.approx(swung[0].joints * (-1, 1))
