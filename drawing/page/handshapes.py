@@ -11,15 +11,16 @@ from ...signing.hand.chart import charted, obscure, same_shape
 from ...signing.hand.fit import PALM_LENGTH
 from ...signing.hand.model import CHAINS
 from ...signing.keyframe import KeyFrame
-from ...signing.landmarks import ELBOW, SHOULDER
+from ...signing.landmarks import ELBOW, SHOULDER, SIDE_NAMES
 from ...signing.signer import body_size
 from ..compose import OUTLINE, compose
 from ..curves import circle
 from ..drawing import Drawing
+from ..figure import Part
 from ..hand.contours import draw_hand
 from ..overlay import Placed
 from ..pen import within
-from ..poses import Step, hand_area, pen_scale, shoulder_width, signing_sides
+from ..poses import Step, hand_area, has_hand, pen_scale, shoulder_width, signing_sides
 from ..readability import start_sides
 from ..scene import Layer, Shape, moved, outline, points_on
 from ..style import INK
@@ -47,7 +48,7 @@ def wanted(drawing: Drawing, step: Step, earlier: Sequence[Shown]) -> list[Shown
     for hand in hands:
         key = keys[hand.key]
         shape = key.shapes.get(hand.side)
-        if shape is None:
+        if shape is None or _filmed(drawing, hand) is None:
             continue
         fingers = key.drawn_hand(hand.side)[CHAINS[1:, 1:], :2]
         covered = within(hand_area(key, 1 - hand.side), fingers).mean()
@@ -70,6 +71,12 @@ def with_handshapes(drawing: Drawing, panel: list[Layer], hands: Sequence[Shown]
     return panel
 
 
+def _filmed(drawing: Drawing, shown: Shown) -> Part | None:
+    """None for a hand that hangs out of the drawing."""
+    name = f"{SIDE_NAMES[shown.side]} hand"
+    return next((part for part in drawing.figures[shown.key].parts if part.name == name), None)
+
+
 def _inset(drawing: Drawing, shown: Shown, radius: float) -> list[Layer]:
     key, side = drawing.sign.keys[shown.key], shown.side
     hand = charted(key.shapes[side], side)
@@ -81,8 +88,8 @@ def _inset(drawing: Drawing, shown: Shown, radius: float) -> list[Layer]:
     pose *= palm / PALM_LENGTH / body_size(pose)
     pose[ELBOW[side]] = hands[side, 0] + (0, 2.6 * palm, 0)
     part = draw_hand(replace(key, pose=pose, hands=hands, restored={side: hands[side]}), side)
-    assert part is not None
-    (filmed,) = (p for p in drawing.figures[shown.key].parts if p.name == part.name)
+    filmed = _filmed(drawing, shown)
+    assert part and filmed
     regions = tuple(replace(r, colour=filmed.regions[0].colour) for r in part.regions)
     scale = pen_scale(drawing.sign)
     layers = compose([Placed(replace(part, regions=regions), shown.light)], drawing.style, scale)
@@ -97,12 +104,18 @@ def _place(ink: np.ndarray, key: KeyFrame, side: int, radius: float) -> list[flo
     low, high = ink.min(axis=0), ink.max(axis=0)
     hand, neck = key.drawn_hand(side)[:, :2].mean(axis=0), key.pose[SHOULDER, :2].mean(axis=0)
     xs = np.arange(low[0] - room, high[0] + 1.2 * room, radius / 8)
-    ys = np.arange(low[1] - room, max(neck[1], hand[1]), radius / 8)
+    ys = np.arange(low[1] - room, max(neck[1], hand[1] + radius), radius / 8)
     spots = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
     # The side of its shoulder, unless the hand lies far across the body.
     way = np.sign(key.pose[SHOULDER[side], 0] + 1.5 * hand[0] - 2.5 * neck[0])
     beside = way * (spots[:, 0] - neck[0]) > np.where(spots[:, 1] < neck[1], 1, 2) * radius
     spots = spots[beside & (KDTree(ink).query(spots)[0] > room)]
     growth = np.maximum(np.maximum(low + radius - spots, spots + radius - high), 0)
-    cost = growth @ (1.2, 1.6) + 0.5 * np.linalg.norm(spots - hand, axis=1)
+    away = np.linalg.norm(spots - hand, axis=1)
+    cost = growth @ (1.2, 1.6) + 0.5 * away
+    other = key.shapes.get(1 - side)
+    if has_hand(key, 1 - side) and (other is None or not same_shape(other, key.shapes[side])):
+        # It must not pass for the other hand's.
+        rival = np.linalg.norm(spots - key.drawn_hand(1 - side)[:, :2].mean(axis=0), axis=1)
+        cost += 4 * np.maximum(away - 0.8 * rival, 0)
     return spots[cost.argmin()].tolist()

@@ -4,12 +4,12 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from ..landmarks import FINGERTIPS, RIGHT
-from .sight import shown_shares, telling_digits, thumb_gaps
+from .sight import shown_shares, straightness, telling_digits, thumb_gaps
 
 # Lengths in palms.
 _PINCH = 0.4  # from the thumb's tip to a finger that it works with
 _SAME = 0.4  # between the fingertips of two shapes that one picture serves
-_PLAIN = 0.66  # the share of a digit that must show
+_PLAIN = 0.66, 0.9  # the share of its clearest view that a straight shape needs, and a curled one
 _THREE_QUARTER, _PROFILE = -48, 104  # degrees from the palm's view, toward the thumb's side
 
 
@@ -18,8 +18,9 @@ def charted(shape: np.ndarray, side: int) -> np.ndarray:
     telling = telling_digits(shape)
     forward = (shape[FINGERTIPS, 2] - (0.25, 0, 0, 0, 0)) * telling
     turn = _THREE_QUARTER * np.interp(forward.max(), (0.15, 0.5), (0, 1))
-    if thumb_gaps(shape)[1] < 0.3 and thumb_gaps(shape)[2] < 0.5 and shape[16, 2] > 0.45:
-        turn = _PROFILE  # the fingers close on the thumb, round a hole that only this shows
+    closed = thumb_gaps(shape)[1] < 0.3 and thumb_gaps(shape)[2] < 0.5
+    if shape[16, 2] > 0.45 and (closed or straightness(shape).min() > 0.97):
+        turn = _PROFILE  # a wall of fingers would hide the thumb, or the hole that they make
     right = Rotation.from_euler("y", turn, degrees=True).apply(-shape)
     return right * (1 if side == RIGHT else -1, 1, 1)
 
@@ -31,7 +32,11 @@ def same_shape(one: np.ndarray, other: np.ndarray) -> bool:
 def obscure(hand: np.ndarray, shape: np.ndarray, side: int) -> bool:
     """Whether the digits that make this shape hide, or point at the viewer, as the `hand` is
     turned. A fist has none."""
-    return _shown(hand, shape, side) < _PLAIN * _shown(charted(shape, side), shape, side)
+    curled = straightness(shape)[0] < 0.93 or thumb_gaps(shape)[0] < _PINCH
+    curled &= telling_digits(shape)[1] > 0.5
+    return _shown(hand, shape, side) < _PLAIN[int(curled)] * _shown(
+        charted(shape, side), shape, side
+    )
 
 
 def _shown(hand: np.ndarray, shape: np.ndarray, side: int) -> float:

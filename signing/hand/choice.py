@@ -20,7 +20,6 @@ from .surroundings import Surroundings
 _MEASURED, _COPIED = 0.2, 0.1
 _LIKELIER = 0.08  # for a handshape that is e times less likely
 _DIFFERENT = 0.15  # palms between the fingertips of two accounts that are both worth trying
-_AGREED = 0.25  # the same between two that mean one place
 _TURN = np.radians(65)  # between two hands that may really face alike
 
 
@@ -71,10 +70,7 @@ def chosen(
         odds = np.log(hand.sureness / rival.sureness)
         rivals.append((Account(rival.landmarks, True, rival), _LIKELIER * (1 + odds)))
     if not tangled:
-        # Where both networks see a digit that the handshape misses, the picture alone decides.
-        denied = verdict == "steady" and hand.apart < _AGREED < hand.miss
-        handicap = 0 if denied else _MEASURED + _COPIED * hidden
-        rivals.append((Account(landmarks, False, None), handicap))
+        rivals.append((Account(landmarks, False, None), _MEASURED + _COPIED * hidden))
     for model in models if hidden or tangled else ():
         surer = model.account
         if surer.named and surer.formed and same_shape(surer.formed.shape, hand.shape):
@@ -91,9 +87,9 @@ def _palm(formed: Formed) -> float:
 
 
 def best_as_measured(measured: np.ndarray, formed: Formed, side: int) -> bool:
-    """Whether this is a hand of evenly curled fingers, seen from behind or from the side, on which
-    nobody disagrees. Its outline says all there is to say, and a named shape would only guess at
-    what it hides."""
+    """Whether this is a curled hand seen from behind, or an evenly curled one from the side, on
+    which nobody disagrees. Its outline says all there is to say, and a named shape would only guess
+    at what it hides."""
     palm = _palm(formed)
     hand = (formed.landmarks - formed.landmarks[0]) / palm
     normal = np.cross(hand[5] - hand[17], hand[9])
@@ -104,6 +100,6 @@ def best_as_measured(measured: np.ndarray, formed: Formed, side: int) -> bool:
     )
     reach = np.linalg.norm((measured[8::4] - measured[0])[:, :2], axis=1) / palm
     must_turn = abs(hand[9, 2]) > 0.8 and 0.5 < telling_digits(hand)[1:].sum() < 2.5
-    together = np.abs(np.diff(reach[:3])).max() < 0.3 and not must_turn
+    together = np.abs(np.diff(reach[:3])).max() < 0.3
     agreed = formed.apart < 0.33 and formed.miss < 0.5
-    return bool(back > -0.45 and agreed and together and not is_open)
+    return bool(back > -0.45 and agreed and (together or back > 0.5) and not (is_open or must_turn))

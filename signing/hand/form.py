@@ -17,7 +17,7 @@ from .bend import bend_hand
 from .evidence import Evidence
 from .model import CHAINS
 from .network import Estimate, neat_shapes, plain_shapes
-from .sight import plainness, telling_digits, thumb_gaps, thumb_in_line
+from .sight import flatness, plainness, telling_digits, thumb_gaps, thumb_in_line
 
 # Lengths in palms.
 _SAME = 0.45  # between the fingertips of two variants of one handshape
@@ -98,11 +98,12 @@ class Sighting:
     def _as(self, best: int, belief: np.ndarray) -> Formed:
         variants = unlikeness() < _SAME
         shares = variants[best] * belief**2
-        named = np.tensordot(shares / shares.sum(), neat_shapes(), 1)
-        neat = self._flip * named
+        neat = self._flip * np.tensordot(shares / shares.sum(), neat_shapes(), 1)
+        named = neat_shapes()[shares.argmax()].copy()
         shape, plain, hidden = self._particular(neat)
-        if hidden > 0.5:
-            named[1:5] = neat_shapes()[_FLAT, 1:5]
+        if hidden > 0.5:  # nor does a flat hand's edge show whether its fingers are spread
+            unseen = 21 if flatness(named) > 0.9 else 5
+            named[:unseen] = neat_shapes()[_FLAT, :unseen]
         kept = _agreement(neat - self._blend)
         axes, origin = _placing(shape, self.points, kept + 0.05)
         hand = shape @ axes + origin

@@ -103,6 +103,8 @@ def _slanted(hand: np.ndarray, turned: np.ndarray, side: int) -> np.ndarray:
     """
     (_, up, toward), facing = normal(hand), normal(turned)[:, 2]
     if abs(hand[9, 2]) < _END_ON:
+        if abs(up) > 0.9 and abs(toward) < 0.2:  # from above, palm up and palm down look different
+            return 4 * np.minimum(np.sign(up) * facing, 1.7 * _SLANT)
         return 4 * np.minimum(np.sign(toward) * facing, _SLANT)
     back = 1 if side == RIGHT else -1
     face = np.minimum((-back if back * toward < -0.2 else back) * facing, 1.5 * _SLANT)

@@ -18,6 +18,7 @@ _TOUCHING = 0.34
 # The leeway of each unknown of a `Problem`: the model's parameters, then its turn, shift and scale.
 _BENDING = np.r_[0.3, 0.25, 0.25, [0.25, 0.25, 0.15] * 4, 0.3, [0.08] * 4, 0.12, 0.1, [0.05] * 5]
 _LEEWAY = np.r_[_BENDING, 0.07, 0.07, 0.15, 0.1, 0.1, 0.1, 0.06]
+_STIFF = 0.3  # of that leeway for a pinch, whose fingers would otherwise close over its hole
 _NUDGE = 1e-4
 
 
@@ -29,7 +30,9 @@ def on_the_outline(
     start = x = problem.likeliest()
     (own,), (before,) = problem.place(start[None])
     low, high = np.minimum(LIMITS[:, 0], x[:PARAMETERS]), np.maximum(LIMITS[:, 1], x[:PARAMETERS])
-    bonds = _bonds(own)
+    bonds, leeway = _bonds(own), _LEEWAY.copy()
+    if thumb_gaps(own).min() < _TOUCHING:
+        leeway[: PARAMETERS + 2] *= _STIFF
     for reach in _REACHES:
         xs = x + _NUDGE * np.eye(len(x) + 1, len(x), -1)
         joints, placed = problem.place(xs)
@@ -39,7 +42,7 @@ def on_the_outline(
         errors = np.hstack(
             [
                 (across - offsets) * weights,
-                (xs - start) / _LEEWAY,
+                (xs - start) / leeway,
                 moves.reshape(len(xs), -1) / _STRAY,
                 (bonds @ (joints - own)).reshape(len(xs), -1),
             ]

@@ -98,3 +98,12 @@ def test_an_inset_lies_on_the_page_clear_of_the_figure_and_on_its_hands_side(mir
         assert shapely.box(0, 0, scene.width, scene.height).contains(disc)
         figure = points_on([layer for layer in scene.layers if layer.name == "Body"])
         assert (disc.centroid.x > figure[:, 0].mean()) == mirror
+
+
+def test_a_hand_that_is_not_in_the_drawing_gets_no_inset():
+    drawing = page(END_ON, END_ON).drawing
+    figures = tuple(
+        replace(figure, parts=tuple(part for part in figure.parts if "hand" not in part.name))
+        for figure in drawing.figures
+    )
+    assert not insets(lay_out(replace(drawing, figures=figures), Layout("side by side")))
