@@ -26,10 +26,11 @@ _TICK, _DASH = 6.0, 11.0  # the shortest line with one free end, and with two
 _SPECK, _ADRIFT = 2.0, 8.0  # the least that may show beside a mark, joined and not
 
 
-def merged(run: np.ndarray, drawn: KDTree, pen: float) -> list[np.ndarray]:
+def merged(run: np.ndarray, drawn: KDTree, pen: float, bend: float = 1.0) -> list[np.ndarray]:
     """A line without the stretches that would double one already `drawn`.
 
-    What is left bends gently into that line, so the outline has no gap.
+    What is left bends gently into that line, so the outline has no gap. `bend` scales the
+    length over which it does.
     """
     gaps, nearest = drawn.query(run, distance_upper_bound=_SLIVER * pen)
     # Where it passes from beside one line to beside another, it alone links the two.
@@ -49,7 +50,7 @@ def merged(run: np.ndarray, drawn: KDTree, pen: float) -> list[np.ndarray]:
         first, last = max(stretch.start - 1, 0), min(stretch.stop, len(run) - 1)
         piece = run[first : last + 1]
         for end in (last, first):
-            piece = (bent(piece, beside[end], pen) if doubled[end] else piece)[::-1]
+            piece = (bent(piece, beside[end], bend * pen) if doubled[end] else piece)[::-1]
         if len(piece) > 2 * pen:
             left.append(resample(piece, 1.0))
     return left

@@ -60,7 +60,7 @@ def undoubled(stack: Sequence[Placed], runs: list[list[Run]], pen: float) -> lis
 def _beside_hands(
     face: Placed, own: list[Run], stack: Sequence[Placed], runs: list[list[Run]], pen: float
 ) -> list[Run]:
-    """A chin that rests in a hand shares its outline."""
+    """A chin that rests in a hand shares its outline; a long bend into it would make it pointed."""
     outlines = [
         run[::2]
         for hand, of_hand in zip(stack, runs, strict=True)
@@ -71,7 +71,9 @@ def _beside_hands(
     if not outlines:
         return own
     drawn = KDTree(np.concatenate(outlines))
-    return [(r, w) for run, w in own for r in (merged(run, drawn, pen) if w > _CONTOUR else [run])]
+    return [
+        (r, w) for run, w in own for r in (merged(run, drawn, pen, 0.25) if w > _CONTOUR else [run])
+    ]
 
 
 def tidied(lines: Inked, stack: Sequence[Placed], pen: float) -> Inked:

@@ -122,7 +122,7 @@ def draw_nape(study: Study, hair: Hair, side: int) -> tuple[BaseGeometry, list[L
     body = shapely.transform(study.trunk.shape, study.face.from_canvas)
     lobe, is_cut = study.face.marks(side, 132)[0], hair.lie in ("tufted", "swept")
     neck = study.face.from_canvas(study.trunk.halves[side].neck)
-    if is_cut and hair.falls[side].loose:
+    if is_cut and hair.kind != "curls" and hair.falls[side].loose:
         return _to_collar(lobe, side, np.clip(neck[-1, 1] - lobe[1] - 2.2, 3.4, 5.2), body)
     drop = 3.2 if is_cut else max(hair.falls[side].nape, 3.2) + 1
     foot = np.array([np.interp(lobe[1] + drop, neck[:, 1], neck[:, 0]), lobe[1] + drop])

@@ -25,7 +25,8 @@ def hair_tone(rays: Rays, hair: np.ndarray, cheeks: np.ndarray) -> float:
     if min(hair.sum(), cheeks.sum()) < FEW:
         return 1.0
     # Faded video has no black, and its tint would pass for the colour of brown hair.
-    black = min(np.percentile(rays.lab[::4, ::4, 0], 1), 25)
+    # Pupils and nostrils show the black where nothing else is dark; a letterbox must not.
+    black = min(np.percentile(rays.lab[rays.person | cheeks][:, 0], 0.1), 25)
     lab, haze, of_colour = rays.lab[hair], 0.7 * black, np.interp(black, _FADED, (1.1, 0.45))
     light = np.percentile(lab[:, 0] + of_colour * np.hypot(lab[:, 1], lab[:, 2]), 58)
     return float((light - haze) / (max(np.percentile(rays.lab[cheeks][:, 0], 90), _DIM) - haze))

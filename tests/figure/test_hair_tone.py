@@ -49,6 +49,10 @@ def test_brown_hair_is_drawn_in_line_and_black_hair_under_a_brown_haze_solid():
     assert solid_share(replace(key, image=(0.7 * key.image + (70, 55, 30)).astype(np.uint8))) > 0.8
 
 
+def test_red_hair_is_not_taken_for_faded_black_where_nothing_else_is_dark():
+    assert solid_share(posed(34)[0]) == 0
+
+
 def test_a_dark_scarf_is_not_inked_as_hair():
     assert solid_share(with_scarf(signer(BLACK), (25, 25, 60))) == 0
 
