@@ -77,7 +77,7 @@ def _waved(line: np.ndarray, count: int, height: float | np.ndarray, head: float
     normals = perpendicular(unit(np.gradient(line, axis=0)))
     straight = head / length(line)
     phase = np.minimum(np.linspace(0, 1 / (1 - straight), 64), 1) * count * np.pi
-    wave = height * np.sin(phase)
+    wave = height * np.sin(phase) * np.minimum((count * np.pi - phase) / 1.2, 1)  # eases out
     return Gesture("arrow", line + normals * gaussian_filter1d(wave, 1)[:, None], WAVE)
 
 
