@@ -32,7 +32,7 @@ _RECOGNISABLE = 0.33  # and when the end hand repeats its shape
 _IN_PLACE = 0.6  # a hand that covers more of its own start, unchanged, has hardly moved
 _TOUCHING = 0.04  # shoulder widths
 _FACE_LOST = 0.35  # the share of the face that start hands may hide
-_LINE_LOST = 0.3  # and of the neckline or a shoulder
+_LINE_LOST = 0.45  # and of the neckline or a shoulder
 _ARM_LOST = 0.25  # and of an upper arm's outer edge
 
 

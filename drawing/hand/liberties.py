@@ -71,7 +71,8 @@ def fanned(fit: HandFit) -> np.ndarray:
     way = np.sign((joints[last] - joints[first])[:2] @ across)
     # Index and middle finger can really cross; otherwise, which way to part them is unclear.
     crossed = (way * np.diff(places))[: 1 if slanted else 3].min() < -0.03 * fit.unit
-    if bends.max() > _CURLED or crossed or not (broad or slanted):
+    clawed = fit.parameters[FLEX][3::3].max() < _STRAIGHT and np.ptp(bends) < _STRAIGHT
+    if (bends.max() > _CURLED and not clawed) or crossed or not (broad or slanted):
         return joints
     across, apart = way * across, (_APART if broad else _ABREAST) * fit.unit
     for _ in range(4):

@@ -73,6 +73,7 @@ def gather(image: np.ndarray, pose: np.ndarray, hands: np.ndarray, side: int) ->
     head, neck = np.nanmean(body[[*EAR, NOSE]], axis=0), body[SHOULDER,].mean(axis=0)
     _line(other_skin, [head - 0.25 * (neck - head), head + 0.3 * (neck - head)], 0.52)
     _line(other_skin, [head, head + 1.1 * (neck - head)], 0.36)
+    _line(other_skin, [head + 0.85 * (neck - head)] * 2, 0.56)  # what a neckline may leave bare
     on_head = other_skin > 0
     for arm in SIDES:
         known = np.isfinite(hands[arm]).all()

@@ -137,6 +137,7 @@ class Sighting:
             hidden = thumb_in_line((self.points - self.points[0]) / self.palm)
             shape[1:5] += hidden * (beside - shape[1:5])
             plain[0] *= 1 - hidden
+            plain[1:] *= 1 - 0.7 * hidden  # fingers in line are told apart only by guessing
         return shape, plain, hidden
 
 

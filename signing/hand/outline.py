@@ -54,12 +54,13 @@ def on_the_outline(
 
 
 def _bonds(joints: np.ndarray) -> np.ndarray:
-    """(N, 21): weighted differences between the outer joints of fingers that touch, and across
+    """(N, 21): weighted differences between the outer joints of digits that touch, and across
     the ring of a pinch."""
     outer = CHAINS[:, 1:].ravel()
     one, other = outer[np.array(np.nonzero((outer[:, None] - 1) // 4 < (outer - 1) // 4))]
     gaps = np.linalg.norm(joints[one] - joints[other], axis=1)
     pinched = CHAINS[1 + thumb_gaps(joints).argmin()]
-    gaps[one < 5] = np.where(np.isin(other[one < 5], pinched), 0.9 * thumb_gaps(joints).min(), 1)
+    ring = (one < 5) & np.isin(other, pinched)
+    gaps[ring] = np.minimum(gaps[ring], 0.9 * thumb_gaps(joints).min())
     grips = np.exp(-((gaps / _TOUCHING) ** 4))
     return ((np.eye(21)[one] - np.eye(21)[other]) * grips[:, None] / _PART)[grips > 0.05]
