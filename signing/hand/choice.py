@@ -75,7 +75,7 @@ def chosen(
         surer = model.account
         if surer.named and surer.formed and same_shape(surer.formed.shape, hand.shape):
             copy, turn = laid_on(surer.landmarks, field[0][0].landmarks)
-            if model.expected and hidden and turn < _TURN:  # unfitted, so that the two look alike
+            if model.expected and hand.end_on and turn < _TURN:  # unfitted, so that they look alike
                 field.append((Account(copy, True, hand), -_MEASURED))
             rivals.append((Account(copy, True, hand), _COPIED))
     field += [(fitted(one), handicap) for one, handicap in rivals if differs(one)]

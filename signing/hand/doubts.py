@@ -13,7 +13,6 @@ from .pair import meshed, unlike
 _BLURRED = 0.5  # of the hand's usual sharpness in the clip
 SURE = 0.5  # the probability of a handshape
 _OWN = 0.25  # the same by the key frame alone
-_END_ON = 0.8  # the share of the palm's length that lies in depth
 _FAR = 0.5  # palms between two opinions of a fingertip
 
 
@@ -69,8 +68,7 @@ def in_the_reading(verdict: Verdict | None, formed: Formed | None) -> str | None
         return "has fingers tracked where the picture shows none, so check its handshape"
     if formed is None:
         return None
-    palm = formed.landmarks[9] - formed.landmarks[0]
-    if verdict == "disputed" and abs(palm[2]) > _END_ON * np.linalg.norm(palm):
+    if verdict == "disputed" and formed.end_on:
         return "points at the camera, so check its handshape and which way it is drawn to face"
     if formed.miss > _FAR and formed.sureness > SURE:
         return "takes its handshape from other frames, so check that the sign keeps it"
