@@ -86,8 +86,9 @@ def test_a_believed_handshape_that_the_picture_denies_is_given_up():
     assert account.formed is None and miss(account.landmarks, true) < 0.1
 
 
-def test_a_hand_that_is_hard_to_see_copies_a_surer_one_that_suits_the_picture():
-    true, misread = formed("flat", y=90), formed("flat", own=0.3, y=90, z=22)
+@pytest.mark.parametrize(("turns", "roll"), [({"x": 88}, 20), ({"y": 90}, 50)])
+def test_a_hand_that_is_hard_to_see_copies_a_surer_one_that_suits_the_picture(turns, roll):
+    true, misread = formed("flat", **turns), formed("flat", own=0.3, **turns, z=roll)
     misread.landmarks[:] += (true.landmarks - misread.landmarks).mean(axis=0)
     around = filmed(true.landmarks, true.landmarks)
     alone, copied = (
