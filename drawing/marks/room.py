@@ -78,6 +78,7 @@ class Room:
             ([collar], 0.35),
             # Along an outline, a mark's halo would rub it out.
             ([_outlines(self.key)], 0.22),
+            ([_wrist(self.key, side, self.span) for side in SIDES], 0.9),
             ([_jaw(face, self.span), *ears], 1.1),
             # These show if the user asks for the other layout.
             ([features_area(unseen)], 0.3),
@@ -206,3 +207,9 @@ def _outlines(key: KeyFrame) -> BaseGeometry:
     edges += map(list, pairwise(neckline))
     lines = shapely.multilinestrings(edges).buffer(0.02 * span, quad_segs=1)
     return shapely.geometrycollections([arms.buffer(0.13 * span, quad_segs=3), lines])
+
+
+def _wrist(key: KeyFrame, side: int, span: float) -> BaseGeometry:
+    """The stretch of forearm whose outline ties a hand to its arm."""
+    near = hand_area(key, side).buffer(0.26 * span, 2)
+    return forearm_area(key, side).buffer(0.055 * span, 2).intersection(near)

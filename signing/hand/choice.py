@@ -8,6 +8,7 @@ import numpy as np
 
 from ..landmarks import FINGERTIPS, RIGHT
 from .chart import obscure, same_shape
+from .doubts import SURE
 from .fit import PALM_LENGTH
 from .form import Formed
 from .measure import Measured
@@ -82,6 +83,23 @@ def chosen(
     return max(field, key=lambda f: around.suits(f[0].landmarks[:, :2] / around.palm) - f[1])[0]
 
 
+def known_shape(account: Account, side: int) -> np.ndarray | None:
+    """The handshape, if it is sure enough to be shown alone. From behind, four curled fingers may
+    be a fist, a claw or a ring, whatever the network believes."""
+    hand = account.formed
+    if hand is None or hand.sureness <= SURE:
+        return None
+    alike = np.ptp(telling_digits(hand.shape)[1:]) < 0.5
+    unseen = not account.named and alike and _back(hand.landmarks, side) > 0.5
+    return None if unseen else hand.shape
+
+
+def _back(hand: np.ndarray, side: int) -> float:
+    """1 if the back of the hand faces the viewer, and -1 if its palm does."""
+    normal = np.cross(hand[5] - hand[17], hand[9] - hand[0])
+    return float(normal[2] / np.linalg.norm(normal) * (1 if side == RIGHT else -1))
+
+
 def _palm(formed: Formed) -> float:
     return float(np.linalg.norm(formed.landmarks[9] - formed.landmarks[0]))
 
@@ -92,8 +110,7 @@ def best_as_measured(measured: np.ndarray, formed: Formed, side: int) -> bool:
     at what it hides."""
     palm = _palm(formed)
     hand = (formed.landmarks - formed.landmarks[0]) / palm
-    normal = np.cross(hand[5] - hand[17], hand[9])
-    back = normal[2] / np.linalg.norm(normal) * (1 if side == RIGHT else -1)
+    back = _back(hand, side)
     spans = np.linalg.norm((measured[8::4] - measured[5::4])[:, :2], axis=1) / palm
     is_open = flatness(hand) > 0.9 or (
         spans.min() > 0.4 and straightness(measured[:, :2]).min() > 0.97

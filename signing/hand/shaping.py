@@ -7,8 +7,8 @@ import numpy as np
 
 from ..landmarks import ELBOW, FINGERTIPS
 from ..track import Track
-from .choice import Account, Model, chosen
-from .doubts import SURE, hand_doubts
+from .choice import Account, Model, chosen, known_shape
+from .doubts import hand_doubts
 from .fit import palm_length
 from .form import Formed
 from .legible import legible
@@ -57,7 +57,8 @@ def shape_hands(
                 hands[side] = one.landmarks
         restored = _turned(drawn, tuple(side for side in own if own[side].named), keys[index])
         believed = {side: one.formed for side, one in own.items()}
-        shapes = {s: hand.shape for s, hand in believed.items() if hand and hand.sureness > SURE}
+        known = {side: known_shape(one, side) for side, one in own.items()}
+        shapes = {side: shape for side, shape in known.items() if shape is not None}
         doubts = hand_doubts(track, index, keys[index], believed, active, len(moving) == 2)
         shaped[index] = Shaped(hands, restored, shapes, doubts)
     return shaped

@@ -11,7 +11,7 @@ from signsketch.drawing.marks.arrows import SHAFT, mark_area, mark_curve
 from signsketch.drawing.marks.planning import plan_marks
 from signsketch.drawing.marks.touches import touch_point
 from signsketch.drawing.page.layout import lay_out
-from signsketch.drawing.poses import face_area, features_area, hand_area, whole_step
+from signsketch.drawing.poses import face_area, features_area, forearm_area, hand_area, whole_step
 from signsketch.signing.landmarks import EAR, LEFT, RIGHT
 
 
@@ -108,3 +108,17 @@ def test_a_mark_keeps_off_the_hair_that_the_silhouette_shows():
     person[top:bottom, left:right] = 255
     (mark,) = plan_marks(with_end(circling, person=person))
     assert not mark_area(mark, SHAFT).intersects(shapely.box(left, top, right, bottom))
+
+
+@pytest.mark.parametrize("kind", ["line", "repeat"])
+@pytest.mark.parametrize("way", [(0, 0.3), (-0.2, 0.25), (0.25, 0.1)])
+def test_a_mark_and_its_halo_leave_the_wrist_whole(kind, way):
+    there = np.add(CHEST, way)
+    script = Script(CHEST).move(there, 0.3)
+    sign = acted_sign(
+        kind, script.move(CHEST, 0.3).move(there, 0.3) if kind == "repeat" else script
+    )
+    key = sign.start if lay_out(stick_drawing(sign)).record["layout"]["panels"] > 1 else sign.end
+    wrist = forearm_area(key, RIGHT).intersection(hand_area(key, RIGHT).buffer(0.2 * SPAN))
+    marks = plan_marks(sign)
+    assert marks and all(mark_area(mark, SHAFT).distance(wrist) > 0.03 * SPAN for mark in marks)

@@ -9,7 +9,7 @@ import shapely
 from plain_hands import NUMBERS, PALM, key_frame, posed
 from scipy.spatial.distance import pdist
 from signsketch.drawing.hand.contours import draw_hand
-from signsketch.signing.hand.choice import Account, Model, chosen
+from signsketch.signing.hand.choice import Account, Model, chosen, known_shape
 from signsketch.signing.hand.evidence import gather
 from signsketch.signing.hand.form import Formed
 from signsketch.signing.hand.measure import Measured
@@ -109,3 +109,17 @@ def test_a_hand_never_copies_another_handshape():
         around,
     )
     assert np.linalg.norm(account.landmarks[12] - account.landmarks[9]) > 0.7 * PALM
+
+
+@pytest.mark.parametrize(
+    ("name", "sureness", "turn", "known"),
+    [
+        ("flat-O", 0.9, 90, True),
+        ("flat-O", 0.4, 90, False),
+        ("flat-O", 0.9, 180, False),
+        ("1", 0.9, 180, True),
+    ],
+)
+def test_a_handshape_is_shown_alone_only_if_it_is_more_than_a_guess(name, sureness, turn, known):
+    hand = formed(name, sureness, y=turn)
+    assert (known_shape(Account(hand.landmarks, False, hand), RIGHT) is not None) == known
