@@ -110,15 +110,13 @@ def test_a_mark_keeps_off_the_hair_that_the_silhouette_shows():
     assert not mark_area(mark, SHAFT).intersects(shapely.box(left, top, right, bottom))
 
 
-@pytest.mark.parametrize("kind", ["line", "repeat"])
-@pytest.mark.parametrize("way", [(0, 0.3), (-0.2, 0.25), (0.25, 0.1)])
-def test_a_mark_and_its_halo_leave_the_wrist_whole(kind, way):
-    there = np.add(CHEST, way)
-    script = Script(CHEST).move(there, 0.3)
-    sign = acted_sign(
-        kind, script.move(CHEST, 0.3).move(there, 0.3) if kind == "repeat" else script
+@pytest.mark.parametrize("place", [(-0.2, 0.1), (-0.1, 0.5), (0.1, 0.3)])
+def test_a_ring_and_its_halo_leave_the_wrist_whole(place):
+    script = Script(place)
+    script.trace(
+        1.2, lambda t: (0.3 * np.sin(4 * np.pi * t), 0.3 - 0.3 * np.cos(4 * np.pi * t), 0, 0, 0)
     )
-    key = sign.start if lay_out(stick_drawing(sign)).record["layout"]["panels"] > 1 else sign.end
-    wrist = forearm_area(key, RIGHT).intersection(hand_area(key, RIGHT).buffer(0.2 * SPAN))
-    marks = plan_marks(sign)
-    assert marks and all(mark_area(mark, SHAFT).distance(wrist) > 0.03 * SPAN for mark in marks)
+    sign = acted_sign("circle", script)
+    wrist = forearm_area(sign.end, RIGHT) & hand_area(sign.end, RIGHT).buffer(0.2 * SPAN)
+    (ring,) = plan_marks(sign)
+    assert mark_area(ring, SHAFT).distance(wrist) > 0.07 * SPAN
