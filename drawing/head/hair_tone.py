@@ -12,7 +12,7 @@ from ..figure import Line
 from .brush import swelling
 from .hair_rays import FEW, Rays
 
-FAIR = 0.55  # hair with a greater share of the face's light is drawn in line
+FAIR = 0.49  # hair with more of the face's light is drawn in line, which is the milder mistake
 _BLACK = 0.38
 _DIM = 58.0  # a face with less light than this is dark itself, and says nothing of the exposure
 _FADED = 6.0, 22.0  # the light of the darkest things in a clear video, and in a faded one
