@@ -27,7 +27,7 @@ def hair_tone(rays: Rays, hair: np.ndarray, cheeks: np.ndarray) -> float:
     # Faded video has no black, and its tint would pass for the colour of brown hair.
     # Pupils and nostrils show the black where nothing else is dark; a letterbox must not.
     black = min(np.percentile(rays.lab[rays.person | cheeks][:, 0], 0.1), 25)
-    lab, haze, of_colour = rays.lab[hair], 0.7 * black, np.interp(black, _FADED, (1.1, 0.45))
+    lab, haze, of_colour = rays.lab[hair], 0.7 * black, np.interp(black, _FADED, (1.1, 0.38))
     light = np.percentile(lab[:, 0] + of_colour * np.hypot(lab[:, 1], lab[:, 2]), 58)
     return float((light - haze) / (max(np.percentile(rays.lab[cheeks][:, 0], 90), _DIM) - haze))
 

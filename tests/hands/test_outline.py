@@ -123,3 +123,11 @@ def test_a_hand_never_copies_another_handshape():
 def test_a_handshape_is_shown_alone_only_if_it_is_more_than_a_guess(name, sureness, turn, known):
     hand = formed(name, sureness, y=turn)
     assert (known_shape(Account(hand.landmarks, False, hand), RIGHT) is not None) == known
+
+
+def test_a_hand_that_faces_up_does_not_copy_one_that_faces_down():
+    up, down = formed("5", own=0.3, y=180, x=88), formed("5", x=88)
+    models = [Model(Account(down.landmarks, True, down), True)]
+    around = filmed(up.landmarks, up.landmarks)
+    account = chosen(RIGHT, measured(up.landmarks), up, models, around)
+    assert miss(account.landmarks, up.landmarks) < 0.1
