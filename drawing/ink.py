@@ -13,7 +13,7 @@ from .body.study import study_of
 from .body.torso import draw_body
 from .figure import Figure, Part
 from .hand.contours import draw_hand, unknown_hand
-from .hand.hooked import with_thumbs_apart, with_tips_clear
+from .hand.crossed import with_thumbs_apart, with_tips_clear
 from .hand.interlaced import interlaced
 from .hand.order import far_to_near, stacked
 from .hand.wrist import reaches_wrist, weld

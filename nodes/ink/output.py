@@ -53,7 +53,7 @@ class SignLayout(io.ComfyNode):
                     "and gives a compound sign numbered panels.",
                 ),
                 io.Combo.Input(
-                    "insets", list(INSETS), tooltip="Which poses get a round, enlarged handshape."
+                    "insets", list(INSETS), tooltip="Which hands are shown again in a circle."
                 ),
                 io.Boolean.Input(
                     "mirror",

@@ -14,7 +14,7 @@ from .form import Formed
 from .measure import Measured
 from .outline import on_the_outline
 from .pair import laid_on, meshed
-from .sight import flatness, straightness, telling_digits
+from .sight import end_on, flatness, straightness, telling_digits
 from .surroundings import Surroundings
 
 # By how much it must suit the picture better.
@@ -76,7 +76,8 @@ def chosen(
         surer = model.account
         if surer.named and surer.formed and same_shape(surer.formed.shape, hand.shape):
             copy, turn = laid_on(surer.landmarks, field[0][0].landmarks)
-            if model.expected and hand.end_on and turn < _TURN:  # unfitted, so that they look alike
+            if model.expected and end_on(hand.landmarks) and turn < _TURN:
+                # Unfitted, so that the two look alike.
                 field.append((Account(copy, True, hand), -_MEASURED))
             rivals.append((Account(copy, True, hand), _COPIED))
     field += [(fitted(one), handicap) for one, handicap in rivals if differs(one)]
@@ -116,7 +117,7 @@ def best_as_measured(measured: np.ndarray, formed: Formed, side: int) -> bool:
         spans.min() > 0.4 and straightness(measured[:, :2]).min() > 0.97
     )
     reach = np.linalg.norm((measured[8::4] - measured[0])[:, :2], axis=1) / palm
-    must_turn = abs(hand[9, 2]) > 0.8 and 0.5 < telling_digits(hand)[1:].sum() < 2.5
+    must_turn = end_on(hand) and 0.5 < telling_digits(hand)[1:].sum() < 2.5
     together = np.abs(np.diff(reach[:3])).max() < 0.3
     agreed = formed.apart < 0.33 and formed.miss < 0.5
     return bool(back > -0.45 and agreed and (together or back > 0.5) and not (is_open or must_turn))

@@ -9,6 +9,7 @@ from ..track import Track
 from .form import Formed
 from .measure import Measured, Verdict
 from .pair import meshed, unlike
+from .sight import end_on
 
 _BLURRED = 0.5  # of the hand's usual sharpness in the clip
 SURE = 0.5  # the probability of a handshape
@@ -68,7 +69,7 @@ def in_the_reading(verdict: Verdict | None, formed: Formed | None) -> str | None
         return "has fingers tracked where the picture shows none, so check its handshape"
     if formed is None:
         return None
-    if verdict == "disputed" and formed.end_on:
+    if verdict == "disputed" and end_on(formed.landmarks):
         return "points at the camera, so check its handshape and which way it is drawn to face"
     if formed.miss > _FAR and formed.sureness > SURE:
         return "takes its handshape from other frames, so check that the sign keeps it"

@@ -27,7 +27,6 @@ _UNNAMED = 0.45, 0.8  # such a departure, where it is a shape of its own and is 
 _STRAY = 0.4  # between two opinions of a landmark, where they no longer mean the same thing
 _APART = 0.25, 0.5  # between the two networks' fingertips, over which the second loses its say
 _IN_THE_PLANE = np.array([(1, 1, 1), (1, 1, 0.7), (1, 1.03, 0.5), (1, 1.05, 0.4)])  # of the palm
-_END_ON = 0.8  # the share of the palm's length that lies in depth
 _FLAT = 0  # the plain shape with straight fingers and the thumb beside them
 _SLACK = np.array([1, 0.13, 0.19, 0.24])  # by which a digit's joints may miss at no cost
 _TELLING = np.outer((0.25, 1, 1, 1, 1), (0, 0.5, 0, 1))  # how much each joint says of the shape
@@ -42,11 +41,6 @@ class Formed:
     miss: float  # palms between the fingertips drawn and read, at most
     apart: float  # the same between the two networks
     rival: "Formed | None" = None
-
-    @property
-    def end_on(self) -> bool:
-        palm = self.landmarks[9] - self.landmarks[0]
-        return bool(abs(palm[2]) > _END_ON * np.linalg.norm(palm))
 
 
 class Sighting:

@@ -8,7 +8,15 @@ from scipy.spatial.transform import Rotation
 
 from ..landmarks import FINGERTIPS, RIGHT
 from .model import CHAINS
-from .sight import digit_shares, flatness, shown_bones, straightness, telling_digits, thumb_gaps
+from .sight import (
+    digit_shares,
+    end_on,
+    flatness,
+    shown_bones,
+    straightness,
+    telling_digits,
+    thumb_gaps,
+)
 
 # Lengths in palms.
 _ANGLES = np.radians([a for a in product(range(-36, 37, 6), repeat=2) if hypot(*a) < 37])
@@ -18,8 +26,7 @@ _RELUCTANCE = 0.55 * _SIZES + 0.3 * _SIZES**2
 _IN_PLACE = np.array([0.3, 0.6])  # a hand that is tipped down seems to droop
 _ENOUGH = 0.6  # of a digit's length, past which showing more gains nothing
 _STANDS_OUT = 0.5  # from a raised fingertip to the rest of the hand
-_SLANT, _ASIDE = 0.1, 0.33  # sines of the angles by which a flat hand leaves the line of sight
-_END_ON = 0.75  # the share of the palm's length that lies in depth
+_SLANT, _ASIDE = 0.1, 0.38  # sines of the angles by which a flat hand leaves the line of sight
 
 
 def legible(hand: np.ndarray, side: int) -> np.ndarray:
@@ -102,7 +109,7 @@ def _slanted(hand: np.ndarray, turned: np.ndarray, side: int) -> np.ndarray:
     level, its fingers also swing a little away from its thumb.
     """
     (_, up, toward), facing = normal(hand), normal(turned)[:, 2]
-    if abs(hand[9, 2]) < _END_ON:
+    if not end_on(hand):
         if abs(up) > 0.9 and abs(toward) < 0.2:  # from above, palm up and palm down look different
             return 4 * np.minimum(np.sign(up) * facing, 1.7 * _SLANT)
         return 4 * np.minimum(np.sign(toward) * facing, _SLANT)

@@ -1,4 +1,4 @@
-"""Two hands drawn as a pair: alike if they mirror each other, and touching where they touched."""
+"""Two hands as a pair: whether they differ or tangle, and keeping them touching where they did."""
 
 import numpy as np
 import shapely

@@ -9,6 +9,7 @@ from .model import CHAINS, FROM_WRIST
 DIGIT, _PALM = 0.085, 0.15  # half their thickness
 _SHUT, _OUT = 0.5, 0.7  # from the hollow of the hand to a fingertip
 _FLAT = 0.84, 0.93  # a finger's reach from the wrist, as a share of its length
+_END_ON = 0.8  # the share of the palm's length that lies in depth
 _STEPS = np.array([0.25, 0.75])[:, None]
 
 
@@ -29,6 +30,12 @@ def flatness(hand: np.ndarray) -> float:
     return float(
         np.interp((np.linalg.norm(joints[:, -1] - hand[0], axis=1) / length).min(), _FLAT, (0, 1))
     )
+
+
+def end_on(hand: np.ndarray) -> bool:
+    """Whether the hand, of any size, points at the viewer or away."""
+    palm = hand[9] - hand[0]
+    return bool(abs(palm[2]) > _END_ON * np.linalg.norm(palm))
 
 
 def straightness(hand: np.ndarray) -> np.ndarray:

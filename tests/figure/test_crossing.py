@@ -7,7 +7,7 @@ import shapely
 from posed_signers import posed
 from signsketch.drawing.figure import Part
 from signsketch.drawing.hand.contours import draw_hand
-from signsketch.drawing.hand.hooked import with_thumbs_apart, with_tips_clear
+from signsketch.drawing.hand.crossed import with_thumbs_apart, with_tips_clear
 from signsketch.drawing.hand.interlaced import interlaced
 from signsketch.drawing.hand.order import far_to_near, stacked
 from signsketch.signing.landmarks import ELBOW, LEFT, RIGHT, SIDES, WRIST

@@ -50,7 +50,7 @@ def test_a_level_hand_that_points_at_the_viewer_stays_level_and_shows_some_lengt
     after = legible(before, RIGHT)
     assert normal(after)[1] * normal(before)[1] > 0.88  # it faces up or down as it did
     assert abs(facing(after)) > 0.1
-    assert np.linalg.norm((after[12] - after[0])[:2]) > 0.55 * PALM
+    assert np.linalg.norm((after[12] - after[0])[:2]) > 0.8 * PALM
 
 
 @pytest.mark.parametrize("roll", [-75, -60, 60, 75])
