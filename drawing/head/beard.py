@@ -1,23 +1,28 @@
 """Moustache and beard, drawn where the lower face is plainly unlike the cheeks above it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import shapely
 from shapely.geometry.base import BaseGeometry
 
 from ...signing.masks_survey import probe
 from ..body.study import Study
-from ..curves import spread, through
+from ..curves import spread, through, unit
 from ..figure import Line, Region
-from ..pen import area, bowed, kept, rounded, within
+from ..pen import area, kept, rim, rounded, within
 from .brush import ink, swelling
+from .hair_locks import uneven
 from .mesh import Face
 
 _WHISKER = 0.42
 # Each zone lies between two pairs of landmarks, from one share of the way to another.
 _LIP = (98, 97), (40, 37), 0.45, 0.75
 _CHIN = (91, 17), (176, 152), 0.5, 0.85
+_CHIN_EDGE = (91, 17), (176, 152), 0.8, 1.0
+_JAW_EDGE = (61, 61), (172, 150), 0.75, 0.95
 _JAW = (58, 136), (61, 61), 0.15, 0.4
 _CHEEK = (123, 174), (205, 205), 0.35, 1.0
 _Zone = tuple[tuple[int, int], tuple[int, int], float, float]
@@ -28,25 +33,34 @@ class Beard:
     moustache: bool = False
     chin: bool = False
     jaw: bool = False
+    full: bool = False  # it climbs from the jaw onto the cheeks
     colour: tuple[int, int, int] = (0, 0, 0)
     dark: bool = True  # darker than the skin, and not merely greyer
+    black: bool = False
 
 
 def find_beard(studies: Sequence[Study]) -> Beard:
     """A shadow darkens the skin too, so the thresholds leave stubble undrawn."""
     studies = [study for study in studies if study.face.measured]
-    lip, chin, jaw = (_against_cheek(studies, zone) for zone in (_LIP, _CHIN, _JAW))
+    zones = _LIP, _CHIN, _CHIN_EDGE, _JAW, _JAW_EDGE
+    lip, chin, chin_edge, jaw, jaw_edge = (_against_cheek(studies, zone) for zone in zones)
     # The chin is often in shade, which takes light and colour alike. Hair takes more colour.
     bearded = _bareness(chin, -0.4, 1) < 0.7
     moustache = _bareness(lip, 0.7, 0.6) < (0.72 if bearded else 0.62)
+    # A trimmed beard leaves the chin's middle bare. Under a moustache, little grey is proof enough.
+    bearded |= moustache and _bareness(chin_edge, -0.8, 1) < 0.85
     if not (moustache or bearded):
         return Beard()
     face = studies[-1].face
-    zone = face.to_canvas(_grid(face, 1, _LIP if moustache else _CHIN))
+    zone = face.to_canvas(_grid(face, 1, _LIP if moustache else _CHIN_EDGE))
     red, green, blue = np.percentile(probe(studies[-1].key.image, zone), 30, axis=0).astype(int)
     full = bearded and _bareness(jaw, 0.7, 0.6) < 0.62
-    dark = bool(red + green + blue < 0.85 * sum(studies[-1].seen.skin_colour))
-    return Beard(moustache, bearded, full, (int(red), int(green), int(blue)), dark)
+    along_jaw = full or (bearded and moustache and _bareness(jaw_edge, 0.7, 0.6) < 0.76)
+    black = bearded and _bareness(chin_edge, 1, 0) < 0.7
+    dark = black or bool(red + green + blue < 0.85 * sum(studies[-1].seen.skin_colour))
+    return Beard(
+        moustache, bearded, along_jaw, full, (int(red), int(green), int(blue)), dark, black
+    )
 
 
 def _grid(face: Face, side: int, zone: _Zone) -> np.ndarray:
@@ -79,17 +93,7 @@ def _against_cheek(studies: Sequence[Study], zone: _Zone) -> list[np.ndarray]:
     return found
 
 
-def draw_beard(face: Face, beard: Beard, skin: BaseGeometry) -> list[Line | Region]:
-    """`skin` is the face's outline. Everything is in the head's frame."""
-    marks: list[Line | Region] = []
-    if beard.chin:
-        marks += _beard(face, beard, skin)
-    if beard.moustache:
-        marks += _moustache(face, beard)
-    return marks
-
-
-def _moustache(face: Face, beard: Beard) -> list[Line | Region]:
+def draw_moustache(face: Face, beard: Beard) -> list[Line | Region]:
     """Brush strokes that fan out from under the nose; upright ones would read as teeth."""
     marks: list[Line | Region] = []
     for side in (-1, 1):
@@ -115,31 +119,37 @@ def _moustache(face: Face, beard: Beard) -> list[Line | Region]:
     return marks
 
 
-def _beard(face: Face, beard: Beard, skin: BaseGeometry) -> list[Line | Region]:
-    """Two rows of short strokes that follow the jaw, under a light upper edge."""
-    below = face.marks(1, 17)[0] + (0, 0.75)
-    corners = face.across(61)
-    out = np.array([(-1, 1), (1, 1)])
-    if beard.jaw:
-        ears = face.across(93)
-        ways = [
-            ears + out * (0.5, -1.6),
-            0.6 * ears + 0.4 * corners + out * (0.5, 0.3),
-            corners + out * (0.9, 0.5),
-        ]
+def draw_beard(face: Face, beard: Beard, skin: BaseGeometry) -> tuple[BaseGeometry, list[Line]]:
+    """A mass with a ragged upper edge, which stands out a little from the face's outline `skin`."""
+    top = spread(_upper_edge(face, beard), 37 if beard.jaw else 15)
+    ragged = top + np.outer(0.5 * (np.arange(len(top)) % 2) * (0.4 + uneven(len(top))), (0, 1))
+    sides = top[[-1, -1, 0, 0]] + np.array([(3, 0), (3, 20), (-3, 20), (-3, 0)]) * (beard.jaw, 1)
+    grown = skin | shapely.transform(skin, lambda points: points + np.array([0, 0.45]))
+    shape = area(np.vstack([ragged, sides])) & grown.buffer(0.05, quad_segs=2)
+    if shape.is_empty:
+        return shape, []
+    edge = rim(shape, 0.15)
+    lines = kept(edge, ~within(skin, edge), 0.5, 0.85)
+    inside, chin = shape & grown.buffer(-0.3, quad_segs=2), face.marks(1, 152)[0]
+    jaw = through(face.across(*((93, 58, 172, 136, 149, 152) if beard.jaw else (176, 148, 152))))
+    for index, (start, end) in enumerate(zip(top, spread(jaw, len(top)), strict=True)):
+        way, deep = unit(np.array([0.05 * (chin[0] - end[0]), 1])), math.dist(start, end)
+        for along in np.arange(0.8 * (index % 2), deep, 1.6):
+            root = start + along / deep * (end - start)
+            stroke = np.linspace(root, root + 1.2 * way, 10)
+            lines += kept(stroke, within(inside, stroke), 0.4, _WHISKER, index % 2)
+    return shape, lines
+
+
+def _upper_edge(face: Face, beard: Beard) -> np.ndarray:
+    below = face.marks(1, 17)[0] + (0, 0.85 if beard.full else 1.2)
+    corners, ears, out = face.across(61), face.across(93), np.array([(-1, 1), (1, 1)])
+    if beard.full:
+        cheeks = 0.58 * ears + 0.42 * corners + out * (0, 0.6)
+        ways = [ears + out * (-0.5, -1.6), cheeks, corners + out * (0.8, 0.9)]
+    elif beard.jaw:
+        jaw = 0.62 * face.across(172) + 0.38 * corners
+        ways = [ears + out * (-0.4, -0.6), jaw, corners + out * (-0.3, 2.4)]
     else:
-        ways = [face.across(149) + out * (-0.2, 0.6), corners + out * (-0.2, 1.7)]
-    top = through(np.array([*(way[0] for way in ways), below, *(way[1] for way in ways[::-1])]))
-    shape = area(np.vstack([top, top[[-1, 0]] + (0, 12)])).intersection(skin)
-    inside = skin.buffer(-0.1)
-    marks: list[Line | Region] = [Region(shape, "hair", beard.colour)]
-    jaw = through(face.across(*((132, 58, 172, 136, 149, 152) if beard.jaw else (176, 148, 152))))
-    count = 27 if beard.jaw else 9
-    upper = spread(top, count, *((0.08, 0.92) if beard.jaw else (0.22, 0.78)))
-    for index, (start, end) in enumerate(zip(upper, spread(jaw, count), strict=True)):
-        lean = np.array([0.25 * (below[0] - end[0]) / 6, 1.0])
-        for share in ((0.0, 0.62), (0.3,))[index % 2]:
-            root = start + share * (end - start)
-            stroke = bowed(root, root + np.array([0, 0.55]), root + 1.1 * lean, 10)
-            marks += kept(stroke, within(inside, stroke), 0.4, _WHISKER)
-    return marks
+        ways = [face.across(149) + out * (-0.3, 0.3), corners + out * (-0.3, 2.2)]
+    return through(np.array([*(way[0] for way in ways), below, *(way[1] for way in ways[::-1])]))

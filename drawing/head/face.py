@@ -21,7 +21,9 @@ _SQUINT = 0.6  # between lids that are closer than this, lashes pass for an iris
 _SHUT = 0.15  # an eye whose height is below this share of its width is closed
 
 
-def draw_features(study: Study, glasses: bool, fringe: bool, frowning: bool) -> Marks:
+def draw_features(
+    study: Study, glasses: bool, fringe: bool, frowning: bool, moustache: bool = False
+) -> Marks:
     """Glasses and a fringe are dark bands that must not be taken for brows or wrinkles."""
     face = study.face
     wince = not (glasses or fringe) and face.measured and nose_crease(study) > _WRINKLED
@@ -31,7 +33,7 @@ def draw_features(study: Study, glasses: bool, fringe: bool, frowning: bool) -> 
         *_brows(study, glasses, fringe, frown, sad),
         *_eyes(study, wince),
         *_nose(face),
-        *draw_mouth(study, frown),
+        *draw_mouth(study, frown, moustache),
         *(_furrows(face, wince) if frown else []),
         *_smile(face),
     ]
@@ -57,7 +59,7 @@ def _brows(study: Study, glasses: bool, fringe: bool, frown: bool, sad: bool) ->
         row, column = np.unravel_index(score.argmax(), score.shape)
         trust = np.clip(dip[row, column] / 0.08, 0, 1)
         shift = trust * ((0, lifts[5 + row]) + tilts[column] * inwards)
-        weight = float(np.interp(dip[row, column], (0.03, 0.35), (0.68, 1.15)))
+        weight = float(np.interp(dip[row, column], (0.03, 0.35), (0.75, 1.55)))
     widths = tuple((weight + 0.15 * frown) * width for width in (0.2, 0.38, 0.4, 0.34, 0.2, 0.0))
     return [ink(swelling(_sloped(s + shift - (0, 0.12), frown, sad), widths)) for s in spines]
 

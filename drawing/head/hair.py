@@ -23,7 +23,6 @@ from .hair_strands import (
 )
 from .hair_tone import FAIR
 
-_GATHERED = 5.0  # hair that drops so far behind the jaw is tied there, and full
 _COILS = ((2.4, 0, 75), (2.2, 105, 180), (0.9, 0, 60), (0.7, 125, 180))
 
 
@@ -124,13 +123,13 @@ def draw_nape(study: Study, hair: Hair, side: int) -> tuple[BaseGeometry, list[L
     neck = study.face.from_canvas(study.trunk.halves[side].neck)
     if is_cut and hair.kind != "curls" and hair.falls[side].loose:
         return _to_collar(lobe, side, np.clip(neck[-1, 1] - lobe[1] - 2.2, 3.4, 5.2), body)
-    drop = 3.2 if is_cut else max(hair.falls[side].nape, 3.2) + 1
+    drop = 3.2 if is_cut else float(np.clip(hair.falls[side].nape, 3.8, 4.4))
     foot = np.array([np.interp(lobe[1] + drop, neck[:, 1], neck[:, 0]), lobe[1] + drop])
-    bulge = 0.3 if is_cut else 1.3 if hair.tone > FAIR or drop > _GATHERED else 0.7
+    bulge = 0.3 if is_cut else 1.2 if hair.tone > FAIR else 0.85  # any fuller, it would be a bob
 
     def strand(inset: float) -> np.ndarray:
         start = lobe + np.array([side * (0.6 + 0.5 * bulge - inset), -2.5])
-        pull = lobe + np.array([side * (bulge + 0.2 - 1.3 * inset), 0.75 * drop])
+        pull = lobe + np.array([side * (bulge + 0.2 - 1.3 * inset), 0.68 * drop])
         return bowed(start, pull, foot - (0.3 * side, 0.9 * inset), 50)
 
     edge, inner = strand(0), strand(0.75)
@@ -146,12 +145,15 @@ def draw_nape(study: Study, hair: Hair, side: int) -> tuple[BaseGeometry, list[L
 def _to_collar(
     lobe: np.ndarray, side: int, drop: float, body: BaseGeometry
 ) -> tuple[BaseGeometry, list[Line]]:
-    """Loose hair that hangs behind the ear and the neck, and ends in points."""
+    """Loose hair that follows the neck and flicks out in points; a full curve would be a bob."""
     outer, inner = (
         lobe + bowed(*np.array(places) * (side, 1))
-        for places in (((1.2, -7), (2.9, 0), (1.3, drop)), ((-3, -7), (-3, 0), (-3.4, drop + 0.4)))
+        for places in (
+            ((1.9, -5), (0.5, 1.5), (0.9, drop)),
+            ((-3, -7), (-3, 0), (-3.4, drop + 0.4)),
+        )
     )
-    shape = area(fall(inner, outer, (0.95, 0.93, 0.91, 0.88))).difference(body)
+    shape = area(fall(inner, outer, (0.9, 0.86, 0.82, 0.84))).difference(body)
     if shape.is_empty:
         return shape, []
     edge, sheet = sharp_rim(shape), between(inner, outer)

@@ -27,12 +27,13 @@ from .hair_rays import (
     side_rays,
     span,
 )
-from .hair_tone import hair_tone
+from .hair_tone import FAIR, hair_tone
 
 Lie = Literal["swept", "tufted", "parted", "fringe"]
 _SIDES = (-1, 1)
 _FRONT = np.arange(CROWN - 13, CROWN + 14)  # the rays over the forehead
 _HIGH_BROW = 7.0  # a hairline above this is one of hair that is combed back
+_BUN = 1.2  # the least height of one; tufts and the mask's own bumps reach about 0.7
 _JAW = 11.0  # how far down the side of the head its corner lies
 _GABLE = 7.0  # the width of a parted hairline, a centimetre below its peak, is less than this
 
@@ -95,6 +96,8 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
         parting -= round(np.interp(brushed, (-1, -0.5, 0.5, 1), (-6, 0, 0, 6)))
     inner[TOP] = _tidied(rays, inner, parting, "swept" if kind == "curls" else lie)
     tone = like.tone if like else hair_tone(rays, _body_of(rays, inner, outer, falls), cheeks)
+    if not like and lie == "parted" and is_barbered(parting, falls, bun, tone):
+        lie = "swept"
     if not falls[1].rays and kind == "hair":  # drawn, short hair looks taller than it is
         outer -= 0.35 * np.maximum(outer - rays.skull - 1.5, 0)
     if lie == "tufted" and kind in ("hair", "cropped"):  # a deep band of it would be a cap
@@ -180,6 +183,15 @@ def _lie(rays: Rays, inner: np.ndarray, outer: np.ndarray, long: bool) -> tuple[
     return parting, "swept"
 
 
+def is_barbered(parting: int, falls: dict[int, Fall], bun: int | None, tone: float) -> bool:
+    """Hair that is parted far to one side, with none below the ears, is cut and not tied back.
+
+    Fair hair below the ears passes for skin, so of that nothing is known.
+    """
+    shows = bun or any(fall.rays or fall.nape or fall.tail for fall in falls.values())
+    return tone <= FAIR and not shows and abs(parting - CROWN) > 6
+
+
 def _tidied(rays: Rays, inner: np.ndarray, parting: int, lie: Lie) -> np.ndarray:
     """The hairline as an artist would simplify it: one curve, or two that meet at the parting."""
     if lie != "parted":
@@ -211,8 +223,8 @@ def _without_bun(rays: Rays, outer: np.ndarray) -> tuple[np.ndarray, int | None]
     spare = outer - rays.skull
     level = grey_opening(spare, 21)
     middle = np.arange(CROWN - 10, CROWN + 11)
-    bump = (spare - level)[middle]
-    if bump.max() < 1.7:
+    bump = (spare - np.maximum(level, 0.8))[middle]  # a narrow head has a bump but no bun
+    if bump.max() < _BUN:
         return outer, None
     outer = outer.copy()
     outer[TOP] = (rays.skull + level)[TOP]

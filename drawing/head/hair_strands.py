@@ -13,6 +13,7 @@ from .hair_rays import CROWN, FAN, PITCH, SIDE, side_rays
 
 _JAW = int(7 / PITCH)  # the ray down the side at which a lock leaves the head
 _STRAND = 0.42
+_BLUNT = 0.6  # a fringe whose two sides differ by less was cut straight across
 _SHAVED = 3.8  # a band of cropped hair that is deeper than this would be a cap if it were stippled
 
 
@@ -105,9 +106,13 @@ def _parting(hair: Hair, share: np.ndarray | float) -> np.ndarray:
 
 
 def _fringe_splits(hair: Hair) -> tuple[np.ndarray, np.ndarray]:
-    """A swept fringe falls in a few broad locks, a straight one in more."""
-    count = 4 if abs(hair.sweep) > 0.5 else 6
-    notches = 0.72 + 0.15 * uneven(count + 3)[2:]
+    """A swept fringe falls in a few broad locks, a straight one in more; a blunt one is level."""
+    left, right = hair.at(CROWN + np.array([-11, 11]), 0.0)
+    if abs(left[1] - right[1]) < _BLUNT:
+        count, notches = 8, 0.86 + 0.09 * uneven(9)
+    else:
+        count = 4 if abs(hair.sweep) > 0.5 else 6
+        notches = 0.72 + 0.15 * uneven(count + 3)[2:]
     notches[[0, -1]] = 0.8
     return cuts(count), notches
 

@@ -1,19 +1,24 @@
-"""Dark hair is solid ink with white streaks, which are the broader the lighter it is."""
+"""One scale of tone: from solid ink with white streaks, through close strands, to a few."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import shapely
 from scipy.spatial.distance import cdist
 from shapely.geometry.base import BaseGeometry
 
-from ..curves import length, spread
+from ..curves import length, perpendicular, resample, spread, unit
 from ..figure import Line
+from ..hidden import visible_runs
+from ..pen import within
 from .brush import swelling
 from .hair_rays import FEW, Rays
 
 FAIR = 0.49  # hair with more of the face's light is drawn in line, which is the milder mistake
-_BLACK = 0.38
+_BLACK, _BROWN, _BLOND = 0.38, 0.62, 0.9
+_HATCH = 0.48, 0.9  # centimetres between the strands of brown hair, and of dark blond
+_BOLD = 0.54  # the weight of a strand of brown hair
 _DIM = 58.0  # a face with less light than this is dark itself, and says nothing of the exposure
 _FADED = 6.0, 22.0  # the light of the darkest things in a clear video, and in a faded one
 _APART = 0.75  # centimetres; streaks that run closer would turn the hair grey
@@ -30,6 +35,30 @@ def hair_tone(rays: Rays, hair: np.ndarray, cheeks: np.ndarray) -> float:
     lab, haze, of_colour = rays.lab[hair], 0.7 * black, np.interp(black, _FADED, (1.1, 0.38))
     light = np.percentile(lab[:, 0] + of_colour * np.hypot(lab[:, 1], lab[:, 2]), 58)
     return float((light - haze) / (max(np.percentile(rays.lab[cheeks][:, 0], 90), _DIM) - haze))
+
+
+def hatched(shape: BaseGeometry, lines: Sequence[Line], tone: float) -> list[Line]:
+    """The lines of a mass of hair. Brown hair has bolder strands, and more run alongside them."""
+    strands = [line for line in lines if line.detail]
+    if not strands or not FAIR < tone < _BLOND:
+        return list(lines)
+    apart = float(np.interp(tone, (_BROWN, _BLOND), _HATCH))
+    weight = float(np.interp(tone, (_BROWN, _BLOND), (_BOLD, strands[0].weight)))
+    room = shape.buffer(-0.6 * apart, quad_segs=2)
+    spines = [resample(line.points, 0.25) for line in strands]
+    spines.sort(key=len, reverse=True)
+    spines = [spine for spine in spines if len(spine) > 0.25 * len(spines[0])]  # not the parting
+    taken = np.vstack([resample(line.points, 0.25) for line in lines])
+    added = []
+    for step in (1, -1, 2, -2):
+        for spine in spines:
+            beside = spine + step * apart * perpendicular(unit(np.gradient(spine, axis=0)))
+            free = within(room, beside)
+            free[free] = cdist(beside[free], taken).min(axis=1) > 0.62 * apart
+            runs = visible_runs(beside, free, max(0.3 * length(spine), 1)) if free.any() else []
+            taken = np.vstack([taken, *runs])
+            added += [Line(run, weight, detail=1) for run in runs]
+    return [*(replace(line, weight=weight) if line.detail else line for line in lines), *added]
 
 
 def toned(shape: BaseGeometry, strands: Sequence[Line], tone: float) -> BaseGeometry:

@@ -65,7 +65,7 @@ def _average_face() -> tuple[np.ndarray, np.ndarray]:
 
 AVERAGE, _TWINS = _average_face()
 _WIDEST_TURN = 0.6  # radians
-_TAPER = 0.09  # the share of its width that the jaw loses at the chin
+_TAPER = 0.025  # the share of its width that the jaw loses at the chin
 _KNOWN = np.isfinite(AVERAGE[:, 0])
 
 
@@ -118,7 +118,7 @@ class Face:
         chin, lobe = self.marks(1, 152)[0], self.across(93)[:, 1].mean()
         down = np.clip((self.outline[:, 1] - lobe) / max(chin[1] - lobe, 1), 0, 1)
         raised = np.clip(self.turn[1, 2], 0, 0.25)  # from below, a jaw looks rounder still
-        narrowing = 0.015 + (_TAPER + 0.35 * raised) * down**1.5
+        narrowing = 0.015 + (_TAPER + 0.3 * raised) * down**1.5
         return self.outline - np.outer((self.outline[:, 0] - chin[0]) * narrowing, (1, 0))
 
 

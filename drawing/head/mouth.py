@@ -21,7 +21,7 @@ def pouts(face: Face) -> bool:
     return _sag(face) > 0.2
 
 
-def draw_mouth(study: Study, frown: bool) -> Marks:
+def draw_mouth(study: Study, frown: bool, moustache: bool = False) -> Marks:
     face = study.face
     corners = (face.across(61) + face.across(78)) / 2 - (0, 0.1)  # in line, a level mouth sulks
     upper, lower = (
@@ -55,28 +55,33 @@ def draw_mouth(study: Study, frown: bool) -> Marks:
     gap = float((lower - upper)[len(upper) // 2, 1])
     if clenched:
         return _bared(upper, lower, max(gap, 1.15) if grimace else gap)
-    marks: Marks = [
-        Line(spread(top, 40, 0.08, 0.92), 0.33, detail=1),
-        Line(spread(bottom, 24, 0.2 - 0.12 * pursed, 0.8 + 0.12 * pursed), 0.45),
-    ]
+    under = Line(spread(bottom, 24, 0.24 - 0.14 * pursed, 0.76 + 0.14 * pursed), 0.45)
+    over = [] if moustache else [Line(spread(top, 40, 0.16, 0.84), 0.3, detail=1)]
     # The mesh parts lips that only look full, and those that a finger lies on.
     covered = study.clear(np.vstack([upper, lower])).mean() < 0.7
     if covered or gap < 0.32 or (gap < 0.5 and darkest > _UNLIT):
-        return [*marks, ink(swelling((upper + lower) / 2, (0.1, 0.1, 0.17, 0.17, 0.1, 0.1)))]
+        line = swelling((upper + lower) / 2, (0.12, 0.12, 0.2, 0.2, 0.12, 0.12))
+        return [*over, under, ink(line)]
     opening = area(np.vstack([upper, lower[::-1]]))
     if not (teeth or stretched or darkest > _UNLIT):  # what is not dark between the lips is teeth
-        return [*marks, ink(opening.buffer(0.07, quad_segs=3))]
+        return [*over, under, ink(opening.buffer(0.07, quad_segs=3))]
     row = area(np.vstack([upper, (upper + np.array([0, max(teeth, 0.6)]))[::-1]]))
-    return [*marks, *_teeth(opening, row)]
+    return [under, *_teeth(opening, row, upper)]
 
 
-def _teeth(opening: BaseGeometry, row: BaseGeometry, lip: float = 0.15) -> Marks:
-    """Teeth in a dark mouth, whose corners they do not reach."""
+def _teeth(opening: BaseGeometry, row: BaseGeometry, upper: np.ndarray) -> Marks:
+    """Teeth in a dark mouth, whose corners they do not reach.
+
+    The upper lip is one stroke with the mouth's edge: outlined, it would be another row of teeth.
+    """
     left, top, right, bottom = opening.bounds
     corner = 0.11 * (right - left)
     row = row & opening & shapely.box(left + corner, top, right - corner, bottom)
     row = rounded(row, 0, 0.15)
-    return [Region(row, "white"), ink(opening.buffer(lip, quad_segs=3).difference(row))]
+    across = np.interp(upper[:, 0], (left, right), (-1, 1))
+    bow = 0.3 * (1 - across**2) - 0.13 * np.exp(-((across / 0.16) ** 2))
+    lip = area(np.vstack([upper - np.outer(bow, (0, 1)), upper[::-1]]))
+    return [Region(row, "white"), ink((opening | lip).buffer(0.11, quad_segs=3) - row)]
 
 
 def _bared(upper: np.ndarray, lower: np.ndarray, gap: float) -> Marks:
@@ -86,13 +91,10 @@ def _bared(upper: np.ndarray, lower: np.ndarray, gap: float) -> Marks:
     across = np.interp(bite[:, 0], bite[[0, -1], 0], (-1, 1))
     half = np.outer((1 - np.abs(across) ** 2.6) ** 0.7, half)
     opening = area(np.vstack([bite - half, (bite + half)[::-1]]))
-    bow = 0.42 * (1 - across**2) - 0.16 * np.exp(-((across / 0.14) ** 2))
-    lip = (bite - half - np.outer(bow + 0.14, (0, 1)))[3:-3]
     return [
-        *_teeth(opening, opening, 0.115),
-        ink(swelling(lip, (0, 0.05, 0.06, 0.05, 0))),
-        Line(spread(bite + 0.15 * half, 24, 0.1, 0.9), 0.26),
-        Line(spread(bite + 1.25 * half, 20, 0.2, 0.8) + np.array([0, 0.5]), 0.45),
+        *_teeth(opening, opening, bite - half),
+        Line(spread(bite + 0.15 * half, 24, 0.06, 0.94), 0.26),
+        Line(spread(bite + 1.25 * half, 20, 0.3, 0.7) + np.array([0, 0.6]), 0.45),
     ]
 
 

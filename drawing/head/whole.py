@@ -13,7 +13,7 @@ from ..body.looks import Looks, own_looks
 from ..body.study import Study, study_of
 from ..figure import Line, Part, Region
 from ..pen import area, kept
-from .beard import draw_beard
+from .beard import draw_beard, draw_moustache
 from .brush import ink
 from .face import draw_ear, draw_features
 from .glasses import draw_glasses
@@ -29,7 +29,7 @@ from .hair import (
 )
 from .hair_fit import Hair
 from .hair_kind import HAIRLESS
-from .hair_tone import toned
+from .hair_tone import FAIR, hatched, toned
 from .mesh import Face
 
 
@@ -38,13 +38,15 @@ def draw_head(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
     study = looks.with_head(study_of(key, masks))
     face, hair, tone = study.face, looks.hair_on(study), study.seen.skin_colour
 
+    skin = face_opening(study, hair)
+
     def of_hair(shape: BaseGeometry, lines: list[Line]) -> Part:
         if hair.kind == "scarf":
             return _part("hair", face, shape, [Region(shape, "cloth", hair.colour), *lines])
         mass = toned(shape, [line for line in lines if line.detail], hair.tone)
+        lines = hatched(shape.difference(skin), lines, hair.tone)
         return _part("hair", face, shape, [Region(shape, "hair", hair.colour), ink(mass), *lines])
 
-    skin = face_opening(study, hair)
     edge = sharp_rim(skin)
     jaw = (edge[:, 1] > -0.8) | (hair.kind == "scarf")
     hairline = kept(edge, ~jaw | np.roll(~jaw, 1) | np.roll(~jaw, -1), 0.5, 0.56)
@@ -60,11 +62,19 @@ def draw_head(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
         edge = sharp_rim(skin)
         jaw = np.ones(len(edge), bool)
     marks: list[Line | Region] = [Region(skin, "skin", tone), *kept(edge, jaw, 0.5, 0.85)]
-    marks += draw_beard(face, looks.beard, skin)
-    marks += draw_features(study, bool(looks.glasses), hair.lie == "fringe", looks.frowning)
+    beard = looks.beard
+    marks += draw_moustache(face, beard) if beard.moustache else []
+    fringe = hair.lie == "fringe"
+    marks += draw_features(study, bool(looks.glasses), fringe, looks.frowning, beard.moustache)
     if looks.glasses:
         marks += draw_glasses(face, looks.glasses)
     parts.append(_part("face", face, skin, marks))
+    if beard.chin:
+        shape, lines = draw_beard(face, beard, skin)
+        fills = [Region(shape, "hair", beard.colour)]
+        if beard.black and (hair.tone <= FAIR or hair.kind in HAIRLESS):
+            fills.append(ink(toned(shape, [line for line in lines if line.detail], 0)))
+        parts.append(_part("hair", face, shape, [*fills, *lines]))
     if hair.kind == "balding":
         parts += [of_hair(*draw_temple(hair, side)) for side in (-1, 1)]
     return tuple(parts)

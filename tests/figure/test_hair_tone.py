@@ -7,7 +7,7 @@ from posed_signers import posed, with_scarf
 from signsketch.drawing.body.looks import own_looks
 from signsketch.drawing.compose import compose
 from signsketch.drawing.figure import Line, Part, Region
-from signsketch.drawing.head.hair_tone import FAIR, toned
+from signsketch.drawing.head.hair_tone import FAIR, hatched, toned
 from signsketch.drawing.head.whole import draw_head
 from signsketch.drawing.overlay import Placed
 from signsketch.drawing.scene import Scene
@@ -62,6 +62,15 @@ def test_streaks_keep_apart_and_are_broader_in_brown_hair():
     strands = [Line(np.linspace((x, 1), (x, 9), 9)) for x in (2, 2.5, 6)]
     black, brown = (toned(shape, strands, tone) for tone in (0.2, FAIR))
     assert len(black.interiors) == 2 and brown.area < black.area - 1
+
+
+def test_the_darker_hair_in_line_is_the_closer_its_strands_run_and_none_cross():
+    shape = shapely.box(0, 0, 10, 10)
+    strands = [Line(np.linspace((x, 1), (x, 9), 9), 0.42, detail=1) for x in (1, 3.5, 6, 8.5)]
+    brown, fair, blond = (hatched(shape, strands, tone) for tone in (0.55, 0.8, 1.0))
+    assert len(brown) > len(fair) > len(blond) == 4
+    drawn = shapely.MultiLineString([line.points for line in brown])
+    assert shape.contains(drawn) and np.diff(sorted(s.points[0, 0] for s in brown)).min() > 0.29
 
 
 HEAD = shapely.box(300, 300, 700, 700)

@@ -8,12 +8,14 @@ from scipy.signal import find_peaks
 from signsketch.drawing.body.looks import own_looks, read_looks
 from signsketch.drawing.body.study import study_of
 from signsketch.drawing.figure import Line, Region
+from signsketch.drawing.head.beard import find_beard
 from signsketch.drawing.head.face import draw_features
 from signsketch.drawing.head.hair import draw_hair, draw_nape, face_opening
-from signsketch.drawing.head.hair_fit import fit_hair
+from signsketch.drawing.head.hair_fit import fit_hair, is_barbered
 from signsketch.drawing.head.hair_grain import sweep, waviness
 from signsketch.drawing.head.hair_kind import Fall
 from signsketch.drawing.head.hair_locks import between, cuts, pointed
+from signsketch.drawing.head.hair_rays import CROWN
 from signsketch.drawing.head.hair_strands import hairline, strands
 from signsketch.drawing.head.mesh import AVERAGE
 from signsketch.drawing.head.mouth import draw_mouth
@@ -86,6 +88,59 @@ def test_a_fringe_has_pointed_locks_that_follow_its_sweep_and_spare_the_eyes(sid
     assert len(find_peaks(brow[:, 1], prominence=0.5)[0]) >= 2
     over = [s.points for s in strands(hair) if np.abs(s.points[-1, 0]) < 3]
     assert over and all(side * (points[-1, 0] - points[-3, 0]) > 0 for points in over)
+
+
+def test_a_level_fringe_is_cut_blunt_and_a_slanting_one_falls_in_long_locks():
+    hair, ears = replace(fit_hair(studied(hair="bob")), lie="fringe"), np.array([(-7.0, 1), (7, 1)])
+    level = (hair.inner + hair.inner[::-1]) / 2
+
+    def deepest_notch(slant):
+        inner = level + slant * np.clip((np.arange(len(level)) - len(level) // 2) / 11, -1, 1)
+        line = hairline(replace(hair, inner=inner), ears)
+        return find_peaks(line[np.abs(line[:, 0]) < 4, 1], prominence=0.05)[1]["prominences"].max()
+
+    assert deepest_notch(0) < 0.7 * deepest_notch(0.6)
+
+
+def test_short_hair_parted_far_to_one_side_is_cut_unless_some_shows_behind():
+    bare, tied = (dict.fromkeys((-1, 1), Fall(nape=nape)) for nape in (0, 3))
+    aside = CROWN - 9
+    assert is_barbered(aside, bare, None, 0.3) and not is_barbered(CROWN - 2, bare, None, 0.3)
+    assert not is_barbered(aside, tied, None, 0.3) and not is_barbered(aside, bare, CROWN, 0.3)
+    assert not is_barbered(aside, bare, None, 1.0)
+
+
+@pytest.mark.parametrize("seed", [101, 102])
+def test_a_low_bun_is_found(seed):
+    key = posed(seed, hair="bun", beard=0, gender="feminine")[0]
+    assert own_looks(key, part_masks(key)).hair.bun
+
+
+def test_a_moustache_takes_the_place_of_the_upper_lip():
+    study = average(studied())
+    bare, hairy = (draw_mouth(study, False, moustache) for moustache in (False, True))
+    highest = [min(m.points[:, 1].min() for m in ms if isinstance(m, Line)) for ms in (bare, hairy)]
+    assert highest[0] < AVERAGE[13, 1] < highest[1]
+
+
+@pytest.mark.parametrize("moustache", [False, True])
+def test_a_grey_edge_to_the_chin_is_a_beard_only_under_a_moustache(moustache):
+    study = painted(average(studied()), lambda x, y: y > 0, (200, 150, 115))
+    study = painted(study, lambda x, y: y > 11.1, (120, 105, 95))
+    if moustache:
+        study = painted(study, lambda x, y: np.abs(y - 5.5) < 0.7, DARK)
+    beard = find_beard([study])
+    assert beard.moustache == beard.chin == moustache and not beard.full
+
+
+@pytest.mark.parametrize(("colour", "solid"), [(DARK, True), ((175, 175, 175), False)])
+def test_a_beard_is_inked_as_the_hair_is_and_spares_the_mouth(colour, solid):
+    key = studied(beard=0.85, hair_colour=colour).key
+    *_, face, beard = draw_head(key, part_masks(key))
+    inked = sum(shape.area for shape in regions(beard.regions, "ink")) / beard.silhouette.area
+    assert (face.name, beard.name) == ("face", "hair") and (inked > 0.8 if solid else inked == 0)
+    assert not beard.silhouette.intersects(shapely.multipoints(key.face[[61, 14, 291], :2]))
+    assert sum(line.detail == 0 for line in beard.lines) > 8
 
 
 def test_brushed_hair_has_no_parting():
@@ -214,12 +269,15 @@ def test_a_squint_is_drawn_no_wider_than_it_is_and_does_not_glance():
     assert abs(iris_offset(study)) < 0.15
 
 
-def test_bared_teeth_have_an_upper_lip():
+def test_bared_teeth_have_an_upper_lip_that_is_one_stroke_with_the_mouth():
     study = average(studied(), (88, 87, 14, 317, 318, 91, 84, 17, 314, 321), 1.6)
     study = painted(study, lambda x, y: np.abs(y - 7.6) < 1.4, (110, 35, 40))
     study = painted(study, lambda x, y: np.abs(y - 7.6) < 0.8, (215, 210, 195))
-    mouth, lip = regions(draw_mouth(study, frown=False), "ink")
-    assert lip.bounds[1] < mouth.bounds[1] - 0.15 and lip.bounds[2] - lip.bounds[0] > 3
+    marks = draw_mouth(study, frown=False)
+    (mouth,), (teeth,) = regions(marks, "ink"), regions(marks, "white")
+    above, below = teeth.bounds[1] - mouth.bounds[1], mouth.bounds[3] - teeth.bounds[3]
+    assert mouth.geom_type == "Polygon" and above > below + 0.15
+    assert all(m.points[:, 1].min() > teeth.bounds[1] for m in marks if isinstance(m, Line))
 
 
 def test_ears_that_show_among_curls_are_drawn():
