@@ -18,7 +18,7 @@ from .scene import Item, Layer, Shape, outline
 from .solid_hair import cut_back
 from .strokes import TOLERANCE, PenLine, pen_strokes
 from .style import INK, PAPER, Style, hex_colour
-from .tidy import FINE, Run, fingers_closed, tidied, under_marks, undoubled
+from .tidy import FINE, Run, fingers_closed, short_of_hands, tidied, under_marks, undoubled
 
 OUTLINE = 4.4  # the width of the body's outline in canvas pixels, for a signer of the usual size
 _MINOR = {"hair": FINE, "body": 1.0}  # the weights below which lines are strands and collars
@@ -104,6 +104,7 @@ def compose(
         for run, weight in of_part
     ]
     lines = cleared(unboxed(tidied(lines, stack, usual), stack, pen, usual), stack, pen, usual)
+    lines = short_of_hands(lines, usual)
     lines = under_marks(lines, marks, usual) if marks else lines
     thinned = [replace(n, width=n.width * _BEHIND) if p.is_body_or_arm else n for p, n in lines]
     strokes = pen_strokes(thinned, style.taper)

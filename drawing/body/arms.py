@@ -1,6 +1,7 @@
 """An arm with its sleeve, as two parts that share one outline: upper arm and forearm."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import shapely
@@ -29,13 +30,14 @@ def draw_arm(
     """The forearm's outline is left open at the wrist, and the upper arm's toward the chest."""
     study, looks = study_of(key, masks), looks or own_looks(key, masks)
     limb, unit = with_sleeve(study.limbs[side], looks.sleeves[side], study.seen), study.seen.unit
+    # A hanging arm ends with the body, at the waist. One that holds up a hand is drawn whole.
+    bottom = study.trunk.bottom if hangs(key, side, limb, study.trunk) else 2.0 * CANVAS
+    if limb.sleeve > 1 and limb.at(limb.sleeve)[1] > bottom - 0.14 * unit:
+        limb = replace(limb, sleeve=2.0)  # an arm that ended at its cuff would be a stump
     upper, fore = arm_pieces(limb, unit, _heel(key, side, limb))
     shoulder, elbow, wrist = limb.joints
     ahead, chest = direction(wrist - elbow), study.trunk.shape.buffer(0.4)
     root, joint = upper[0].shape.buffer(-0.25), fore[0].shape.buffer(-0.25)
-
-    # A hanging arm ends with the body, at the waist. One that holds up a hand is drawn whole.
-    bottom = study.trunk.bottom if hangs(key, side, limb, study.trunk) else 2.0 * CANVAS
 
     deep = study.trunk.shape.buffer(-0.4) - shapely.box(0, -CANVAS, CANVAS, shoulder[1])
     sleeve = upper[1].shape if len(upper) > 1 else shapely.Polygon()

@@ -18,6 +18,7 @@ from .arms_folded import splay
 SLEEVELESS = 0.2  # a sleeve that ends before this share of the upper arm is only an armhole
 GAP = 0.024  # shoulder widths between two outlines, below which only the nearer is drawn
 _BARED = 0.085  # and the least of an upper arm that shows between hem and forearm
+_LOOSE = 0.036  # and the most by which a hem stands off the arm; a wider sleeve looks like a cape
 _HEM = 0.3  # the depth of a cuff's curve, as a share of its radius
 # Along the forearm from elbow to wrist: how much of the elbow's extra girth is left there.
 _PLACES = np.array([0, 0.12, 0.27, 0.42, 0.57, 0.72, 0.86, 1])
@@ -80,10 +81,11 @@ def upper_arm(limb: Limb, unit: float) -> list[Piece]:
     skin = _with_crook(limb, unit, _swollen(limb, 0.74 * limb.radii[0], 0.01 * unit, aside))
     centre = shoulder + sleeve_length(limb, unit) * along + 0.8 * aside
     across = limb.normal(0)
-    top, inner = shoulder + limb.radii[0] * across, centre - limb.hem[1] * across
-    outer = _past_forearm(limb, top, centre + limb.hem[0] * across, unit)
+    wide = np.minimum(limb.hem, limb.radii[1] + _LOOSE * unit)
+    top, inner = shoulder + limb.radii[0] * across, centre - wide[1] * across
+    outer = _past_forearm(limb, top, centre + wide[0] * across, unit)
     hem = bowed(outer, centre + 0.045 * unit * along, inner)
-    swell = bowed(top, (top + outer) / 2 + 0.024 * unit * across, outer)
+    swell = bowed(top, (top + outer) / 2 + 0.012 * unit * across, outer)
     return [Piece(skin, False), Piece(wrapped(ball, hem, swell), True)]
 
 

@@ -67,7 +67,7 @@ def read_looks(keys: Sequence[KeyFrame], masks: Sequence[PartMasks]) -> Looks:
     if hair.falls[1].lock and opening.start < 0.03:  # hair, not a collar, hid the neck's sides
         opening = replace(opening, start=0.03, shape=2.2)
     return Looks(
-        best_sleeves(np.sum([study.sleeve_scores for study in studies], axis=0)),
+        sleeves_of(studies),
         opening,
         find_beard(studies),
         find_glasses(studies),
@@ -75,6 +75,13 @@ def read_looks(keys: Sequence[KeyFrame], masks: Sequence[PartMasks]) -> Looks:
         clearest.face,
         frowns_deeply(studies),
     )
+
+
+def sleeves_of(studies: Sequence[Study]) -> tuple[float, float]:
+    """No hem can be drawn on the elbow, so it goes to the side that the pixels favour."""
+    scores = np.sum([study.sleeve_scores for study in studies], axis=0)
+    places = np.linspace(0, 2, scores.shape[1])
+    return best_sleeves(np.where((places > 0.92) & (places < 1.37), -np.inf, scores))
 
 
 _OWN: WeakKeyDictionary[Study, Looks] = WeakKeyDictionary()

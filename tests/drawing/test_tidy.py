@@ -240,5 +240,11 @@ def test_a_chin_that_rests_on_a_hand_does_not_double_its_outline():
     assert len(sides) == 2 and all(side.distance(hand.part.silhouette) < 1 for side in sides)
 
 
+@pytest.mark.parametrize(("name", "weight"), [("face", 0.85), ("body", 0.68)])
+def test_jaw_and_collar_stop_short_of_a_hand_that_they_meet_at_a_slant(name, weight):
+    assert 5 < gap([(455, 340), (520, 470)], name=name, weight=weight) < 12
+    assert gap([(380, 420), (520, 470)], name=name, weight=weight) < 1
+
+
 def test_a_collar_meets_a_start_hand():
     assert gap([(200, 460), (560, 460)], replace(HAND, light=True), weight=0.68) < 1

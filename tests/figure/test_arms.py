@@ -6,8 +6,12 @@ import shapely
 from posed_signers import posed
 from signsketch.drawing.body.arms import draw_arm
 from signsketch.drawing.body.arms_folded import opened
+from signsketch.drawing.body.arms_idle import idle_sides, lowered
 from signsketch.drawing.body.arms_shapes import arm_pieces
+from signsketch.drawing.body.looks import own_looks, sleeves_of
+from signsketch.drawing.body.study import study_of
 from signsketch.drawing.body.torso import draw_body
+from signsketch.drawing.ink import draw_figure
 from signsketch.signing.landmarks import ELBOW, SHOULDER, WRIST
 from signsketch.signing.masks import part_masks
 from signsketch.signing.masks_limbs import Limb, best_sleeves
@@ -59,6 +63,53 @@ def test_the_two_sleeves_end_alike_whatever_one_arm_shows():
     places = np.linspace(0, 2, 41)
     left, right = best_sleeves(-np.abs(places - np.array([[0.5], [1.9]])) * [[90], [30]])
     assert left == right < 1
+
+
+@pytest.mark.parametrize(("seen", "long"), [(1.0, False), (1.3, True)])
+def test_a_hem_at_the_elbow_is_drawn_on_the_side_that_it_is_nearer(seen, long):
+    key = posed(3, **PLAIN, sleeves="short")[0]
+    scores = np.tile(-np.abs(np.linspace(0, 2, 41) - seen), (2, 1))
+    study = replace(study_of(key, part_masks(key)), sleeve_scores=scores)
+    assert (min(sleeves_of([study])) > 1.3) == long
+
+
+def test_a_hanging_arm_does_not_end_at_its_cuff():
+    key = lowered(posed(3, **PLAIN, sleeves="long")[0], [0])
+    masks = part_masks(key)
+    forearm = draw_arm(key, masks, 0, replace(own_looks(key, masks), sleeves=(1.55, 1.55)))[1]
+    assert not any(r.shape.area for r in forearm.regions if r.material == "skin")
+
+
+def test_a_short_sleeve_does_not_flare_like_a_cape():
+    joints = np.array([(0, 0), (0, 0.8), (0, 1.6)]) * UNIT
+    limb = Limb(joints, np.array([0.16, 0.12, 0.066]) * UNIT, 1, 0.6, (0.21 * UNIT,) * 2)
+    left, _, right, _ = arm_pieces(limb, UNIT)[0][1].shape.bounds
+    assert right - left < 0.34 * UNIT
+
+
+def with_hands(left, right):
+    """Each hand's middle is so many shoulder widths across and down from between the shoulders."""
+    key = posed(3, **PLAIN, sleeves="short")[0]
+    hand = next(hand - hand.mean(axis=0) for hand in key.hands if np.isfinite(hand).all())
+    places = np.array([(*left, 0), (*right, 0)]) * key.shoulder_width
+    hands = hand + (key.pose[list(SHOULDER)].mean(axis=0) + places)[:, None]
+    return replace(key, hands=hands, restored=dict(enumerate(hands)))
+
+
+def test_only_a_hand_that_stays_low_and_apart_and_does_not_sign_is_idle():
+    high, low = (-0.4, -0.6), (0.1, 1.15)
+    resting = with_hands(low, high)
+    assert idle_sides([resting, resting], [1]) == [0]
+    assert not idle_sides([resting], [0, 1])
+    assert not idle_sides([resting, with_hands((0.1, 0.6), high)], [1])
+    assert not idle_sides([resting, with_hands(low, (0, 0.8))], [1])
+    assert not idle_sides([replace(resting, restored={})], [1])  # as after a correction
+
+
+def test_an_idle_arm_hangs_out_of_the_drawing():
+    key = with_hands((0.1, 1.15), (-0.4, -0.6))
+    names = {part.name for part in draw_figure(lowered(key, [0])).parts}
+    assert {"left arm", "right hand"} <= names and "left hand" not in names
 
 
 def folded(wrist, sleeve=0.6):
