@@ -1,11 +1,14 @@
 """A hand as ink: the outline, overlaps and markings of the hand model, fitted to a key frame."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 import shapely
-from scipy.ndimage import binary_erosion, binary_opening
+from scipy.ndimage import binary_dilation, binary_opening
+from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
 
 from ...signing.hand.fit import fit_hand
 from ...signing.keyframe import CANVAS, KeyFrame
@@ -14,17 +17,22 @@ from ...signing.signer import body_size
 from ..curves import length, resample
 from ..figure import Line, Part, Region
 from ..pen import area, kept, rim, rounded, within
-from .liberties import fanned, ringed, snug
+from ..scraps import merged
+from .lengthened import lengthened
+from .liberties import fanned, forked, ringed, snug
 from .markings import clefts, markings
 from .overlaps import overlaps
 from .pieces import PALM, Pieces
-from .strokes import RESOLUTION, calmed
+from .staggered import staggered
+from .strokes import RESOLUTION, calmed, smooth
 
 # Distances on the hand, in palm lengths.
 _SHORTEST = 0.1
 _CROWDED = 0.05  # lines closer than this run together in print
-_SLIT, _LONG_SLIT = 0.055, 0.35
-_OUTLINE, _INNER = 0.85, 0.58  # weights
+_SLIT, _LONG_SLIT = 0.05, 0.33
+_NARROW = 0.13
+_PEN = 2.4  # its width, in points of a stroke
+_OUTLINE, _INNER = 0.8, 0.58  # weights
 
 
 def draw_hand(key: KeyFrame, side: int) -> Part | None:
@@ -32,11 +40,14 @@ def draw_hand(key: KeyFrame, side: int) -> Part | None:
     if not np.isfinite(key.hands[side]).all():
         return None
     fit = fit_hand(key.drawn_hand(side), side, float(body_size(key.pose)), side in key.restored)
-    for liberty in (fanned, snug, ringed):
+    if side in key.restored:  # others have no true depth, or are where the user put them
+        fit = replace(fit, joints=lengthened(fit, key, side))
+    for liberty in (fanned, forked, snug, ringed):
         fit = replace(fit, joints=liberty(fit))
-    pieces = Pieces(fit, fit.skin(key.pose[ELBOW[side], :2]))
+    pieces = Pieces(replace(fit, joints=staggered(fit)), fit.skin(key.pose[ELBOW[side], :2]))
     shape = _silhouette(pieces)
     inner = tuple(_inner(pieces, shape))
+    shape = _calm(shape, inner, fit.unit)
     lines = (*_outline(pieces, shape), *inner)
     beside = shapely.multilinestrings([shapely.LineString(line.points) for line in lines])
     beside = beside.simplify(0.5).buffer(0.6 * _CROWDED * fit.unit, quad_segs=2)
@@ -71,36 +82,42 @@ def unknown_hand(key: KeyFrame, side: int, forearm: Part, waist: float) -> Part 
 
 
 def _outline(pieces: Pieces, shape: shapely.Geometry) -> Iterator[Line]:
-    wrist = pieces.wrist.buffer(0.02 * pieces.fit.unit)
+    """It is finer in the narrow gaps between fingers, which it would fill."""
+    unit = pieces.fit.unit
+    wrist = pieces.wrist.buffer(0.02 * unit)
+    gaps = shape.simplify(0.2).buffer(_NARROW * unit / 2, 3).buffer(-(_NARROW / 2 + 0.02) * unit, 3)
     for ring in shapely.get_parts(shape.boundary):
-        points = shapely.get_coordinates(ring.segmentize(pieces.fit.unit / RESOLUTION))
+        points = shapely.get_coordinates(ring.segmentize(unit / RESOLUTION))
         left_open = within(wrist, points) & ~pieces.inside(points, 0.03)[:, 1:PALM].any(axis=1)
-        yield from kept(
-            points, ~binary_opening(left_open, np.ones(12)), 0.12 * pieces.fit.unit, _OUTLINE
-        )
+        shown = ~binary_opening(left_open, np.ones(12))
+        for line in kept(points, shown, 0.12 * unit):
+            fine = binary_opening(within(gaps, line.points), np.ones(14))
+            yield from kept(line.points, binary_dilation(~fine), 0, _OUTLINE)
+            yield from kept(line.points, fine, 0, _INNER)
 
 
 def _inner(pieces: Pieces, shape: shapely.Geometry) -> Iterator[Line]:
-    """Fingers seen edge-on lie in slivers behind one another; a line that would only thicken one
-    already drawn is left out."""
+    """A line that would only thicken one already drawn runs into that, or is left out."""
     unit = pieces.fit.unit
-    gap = _CROWDED * unit
-    inside, taken = shape.buffer(-0.012 * unit, quad_segs=2), shape.boundary.buffer(gap, 2)
+    step, gap = unit / RESOLUTION, _CROWDED * unit
+    inside = shape.buffer(-0.012 * unit, quad_segs=2)
+    drawn = shapely.get_coordinates(shape.boundary.segmentize(2 * step)) / step
     for line in (run for s in overlaps(pieces) for run in kept(s, within(inside, s), 0.03 * unit)):
-        crowded = within(taken, line.points)
-        shortest = (0.7 if crowded.any() else 2.4) * _SHORTEST * unit  # more if it joins nothing
+        points, tree = line.points / step, KDTree(drawn)
+        clear = tree.query(points)[0] > gap / step
         if _closes_a_ring(line, shape, gap):
-            runs = [replace(line, weight=_INNER)]
-        elif (~crowded).sum() < 0.25 * _SHORTEST * RESOLUTION or length(line.points) < shortest:
+            runs = [points]
+        elif (
+            clear.sum() < 3
+            or length(line.points) < (2.4 if clear.all() else 0.7) * _SHORTEST * unit
+        ):
             continue
         else:
-            crowded = binary_opening(crowded, np.ones(int(5.5 * _CROWDED * RESOLUTION)))
-            reach = np.ones(int(2 * _CROWDED * RESOLUTION))
-            crowded = binary_erosion(crowded, reach, border_value=1)
-            runs = kept(line.points, ~crowded, 0.12 * unit, _INNER)
+            runs = merged(points, tree, _PEN, 0.3)
         for run in runs:
-            taken = taken.union(shapely.LineString(run.points).simplify(0.3).buffer(gap, 2))
-            yield run
+            if len(runs) == 1 or (tree.query(run)[0] > gap / step).sum() > 5:
+                drawn = np.r_[drawn, run]
+                yield Line(run * step, _INNER)
 
 
 def _closes_a_ring(line: Line, shape: shapely.Geometry, gap: float) -> bool:
@@ -121,14 +138,31 @@ def _silhouette(pieces: Pieces) -> shapely.Geometry:
     step, whole = unit / RESOLUTION, shapely.union_all(pieces.shapes)
     slits = shapely.get_parts(rounded(whole, _SLIT * unit / 2).difference(whole.buffer(step / 4)))
     long = slits[2 * shapely.minimum_bounding_radius(slits) > _LONG_SLIT * unit]
-    whole = rounded(shapely.union_all([whole, *shapely.buffer(long, step / 2)]), 1.5 * step)
-    shape = shapely.Polygon()
-    for ring in shapely.get_rings(shapely.get_parts(whole)):
-        # A narrower loop would print as a blot.
-        if shapely.Polygon(ring).area > max(0.025 * unit * ring.length, 0.013 * unit**2):
-            points = resample(shapely.get_coordinates(ring), step)[:-1] / step
-            shape = shape.symmetric_difference(area(step * calmed(points, closed=True)))
-    return shape.simplify(0.05)
+    whole = rounded(shapely.union_all([whole, *shapely.buffer(long, step / 2)]), 0.8 * step)
+    # A narrower loop would print as a blot.
+    return _enclosed(
+        shapely.get_coordinates(ring)
+        for ring in shapely.get_rings(shapely.get_parts(whole))
+        if shapely.Polygon(ring).area > max(0.025 * unit * ring.length, 0.013 * unit**2)
+    )
+
+
+def _calm(shape: shapely.Geometry, inner: Sequence[Line], unit: float) -> shapely.Geometry:
+    """Smoothed, except for the notch where a line parts two fingers."""
+    step, rings = unit / RESOLUTION, []
+    ends = np.reshape([line.points[[0, -1]] for line in inner], (-1, 2)) / step
+    for ring in shapely.get_rings(shapely.get_parts(shape)):
+        points = resample(shapely.get_coordinates(ring), step)[:-1] / step
+        away = cdist(points, ends).min(axis=1, initial=np.inf)[:, None]
+        notch = np.interp(away, (6, 20), (1, 0))
+        rings.append(
+            step * (notch * smooth(points, True, 0.8) + (1 - notch) * calmed(points, True))
+        )
+    return _enclosed(rings).simplify(0.05)
+
+
+def _enclosed(rings: Iterable[np.ndarray]) -> shapely.Geometry:
+    return reduce(shapely.symmetric_difference, map(area, rings), shapely.Polygon())
 
 
 def _colour(key: KeyFrame, pieces: Pieces) -> tuple[int, int, int]:

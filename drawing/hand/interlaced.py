@@ -12,7 +12,7 @@ from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import PALM
 from ..curves import unit
 from ..figure import Part
-from ..pen import without
+from ..pen import rounded, without
 from ..poses import has_hand, palm_size
 
 # In palm lengths.
@@ -20,17 +20,27 @@ _SPREAD = 0.26  # between neighbouring fingertips that leave room for a finger
 _MEET = 0.17  # between two fingers that overlap in the picture
 _LEVEL = 0.06  # the depth by which a finger of the far hand must be the nearer
 _EDGE_ON = 0.6  # the share of a palm's breadth that lies in depth
+_NARROW = 0.15
 _STEPS = np.linspace(0, 3, 13)
 
 
 def interlaced(key: KeyFrame, side: int, near: Part, far: Part) -> Part:
-    """The `near` hand, of this `side`, less where a finger of the `far` one comes through it.
+    """The `near` hand, of this `side`, as it lies on the `far` one. That does not show in the
+    narrow gaps between its fingers, where it would be scraps."""
+    if not (has_hand(key, 0) and has_hand(key, 1) and near.silhouette.intersects(far.silhouette)):
+        return near
+    if (woven := _woven(key, side, near, far)) is not near:
+        return woven
+    webs = rounded(near.silhouette, _NARROW / 2 * palm_size(key.drawn_hand(side)))
+    return replace(near, silhouette=near.silhouette | (webs & far.silhouette.buffer(2)))
+
+
+def _woven(key: KeyFrame, side: int, near: Part, far: Part) -> Part:
+    """The `near` hand, less where a finger of the `far` one comes through it.
 
     Spread fingers that cross are taken to meet at one depth, and each hand's own pose then says
     which lie in front. That needs hands seen from their edge; others may lie flat on one another.
     """
-    if not (has_hand(key, 0) and has_hand(key, 1)):
-        return near
     hands = np.array([key.drawn_hand(side), key.drawn_hand(1 - side)])
     palm = float(np.mean([palm_size(hand) for hand in hands]))
     spread = np.median(np.linalg.norm(np.diff(hands[:, 8::4], axis=1), axis=-1), axis=1)

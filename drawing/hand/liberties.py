@@ -7,14 +7,16 @@ import numpy as np
 from ...signing.hand.fit import HandFit
 from ...signing.hand.flesh import RADII
 from ...signing.hand.model import CHAINS, FLEX
-from ...signing.hand.sight import thumb_gaps
+from ...signing.hand.sight import straightness, thumb_gaps
 from ..curves import perpendicular, unit
+from .pieces import PINCH
 
 _STRAIGHT, _CURLED = 0.6, 1.35  # radians at a finger's middle joint
 _SPREAD, _APART = 0.45, 0.18  # palm lengths between the outer fingertips, and between neighbours
-_TOUCH, _HOLE = 0.36, 0.23  # from a thumb's tip to a finger's; from the ring's middle to its bones
+_HOLE, _CLEAR = 0.23, 0.06  # from a ring's middle to its own bones, and to those of other fingers
 _SHUT, _TOGETHER = 0.6, 0.235  # from a shut finger's knuckle to its tip; between two fingers
 _ABREAST = 0.11  # between neighbours that are seen at a slant
+_FORK = 0.4, 0.25  # between the tips of a V: the least that it has, and the least to show
 _RAMP = np.array([0.15, 0.6, 0.85, 1])[:, None]
 
 
@@ -37,7 +39,7 @@ def snug(fit: HandFit) -> np.ndarray:
 
 
 def ringed(fit: HandFit) -> np.ndarray:
-    """The joints of an open hand, with the thumb and the one finger that it meets bowed until
+    """The joints, with the thumb and the one finger that it meets bowed until
     their hole shows."""
     joints = fit.joints.copy()
     gaps = thumb_gaps(joints) / fit.unit
@@ -47,7 +49,9 @@ def ringed(fit: HandFit) -> np.ndarray:
     facing = abs(unit(np.cross(tips - roots, across))[2])
     lengths = np.linalg.norm(joints[8::4] - joints[5::4], axis=1) / fit.unit
     alone = np.sort(gaps)[1] > gaps.min() + 0.25 and np.median(lengths) > _SHUT
-    if gaps.min() > _TOUCH or not alone or facing < 0.4:
+    lone_index = gaps.argmin() == 0 and lengths[1:].max() < min(_SHUT, lengths[0] - 0.08)
+    alone |= lone_index and facing > 0.6 and straightness(joints)[0] < 0.93
+    if gaps.min() > PINCH or not alone or facing < 0.4:
         return joints
     middle, way = (0.55 * tips + 0.45 * roots)[:2], perpendicular(unit((tips - roots)[:2]))
     way *= np.sign(across[:2] @ way)
@@ -55,6 +59,26 @@ def ringed(fit: HandFit) -> np.ndarray:
         out = np.sign(share) * way
         short = abs(share) * _HOLE * fit.unit - (joints[joint, :2] - middle) @ out
         joints[joint, :2] += out * np.clip(short, 0, 0.15 * fit.unit)
+    # Shut fingers before the hole draw back from it.
+    before = CHAINS[1:][(lengths < _SHUT) & (joints[6::4, 2] < joints[finger[1], 2])]
+    if lone_index and len(before):
+        away = unit(roots[:2] - tips[:2])
+        short = _CLEAR * fit.unit - ((joints[before[:, 1:], :2] - middle) @ away).min()
+        joints[before, :2] += _RAMP * away * np.clip(short, 0, 0.17 * fit.unit)
+    return joints
+
+
+def forked(fit: HandFit) -> np.ndarray:
+    """The joints of a V, which keeps its gap when it is seen from the side."""
+    joints = fit.joints.copy()
+    out = np.linalg.norm(joints[8::4] - joints[5::4], axis=1) > _SHUT * fit.unit
+    apart = abs((joints[12] - joints[8]) @ fit.rotation[:, 0]) > _FORK[0] * fit.unit
+    if apart and out.tolist() == [True, True, False, False]:
+        across = perpendicular(unit((joints[[8, 12]] - joints[[5, 9]]).sum(axis=0)[:2]))
+        gap = (joints[12] - joints[8])[:2] @ across
+        push = across * np.copysign(max(_FORK[1] * fit.unit - abs(gap), 0), gap) / 2
+        joints[CHAINS[1], :2] -= np.outer((0, 0.55, 0.85, 1), push)
+        joints[CHAINS[2], :2] += np.outer((0, 0.55, 0.85, 1), push)
     return joints
 
 

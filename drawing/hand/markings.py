@@ -6,18 +6,18 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from shapely.geometry.base import BaseGeometry
 
-from ...signing.hand.flesh import RADII
 from ...signing.hand.model import FLEX, hand_model
-from ..curves import length, unit
+from ..curves import length, perpendicular, unit
 from ..figure import Line
 from ..hidden import visible_runs
 from ..pen import within
-from .pieces import PALM, Pieces
+from .pieces import GIRTHS, PALM, Pieces
 from .strokes import smooth
 
 _SWEEP = np.linspace(-1, 1, 16)[:, None]
 _TURN = np.linspace(0, 2 * np.pi, 28, endpoint=False)[:, None]
 _NAIL = [np.sign(wave) * np.abs(wave) ** 0.75 for wave in (np.cos(_TURN), np.sin(_TURN))]
+_NAIL_ROOM = 0.58  # the share of a fingertip's radius that its nail may reach
 _FOLDED = 1.0  # radians at a joint whose crease is lost in the fold
 
 
@@ -26,15 +26,24 @@ def markings(pieces: Pieces) -> Iterator[Line]:
     ways = unit(pieces.bones)
     backs = hand_model().backs(fit.parameters).reshape(15, 3) @ fit.rotation.T
     backs = unit(backs - (backs * ways).sum(axis=1, keepdims=True) * ways)
+    yield from _knuckles(pieces, backs)
+    yield from _nails(pieces, ways[2::3], backs[2::3])
     for digit in range(5):
-        yield from _nail(pieces, 3 * digit + 2, ways, backs)
         for piece in range(3 * digit + (1 if digit else 2), 3 * digit + 3):
             yield from _crease(pieces, piece, ways, backs)
     if fit.rotation[2, 2] < -0.28:
-        for points in hand_model().palm_creases(pieces.skin)[..., :2]:
-            clear = ~(pieces.inside(points, 0.02) & (pieces.lead[:, PALM] > 0.03))[:, 1:].any(1)
-            for run in visible_runs(smooth(points, False, 1), clear, 0.4 * length(points)):
-                yield Line(run, 0.42, detail=1)
+        yield from _palm_creases(pieces)
+
+
+def _palm_creases(pieces: Pieces) -> Iterator[Line]:
+    """Not those that are mostly hidden or foreshortened, which would pass for stray lines."""
+    for crease in hand_model().palm_creases(pieces.skin):
+        points = smooth(crease[:, :2], False, 2)
+        clear = ~(pieces.inside(points, 0.04) & (pieces.lead[:, PALM] > 0.03))[:, 1:].any(1)
+        whole = np.linalg.norm(crease[-1] - crease[0])
+        for run in visible_runs(points, clear, 0):
+            if length(run) > 0.62 * whole:
+                yield Line(run, 0.4, detail=1)
 
 
 def clefts(pieces: Pieces, shape: BaseGeometry, drawn: Sequence[Line]) -> Iterator[Line]:
@@ -56,25 +65,55 @@ def clefts(pieces: Pieces, shape: BaseGeometry, drawn: Sequence[Line]) -> Iterat
             yield Line(points, 0.5)
 
 
-def _nail(pieces: Pieces, piece: int, ways: np.ndarray, backs: np.ndarray) -> Iterator[Line]:
-    """Whole or not at all. It is turned a little to the viewer, since a sliver would print as a
-    blot, and left out at a finger's end-on tip, where it would float."""
-    way, back = ways[piece], backs[piece]
-    radius = RADII[piece // 3, 3] * pieces.fit.unit
-    if back[2] > -0.3 or (way[2] > 0 and back[2] > -0.55):
-        return
-    back = unit(back - (0, 0, 0.5))
-    along = unit(way - (way @ back) * back)
-    centre = pieces.heads[piece] + pieces.bones[piece] + radius * (0.5 * back - 0.15 * way)
-    points = centre + radius * (0.8 * _NAIL[0] * along + 0.56 * _NAIL[1] * np.cross(along, back))
-    if not pieces.covered(points[:, :2], piece, -0.025).any():
-        yield Line(points[:, :2], 0.42, closed=True)
+def _knuckles(pieces: Pieces, backs: np.ndarray) -> list[Line]:
+    """A row of arcs where the fingers begin, without which they would be toes."""
+    fit, arcs = pieces.fit, []
+    seen = np.linalg.norm(pieces.bones[3::3, :2], axis=1) / fit.unit
+    away = unit(pieces.bones[3::3])[:, 2] > 0.6  # then `clefts` mark them
+    if np.hypot(*fit.rotation[:2, 0]) < 0.65 or (away & (seen < 0.3)).sum() > 1:
+        return []
+    for piece in range(3, PALM, 3):
+        back = unit(backs[piece] - fit.rotation[:, 2])
+        way = unit(np.cross(back, fit.rotation[:, 0]))
+        way *= np.sign(way @ (fit.rotation[:, 1] + unit(pieces.bones[piece])))
+        radius = GIRTHS[piece // 3, 0] * fit.unit
+        ahead = unit(way[:2])
+        points = (pieces.heads[piece] + 0.7 * radius * back)[:2] + radius * (
+            0.56 * _SWEEP * perpendicular(ahead) + 0.3 * (_SWEEP**2 - 1) * ahead
+        )
+        over = pieces.inside(points, 0.02) & (pieces.lead[:, piece] > 0.06)
+        over[:, [0, 3, 6, 9, 12, PALM]] = False
+        if back[2] < -0.3 and not over.any():
+            arcs.append(Line(points, 0.38, detail=1))
+    return arcs if len(arcs) > 2 else []
+
+
+def _nails(pieces: Pieces, ways: np.ndarray, backs: np.ndarray) -> Iterator[Line]:
+    """Each is whole and clear of the outline, on which it would print as a blot. Fingers that
+    point the same way all have one, or none has."""
+    facing = -backs[:, 2] - np.interp(ways[:, 2], (-0.1, 0.1), (0.3, 0.55))
+    alike = ways @ ways.T > 0.5
+    alike[0, 1:] = alike[1:, 0] = False
+    for digit in np.flatnonzero((alike @ facing > 0) & (facing > -0.45)).tolist():
+        piece, radius = 3 * digit + 2, GIRTHS[digit, 3] * pieces.fit.unit
+        back = unit(backs[digit] - (0, 0, 0.7))
+        along = unit(ways[digit] - (ways[digit] @ back) * back)
+        nail = (0.74 * _NAIL[0] * along + 0.5 * _NAIL[1] * np.cross(along, back))[:, :2]
+        nail += (0.4 * back - 0.15 * ways[digit])[:2]
+        stem = -pieces.bones[piece, :2] / radius
+        for _ in range(3):
+            off = nail - np.clip(nail @ stem / (stem @ stem + 1e-9), 0, 1)[:, None] * stem
+            out = off[np.linalg.norm(off, axis=1).argmax()]
+            nail -= unit(out) * max(np.linalg.norm(out) - _NAIL_ROOM, 0) * 0.8
+        points = (pieces.heads[piece] + pieces.bones[piece])[:2] + radius * nail
+        if not pieces.covered(points, piece, -0.015).any():
+            yield Line(points, 0.35, closed=True)
 
 
 def _crease(pieces: Pieces, piece: int, ways: np.ndarray, backs: np.ndarray) -> Iterator[Line]:
     """At the joint that this phalanx turns on: a crease on the palm's side, or a knuckle."""
     way, back = (unit(one[piece] + one[piece - 1]) for one in (ways, backs))
-    radius = RADII[piece // 3, piece % 3] * pieces.fit.unit
+    radius = GIRTHS[piece // 3, piece % 3] * pieces.fit.unit
     seen = np.linalg.norm(pieces.bones[piece - 1 : piece + 1, :2], axis=1).min()
     if seen < 1.3 * radius:
         return

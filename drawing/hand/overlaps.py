@@ -6,14 +6,15 @@ import numpy as np
 import shapely
 from scipy.ndimage import binary_closing
 
-from ...signing.hand.flesh import RADII
+from ..curves import unit
 from ..hidden import visible_runs
-from ..pen import rim
-from .pieces import PALM, Pieces
+from ..pen import rim, within
+from .pieces import GIRTHS, PALM, Pieces
 from .strokes import RESOLUTION, smooth
 
 # Shares of a digit's first bone that lie in the hand.
 _ROOT_BACK, _ROOT_PALM, _ROOT_THUMB = 0.25, 0.55, 0.4
+_UNFOLDED = 0.8  # the share of each bone that runs along a digit with no fold
 _EDGE = 0.006  # palms within which a point lies on a piece's edge
 
 
@@ -45,6 +46,9 @@ def _digit(pieces: Pieces, digit: int) -> Iterator[np.ndarray]:
 def _folds(pieces: Pieces, digit: int) -> Iterator[np.ndarray]:
     """Where a curled digit lies over itself."""
     own, size = range(3 * digit, 3 * digit + 3), pieces.fit.unit
+    bones = pieces.bones[own]
+    if (unit(bones)[:, :2] @ unit(bones.sum(axis=0)[:2])).min() > _UNFOLDED:
+        return
     for piece in own:
         points = rim(pieces.shapes[piece], size / RESOLUTION)
         inside, along = pieces.inside(points, -_EDGE), pieces.along(points)[:, piece]
@@ -54,17 +58,21 @@ def _folds(pieces: Pieces, digit: int) -> Iterator[np.ndarray]:
             if abs(other - piece) == 1:
                 joint = max(piece, other)
                 away = np.linalg.norm(points - pieces.heads[joint, :2], axis=1) / size
-                at_joint = away < 1.25 * RADII[digit, joint % 3]
+                at_joint = away < 1.25 * GIRTHS[digit, joint % 3]
                 at_joint &= (along < 0.8) | (piece != joint)
                 under |= inside[:, other] & at_joint
             if other != piece:
                 over |= inside[:, other] & ahead
                 under |= inside[:, other] & ~ahead
-        yield from visible_runs(points, over & ~under & _shows(pieces, points, piece), 0.1 * size)
+        if (shown := over & ~under).sum() > 0.1 * RESOLUTION:
+            yield from visible_runs(points, shown & _shows(pieces, points, piece), 0.1 * size)
 
 
 def _shows(pieces: Pieces, points: np.ndarray, piece: int) -> np.ndarray:
     shown = ~pieces.covered(points, piece)
+    crook = pieces.crooks.get(piece // 3 * 3)
+    if crook and piece % 3 < 2 and pieces.lead[2, piece] < 0:
+        shown &= ~within(crook, points)  # the fingertip's line is enough, unless the thumb hides it
     if piece % 3 and piece != 1:
         return shown
     inside, along = pieces.inside(points), pieces.along(points)[:, piece]
@@ -77,7 +85,10 @@ def _shows(pieces: Pieces, points: np.ndarray, piece: int) -> np.ndarray:
         other for other in (3, 6, 9, 12) if other != piece and pieces.lead[piece, other] < 0.15
     ]
     in_hand = inside[:, [*beside, PALM]].any(axis=1) | (along < 0.1)
-    return shown & ~(in_hand & (along < root))
+    # Over a shut finger, a straight one is outlined from its knuckle, or the two would be one.
+    behind = [first for first in pieces.crooks if pieces.lead[piece, first] > 0.15]
+    over = inside[:, behind].any(axis=1) & (along > -0.1) & (piece not in pieces.crooks)
+    return shown & (over | ~(in_hand & (along < root)))
 
 
 def _palm(pieces: Pieces) -> Iterator[np.ndarray]:

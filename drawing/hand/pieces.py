@@ -17,12 +17,15 @@ from ...signing.hand.fit import HandFit
 from ...signing.hand.flesh import RADII
 from ...signing.hand.model import CHAINS, WRIST_END, hand_model
 from ..curves import circle, unit
-from ..pen import area, rounded, wrapped
+from ..pen import area, rounded, within, wrapped
 from .strokes import RESOLUTION, smooth
 
+# The pen takes up part of a fingertip, and would leave it pointed and too narrow for its nail.
+GIRTHS = RADII * np.array([(1, 0.92, 1.02, 1.1), *4 * [(0.98, 1.02, 1.07, 1.15)]])
 PALM = 15  # the pieces before it are the phalanges, three to a digit, thumb first
 # Lengths in palms.
-_KNUCKLE, _ARCH = 0.024, 0.008  # how far a bent joint juts out, and the bones beside it
+_KNUCKLE, _ARCH = 0.018, 0.013  # how far a bent joint juts out, and the bones beside it
+PINCH, SHUT = 0.36, 0.47  # from a fingertip to the thumb's, and to its own knuckle
 _WEB = 0.14  # the radius of the hollow between thumb and palm
 _ROUND = circle(np.zeros(2), 1, 32)
 
@@ -45,12 +48,12 @@ class Pieces:
         size, shapes = self.fit.unit, []
         for joints, radii, ways in zip(
             self.fit.joints[CHAINS],
-            RADII * size,
+            GIRTHS * size,
             unit(self.bones).reshape(5, 3, 3),
             strict=True,
         ):
             juts = np.r_[[0 * ways[0]], -_KNUCKLE * size * np.diff(ways, axis=0), [0 * ways[0]]]
-            juts[3] = 0.4 * radii[3] * ways[2]  # a fingertip is a little pointed
+            juts[3] = 0.36 * radii[3] * ways[2]  # a fingertip is a little pointed
             balls = [
                 np.r_[joint + radius * _ROUND, joint + jut + 0.68 * radius * _ROUND]
                 for joint, radius, jut in zip(joints[:, :2], radii, juts[:, :2], strict=True)
@@ -61,7 +64,8 @@ class Pieces:
             middles = ((joints[:3] + joints[1:]) / 2 + _ARCH * size * bends)[:, None, :2]
             arches = middles + (radii[:3] + radii[1:])[:, None, None] / 2 * _ROUND
             shapes += [wrapped(*balls[first : first + 2], arches[first]) for first in range(3)]
-        palm = self._palm()
+        knuckles = self.heads[3::3, None, :2] + 0.8 * size * GIRTHS[1:, :1, None] * _ROUND
+        palm = self._palm().union(wrapped(*knuckles, self.fit.joints[:2, :2]))
         return [*shapes, rounded(palm.union(shapes[0]), _WEB * size)]
 
     @cached_property
@@ -106,7 +110,18 @@ class Pieces:
         if piece != PALM:
             nearer[max(piece - 1, piece // 3 * 3) : min(piece + 2, piece // 3 * 3 + 3)] = False
             nearer[PALM] &= piece % 3 > 0 or self.lead[PALM, piece] > 0.08
-        return (self.inside(points, margin) & nearer).any(axis=1)
+        hidden = (self.inside(points, margin) & nearer).any(axis=1)
+        for first, crook in self.crooks.items():
+            if 3 <= piece < PALM and piece // 3 != first // 3 and self.lead[first + 1, piece] > 0.1:
+                hidden |= within(crook, points)
+        return hidden
+
+    @cached_property
+    def crooks(self) -> dict[int, BaseGeometry]:
+        """What each shut finger encloses, by its first piece. Others would show there as scraps."""
+        fingers = self.fit.joints[CHAINS[1:]]
+        shut = np.linalg.norm(fingers[:, 3] - fingers[:, 0], axis=1) < SHUT * self.fit.unit
+        return {3 + 3 * at: wrapped(fingers[at, :, :2]) for at in np.flatnonzero(shut).tolist()}
 
     @cached_property
     def _grown(self) -> dict[float, np.ndarray]:

@@ -91,7 +91,7 @@ def test_spread_fingers_that_cross_edge_on_pass_between_one_another():
 @pytest.mark.parametrize(("name", "turn"), [("5", 180), ("flat", 112), ("1", 112)])
 def test_other_hands_that_cross_lie_whole_on_one_another(name, turn):
     near, _, cut = crossed(name, turn)
-    assert cut is near
+    assert cut.lines == near.lines and cut.silhouette.buffer(1e-6).contains(near.silhouette)
 
 
 @pytest.mark.parametrize("side", SIDES)

@@ -8,7 +8,11 @@ import shapely
 from plain_hands import NUMBERS, PALM, key_frame, posed
 from signsketch.drawing.curves import length
 from signsketch.drawing.hand.contours import draw_hand
-from signsketch.signing.landmarks import ELBOW, RIGHT
+from signsketch.drawing.hand.interlaced import interlaced
+from signsketch.drawing.hand.lengthened import lengthened
+from signsketch.drawing.hand.staggered import staggered
+from signsketch.signing.hand.fit import fit_hand
+from signsketch.signing.landmarks import ELBOW, LEFT, RIGHT
 
 
 def drawn(hand):
@@ -72,3 +76,104 @@ def test_a_fist_has_no_gap_between_its_fingers():
     hand[6:9, 0] += 0.09 * PALM * np.sign(hand[5, 0] - hand[9, 0])
     between = hand[[6, 10], :2].mean(axis=0) - (0, 0.05 * PALM)
     assert shapely.contains_xy(drawn(hand).silhouette, *between)
+
+
+def fitted(hand):
+    return fit_hand(hand, RIGHT, 400, true_depth=True)
+
+
+def seen_lengths(joints):
+    return np.linalg.norm((joints[8::4] - joints[5::4])[:, :2], axis=1) / PALM
+
+
+@pytest.mark.parametrize(("turn", "arcs"), [(180, 4), (150, 4), (0, 0), (90, 0)])
+def test_knuckles_are_marked_on_the_back_of_a_hand_only(turn, arcs):
+    hand = posed("5", y=turn)
+    knuckles = shapely.multipoints(hand[5::4, :2]).buffer(0.16 * PALM)
+    fine = [line for line in drawn(hand).lines if line.weight < 0.5]
+    assert sum(knuckles.contains(shapely.LineString(line.points)) for line in fine) == arcs
+
+
+@pytest.mark.parametrize("turn", [180, 140, -135, -120])
+def test_like_fingers_all_have_nails_which_keep_clear_of_the_outline(turn):
+    hand = posed("5", y=turn)
+    part = drawn(hand)
+    nails = shapely.MultiLineString([line.points for line in part.lines if line.closed])
+    assert (nails.distance(shapely.points(hand[8::4, :2])) < 0.08 * PALM).all()
+    assert nails.distance(part.silhouette.boundary) > 0.02 * PALM
+
+
+def test_fingers_that_point_at_the_viewer_are_lengthened_and_others_are_not():
+    for tip, least, most in ((80, 0.1, 0.25), (0, 0, 0), (35, 0, 0)):
+        hand = posed("flat", x=tip)
+        fit = fitted(hand)
+        gain = seen_lengths(lengthened(fit, key_frame(right=hand), RIGHT)) - seen_lengths(
+            fit.joints
+        )
+        assert least <= gain.min() and gain.max() <= most
+
+
+def test_a_finger_is_not_lengthened_off_its_place_on_the_face():
+    hand = posed("1", x=-70)
+    fit, key = fitted(hand), key_frame(right=hand)
+    assert np.abs(lengthened(fit, key, RIGHT) - fit.joints)[8].max() > 0.1 * PALM
+    key.face[:] = hand[8] + np.random.default_rng(0).uniform(-80, 80, (468, 3))
+    assert np.array_equal(lengthened(fit, key, RIGHT)[8], fit.joints[8])
+
+
+def test_fingers_are_not_lengthened_into_the_other_hand():
+    hand = posed("1", x=90, y=-20)
+    fit = fitted(hand)
+    way = np.sign(hand[8, 0] - hand[5, 0])
+    other = (hand - hand[8]) * (-1, 1, 1) + hand[8] + (0.15 * way * PALM, 0, 0)
+    alone, beside = (
+        way * (lengthened(fit, key_frame(left, hand), RIGHT) - fit.joints)[8, 0] / PALM
+        for left in (None, other)
+    )
+    assert beside < 0.03 < 0.1 < alone
+
+
+@pytest.mark.parametrize(("name", "turn"), [("bent", 90), ("bent", -90), ("flat-O", 95), ("1", 90)])
+def test_in_profile_a_second_like_finger_shows_plainly_behind_the_first(name, turn):
+    fit = fitted(posed(name, y=turn))
+    fingers = staggered(fit)[5:].reshape(4, 4, 3)[int(name == "1") :]
+    first, second = fingers[fingers[:, 0, 2].argsort()[:2], :, :2]
+    assert shapely.LineString(first).distance(shapely.points(second[1:])).max() > 0.1 * PALM
+
+
+@pytest.mark.parametrize("name", NUMBERS)
+def test_fingers_that_lie_side_by_side_are_not_staggered(name):
+    fit = fitted(posed(name, y=180))
+    assert np.abs(staggered(fit) - fit.joints).max() < 0.02 * PALM
+
+
+@pytest.mark.parametrize("turn", [90, -80])
+def test_a_v_seen_from_the_side_keeps_its_gap(turn):
+    hand = posed("V", y=turn)
+    across = shapely.LineString([(0, hand[8, 1]), (900, hand[8, 1])])
+    assert shapely.get_num_geometries(drawn(hand).silhouette.intersection(across)) == 2
+
+
+def test_a_closed_hand_in_profile_keeps_its_pinch_and_a_clear_hole():
+    hand = posed("flat-O", y=100)
+    fit = fitted(hand)
+    assert staggered(fit)[8] == pytest.approx(fit.joints[8])
+    (hole,) = map(shapely.Polygon, drawn(hand).silhouette.interiors)
+    assert hole.area > 0.9 * hole.convex_hull.area
+
+
+def test_the_outline_is_finer_between_close_fingers_and_has_no_break():
+    hand = posed("5", y=180)
+    part = drawn(hand)
+    edge = shapely.points(shapely.get_coordinates(part.silhouette.exterior.segmentize(2)))
+    fingers = edge[shapely.get_y(edge) < hand[2, 1]]
+    assert ink(part).distance(fingers).max() < 1 < ink(part, 0.8).distance(fingers).max()
+
+
+def test_a_far_hand_does_not_show_in_narrow_gaps_but_does_in_wide_ones():
+    near, far = posed("5", y=180), posed("flat", LEFT, z=90) - (150, 150, 0)
+    key = replace(key_frame(far, near), restored={LEFT: far, RIGHT: near})
+    parts = draw_hand(key, RIGHT), draw_hand(key, LEFT)
+    veil = interlaced(key, RIGHT, *parts).silhouette.difference(parts[0].silhouette)
+    assert veil.area > 0.01 * PALM**2 and veil.buffer(-0.08 * PALM).is_empty
+    assert parts[1].silhouette.buffer(3).contains(veil)

@@ -8,9 +8,10 @@ import pytest
 import shapely
 from plain_hands import NUMBERS, PALM, key_frame, posed
 from scipy.spatial.distance import pdist
-from signsketch.drawing.hand.contours import draw_hand
+from signsketch.drawing.hand.pieces import Pieces
 from signsketch.signing.hand.choice import Account, Model, chosen, known_shape
 from signsketch.signing.hand.evidence import gather
+from signsketch.signing.hand.fit import fit_hand
 from signsketch.signing.hand.form import Formed
 from signsketch.signing.hand.measure import Measured
 from signsketch.signing.hand.network import neat_shapes
@@ -23,10 +24,11 @@ LIGHT, DARK, WALL = (225, 170, 140), (85, 55, 40), (120, 140, 170)
 
 def filmed(hand, rough, skin=LIGHT):
     """The surroundings of a hand painted on a wall, as found from `rough` landmarks."""
-    key = replace(key_frame(right=hand), restored={RIGHT: hand})
+    key, fit = key_frame(right=hand), fit_hand(hand, RIGHT, 400, true_depth=True)
+    flesh = shapely.union_all(Pieces(fit, fit.skin(key.pose[ELBOW[RIGHT], :2])).shapes)
     image = np.full_like(key.image, WALL)
     arm = shapely.LineString([hand[0, :2], key.pose[ELBOW[RIGHT], :2]]).buffer(0.22 * PALM)
-    for area in (draw_hand(key, RIGHT).silhouette, arm):
+    for area in (flesh, arm):
         rings = [np.int32(ring.coords) for ring in shapely.get_rings(shapely.get_parts(area))]
         cv2.fillPoly(image, rings, skin)
     image, hands = cv2.GaussianBlur(image, (0, 0), 1.5), key_frame(right=rough).hands
