@@ -16,6 +16,7 @@ from ...signing.landmarks import ELBOW, INDEX, PINKY, SIDE_NAMES, WRIST
 from ...signing.signer import body_size
 from ..curves import length, resample
 from ..figure import Line, Part, Region
+from ..joints import bent
 from ..pen import area, kept, rim, rounded, within
 from ..scraps import merged
 from .lengthened import lengthened
@@ -48,6 +49,7 @@ def draw_hand(key: KeyFrame, side: int) -> Part | None:
     shape = _silhouette(pieces)
     inner = tuple(_inner(pieces, shape))
     shape = _calm(shape, inner, fit.unit)
+    inner = tuple(_attached(line, shape, fit.unit) for line in inner)
     lines = (*_outline(pieces, shape), *inner)
     beside = shapely.multilinestrings([shapely.LineString(line.points) for line in lines])
     beside = beside.simplify(0.5).buffer(0.6 * _CROWDED * fit.unit, quad_segs=2)
@@ -118,6 +120,17 @@ def _inner(pieces: Pieces, shape: shapely.Geometry) -> Iterator[Line]:
             if len(runs) == 1 or (tree.query(run)[0] > gap / step).sum() > 5:
                 drawn = np.r_[drawn, run]
                 yield Line(run * step, _INNER)
+
+
+def _attached(line: Line, shape: shapely.Geometry, unit: float) -> Line:
+    """An end just short of the outline is led to it, or the line would float below a web."""
+    points = line.points
+    for _ in range(2):
+        link = shapely.shortest_line(shape.boundary, shapely.Point(points[-1]))
+        if link.length < _CROWDED * unit:
+            points = bent(points, np.array(link.coords[0]), 0.7)
+        points = points[::-1]
+    return replace(line, points=points)
 
 
 def _closes_a_ring(line: Line, shape: shapely.Geometry, gap: float) -> bool:

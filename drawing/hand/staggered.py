@@ -13,7 +13,7 @@ from .pieces import PINCH, SHUT
 # Lengths are in palms, and points in the picture are complex numbers.
 _BAND = 0.118, 0.085  # of a finger that shows behind its neighbour: in any hand, and a flat one
 _CLEAR = 0.24  # from a finger's bones to what it must not hide
-_HIDING = 0.1  # the cost of leaving out a third or fourth finger
+_HIDING = 0.22, 0.1  # the cost of leaving out a third finger, and a fourth
 _STEPS = np.linspace(0, 0.16, 7)
 _WAYS = np.exp(2j * np.pi * np.arange(12) / 12)
 _RAMP = np.array([0.45, 1, 1, 1])
@@ -83,7 +83,7 @@ class _Stack:
                 self._shown(far, tried[:, :1], placed).mean(axis=-1) - 0.04, 0
             )
             copying = 0.03 + _STEPS + 3 * _STEPS**2 + self._faults(far, copies, placed)
-            copying[:, 0] = _HIDING if self.alike[far - 1] else np.inf
+            copying[:, 0] = _HIDING[far - 2] if self.alike[far - 1] else np.inf
             tried, costs = np.hstack([tried, copies]), np.hstack([costs, copying + reshaping])
         across = (self.fingers[far] - self.fingers[far - 1])[:2].mean()
         costs += (

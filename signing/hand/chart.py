@@ -20,7 +20,7 @@ def charted(shape: np.ndarray, side: int) -> np.ndarray:
     forward = (shape[FINGERTIPS, 2] - (0.25, 0, 0, 0, 0)) * telling
     turn = _THREE_QUARTER * np.interp(forward.max(), (0.15, 0.5), (0, 1))
     if telling[1:].min() > 0.5 and straightness(shape).max() < _HOOKED:
-        turn /= 2  # or each hook would hide the next
+        turn /= 7  # or each hook would hide the next
     closed = thumb_gaps(shape)[1] < 0.3 and thumb_gaps(shape)[2] < 0.5
     if shape[16, 2] > 0.45 and (closed or straightness(shape).min() > 0.97):
         turn = _PROFILE  # a wall of fingers would hide the thumb, or the hole that they make

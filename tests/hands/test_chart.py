@@ -14,6 +14,7 @@ from signsketch.drawing.poses import palm_size
 from signsketch.drawing.scene import points_on
 from signsketch.signing.hand.chart import charted, obscure
 from signsketch.signing.hand.network import neat_shapes
+from signsketch.signing.hand.sight import straightness
 from signsketch.signing.landmarks import LEFT, RIGHT, SIDES
 
 
@@ -34,6 +35,14 @@ def test_a_flat_hand_is_charted_from_its_palm_with_its_thumb_on_its_own_side():
     left, right = (charted(shape("flat"), side) for side in (LEFT, RIGHT))
     assert left[4, 0] < 0 < right[4, 0]
     assert np.ptp(right[8::4, 0]) > 0.45
+
+
+def test_a_claw_is_charted_with_each_hook_clear_of_the_next():
+    claw = max(
+        neat_shapes(), key=lambda one: np.ptp(one[8::4, 0]) * (straightness(one).max() < 0.7)
+    )
+    hooks = shapely.linestrings(charted(claw, RIGHT)[5:, :2].reshape(4, 4, 2)[:, 1:])
+    assert shapely.distance(hooks[1:], hooks[:-1]).min() > 0.18
 
 
 @pytest.mark.parametrize("side", SIDES)

@@ -170,6 +170,14 @@ def test_the_outline_is_finer_between_close_fingers_and_has_no_break():
     assert ink(part).distance(fingers).max() < 1 < ink(part, 0.8).distance(fingers).max()
 
 
+@pytest.mark.parametrize(("name", "turn"), [("5", -30), ("F", -44), ("flat-O", 100)])
+def test_a_line_that_ends_by_the_outline_meets_it(name, turn):
+    part = drawn(posed(name, y=turn))
+    ends = [line.points[[0, -1]] for line in part.lines if 0.55 < line.weight < 0.8]
+    gaps = part.silhouette.boundary.distance(shapely.points(ends)) / PALM
+    assert not ((gaps > 0.005) & (gaps < 0.04)).any()
+
+
 def test_a_far_hand_does_not_show_in_narrow_gaps_but_does_in_wide_ones():
     near, far = posed("5", y=180), posed("flat", LEFT, z=90) - (150, 150, 0)
     key = replace(key_frame(far, near), restored={LEFT: far, RIGHT: near})
