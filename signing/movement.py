@@ -6,14 +6,21 @@ from itertools import compress
 import numpy as np
 
 from .errors import SignSketchError
-from .landmarks import SIDE_NAMES, SIDES
+from .landmarks import PALM, SIDE_NAMES, SIDES
 from .movement_contact import contact_samples, stay_joined
-from .movement_depth import Depth, repeat_depth, roundness_in_depth, stroke_depth, winds_forward
+from .movement_depth import (
+    Depth,
+    repeat_depth,
+    roundness_in_depth,
+    stirs,
+    stroke_depth,
+    winds_forward,
+)
 from .movement_hand import NEW_HANDSHAPE, PULSE, RHYTHMIC, HandCourse, handshape_difference
 from .movement_parts import compound_parts, forced_parts, traces_a_shape, without_transition
-from .movement_path import bulge, extent, laps, likeness, principal, swings, winding
+from .movement_path import bulge, extent, laps, likeness, principal, swings, turning, winding
 from .stroke import MOVEMENT_KINDS, LocalKind, Movement, MovementKind, Stroke
-from .stroke_motion import Span, length, motion_of, within
+from .stroke_motion import Span, length, motion_of, samples, within
 from .track import Track
 
 # Shoulder widths.
@@ -52,8 +59,9 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
         return Movement(kind, ())
 
     cyclic = kind in ("repeat", "circle")
-    # Fingers that flick open touch nothing by it.
-    stops = kind != "circle" and not (rocks or lead.pulses)
+    alternating = cyclic and len(moving) == 2 and _alternate(*moving)
+    # Fingers that flick open touch nothing by it, and hands that alternate only pass each other.
+    stops = kind != "circle" and not (rocks or lead.pulses or alternating)
     touches = contact_samples(lead, len(hands) == 2, kind == "repeat") if stops else []
     doubts: tuple[str, ...] = ()
     if found == "hold" and kind != "local":
@@ -63,7 +71,7 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
         moving=tuple(hand.side for hand in moving),
         parts=_frames(parts or forced_parts(lead), frame) if kind == "compound" else (),
         local=_in_place(lead) if kind == "local" else _on_the_way(lead, moving, kind),
-        alternating=cyclic and len(moving) == 2 and _alternate(*moving),
+        alternating=alternating,
         depth="toward" if winds and kind == "line" else _depth(lead, kind),
         handshape_changes=tuple(hand.side for hand in hands if _changes_shape(hand)),
         contacts=tuple(dict.fromkeys((lead.side, frame(at)) for at in touches)),
@@ -85,7 +93,12 @@ def _changes_shape(hand: HandCourse) -> bool:
     if hand.slips:
         return False
     pulsed = bool(hand.pulses) and abs(hand.opening[-1] - hand.opening[0]) > PULSE
-    return pulsed or hand.reshaping > _RESHAPED
+    return pulsed or hand.reshaping > _RESHAPED or _fingers_alone(hand)
+
+
+def _fingers_alone(hand: HandCourse) -> bool:
+    """Whether fingers go somewhere else while the palm keeps still, and so is read well."""
+    return hand.travel < 0.5 * _IN_PLACE and hand.fingering > 0.7 * _FLOURISH
 
 
 def _effort(hand: HandCourse) -> float:
@@ -123,10 +136,14 @@ def _guessed(hand: HandCourse, lead: HandCourse) -> bool:
 
 
 def _classify(hand: HandCourse) -> MovementKind:
+    if _whirls(hand):
+        return "circle"
     fingers = hand.flourish > _FLOURISH and (hand.reshaping > NEW_HANDSHAPE or hand.flexes >= 2)
+    fingers = fingers or hand.flutters or _fingers_alone(hand)
     twists = hand.flourish > _FLOURISH / 3 and _twists(hand)
     # Fingers seen end-on seem to flex and turn, so a hand that nods at the viewer is told first.
-    if hand.nod > 0.25 and hand.full_swings >= 3 and not _circles(hand):
+    nods = hand.nod > np.clip(0.4 * hand.flourish, 0.15, 0.25)
+    if nods and hand.full_swings >= 3 and not _circles(hand):
         return "repeat"
     if (fingers or twists) and hand.travel < np.clip(0.4 * hand.flourish, _IN_PLACE, 0.22):
         return "local"
@@ -137,6 +154,16 @@ def _classify(hand: HandCourse) -> MovementKind:
     if _settles(hand):
         return "hold"
     return "arc" if bulge(hand.path) > 0.2 else "line"
+
+
+def _whirls(hand: HandCourse) -> bool:
+    """Whether it goes round and round too steadily for jitter, however small its laps, and
+    whether from the arm or from the wrist."""
+    knuckles = hand.points[:, PALM[1:]].mean(axis=1)  # moving fingers bend the whole hand's path
+    if len(hand.turns) < 3 or extent(knuckles) < 0.04:
+        return False
+    steady = min(hand.roundness, turning(knuckles)) > 0.75 and laps(hand.path) > 1.2
+    return steady or (stirs(hand) and hand.twist < _TWIST)
 
 
 def _twists(hand: HandCourse) -> bool:
@@ -173,7 +200,7 @@ def _classify_small(hand: HandCourse) -> MovementKind:
     if count >= (3 if taps else 4) and _circles(hand):
         return "circle"
     if taps and (count < 5 or hand.rhythm > 0.5 * RHYTHMIC):  # many swings out of time are jitter
-        flaps = hand.flexes >= 2 and hand.flourish > max(0.7 * _FLOURISH, 2.5 * hand.travel)
+        flaps = hand.flexes >= 2 and hand.flourish > max(0.7 * _FLOURISH, 2 * hand.travel)
         return "local" if flaps else "repeat"
     if repeat_depth(hand) or hand.faint_beats:
         return "repeat"
@@ -188,7 +215,10 @@ def _classify_small(hand: HandCourse) -> MovementKind:
 
 def _settles(hand: HandCourse) -> bool:
     """Whether all that is left is the tail of the preparation, dying away into a hold."""
-    return hand.travel < 0.25 and hand.speed[0] >= 0.9 * hand.speed.max()
+    first = hand.span[0]
+    before = hand.motion.speed[max(0, first - samples(0.2)) : first + 1, hand.side]
+    paused = before.min() < 0.5 * hand.speed[0]  # so the start frame is only a little late
+    return hand.travel < 0.25 and hand.speed[0] >= 0.9 * hand.speed.max() and not paused
 
 
 def _circles(hand: HandCourse) -> bool:
@@ -196,14 +226,18 @@ def _circles(hand: HandCourse) -> bool:
         return False
     if hand.pulses and hand.arm_roundness < 0.6:  # fingers that open and close bend the path too
         return False
-    if hand.travel < _IN_PLACE:
-        return hand.roundness > 0.6  # jitter turns this way and that
-    # Depth is faint, so it counts only where it shows in several large swings.
+    # Depth is faint, so it counts only in large swings, or in several that the arm clearly makes.
     large = hand.travel > 2 * _IN_PLACE and hand.arm_travel > 1.5 * _IN_PLACE
+    carried = hand.stiff or hand.flourish < hand.arm_travel
+    even = carried and hand.full_swings >= 3 and hand.rhythm > RHYTHMIC
     if large and _one_lap(hand):
         return hand.roundness + roundness_in_depth(hand) > 0.2
-    if large and (hand.swing_sizes > 0.4).sum() >= 3:
+    if (large or even) and (hand.swing_sizes > 0.4).sum() >= 3:
         return hand.roundness + 1.3 * roundness_in_depth(hand) > 0.52
+    if hand.travel < _IN_PLACE:
+        return hand.roundness > 0.6  # jitter turns this way and that
+    if large and carried and _closed(hand) and roundness_in_depth(hand) > 0.4:
+        return True
     return hand.roundness + 0.1 * roundness_in_depth(hand) > 0.52 and laps(hand.path) > 0.7
 
 
@@ -211,8 +245,12 @@ def _one_lap(hand: HandCourse) -> bool:
     """Whether it goes out to one side, over to the other and back to the middle, where it began.
     A hand that only swings starts and stops at a side."""
     sizes = hand.swing_sizes
-    closed = length(hand.path[-1] - hand.path[0]) < 0.25 * extent(hand.path)
-    return bool(closed and len(sizes) == 3 and 0.25 < sizes[::2].min() <= sizes[::2].max() < 0.75)
+    halves = len(sizes) == 3 and 0.25 < sizes[::2].min() <= sizes[::2].max() < 0.75
+    return bool(halves and _closed(hand))
+
+
+def _closed(hand: HandCourse) -> bool:
+    return bool(length(hand.path[-1] - hand.path[0]) < 0.25 * extent(hand.path))
 
 
 def _rock(left: HandCourse, right: HandCourse) -> bool:
@@ -225,8 +263,12 @@ def _in_place(hand: HandCourse) -> LocalKind:
     bends = hand.nod > 0.4 * hand.flourish and hand.twist < _TWIST
     flaps = len(hand.turns) >= 4 and hand.twist < _TWIST and not bends
     closes_once = hand.reshaping > NEW_HANDSHAPE and hand.full_swings < 2
-    if flaps or (hand.flexes >= 3 and hand.twist < 2 * _TWIST and not closes_once):
+    # Fingers seem to flex as the hand turns, so a turn made as often outweighs them.
+    flexes = hand.flexes >= 3 and hand.twist < 2 * _TWIST and not closes_once
+    if (flaps or flexes or hand.flutters) and not (hand.twist > _TWIST and hand.twistings >= 3):
         return "wiggle"
+    if _fingers_alone(hand) and not _twists(hand):
+        return "change"
     if hand.reshaping > NEW_HANDSHAPE * max(1, hand.twist / 90):
         return "change"
     if _twists(hand) or hand.flourish < _FLOURISH / 2:
@@ -239,10 +281,23 @@ def _on_the_way(hand: HandCourse, moving: list[HandCourse], kind: MovementKind) 
     claws = sum(one.clawings for one in moving if one.twist < _TWIST and one.clawings >= 2) >= 4
     swung = hand.ripples >= 5 or (hand.flexes >= 6 and hand.twist < 2 * _TWIST)
     on_course = kind in ("line", "arc") and len(hand.turns) <= 2
-    if not (on_course and (claws or (swung and hand.rhythm > RHYTHMIC))) or hand.flickers:
+    if not on_course or hand.flickers:
+        return None
+    if hand.flutters:
+        return "wiggle"
+    if _turns_over(hand) and min(one.turned for one in moving) > 2 * _TWIST:
+        return "twist"
+    if not (claws or (swung and hand.rhythm > RHYTHMIC)):
         return None
     stiff = max(hand.flexes, hand.clawings) < 2
     return "bend" if stiff and hand.nod > _FLOURISH else "wiggle"
+
+
+def _turns_over(hand: HandCourse) -> bool:
+    """Whether it shows its other side at the end, by one turn about its own length. A hand that
+    swings round with its arm turns too, but its arrow says so."""
+    once = hand.turned > max(3 * _TWIST, hand.twist - 30)
+    return once and hand.nod < 0.15 and hand.seen == 1
 
 
 def _depth(hand: HandCourse, kind: MovementKind) -> Depth | None:
@@ -258,7 +313,7 @@ def _alternate(left: HandCourse, right: HandCourse) -> bool:
     across, down = (left.path - right.path).T
     if np.median(np.abs(across)) < np.median(np.abs(down)) and abs(down.mean()) > down.std():
         return False  # one stays above the other, so they open and shut like jaws
-    upright = all(np.ptp(hand.path, axis=0).argmax() == 1 for hand in (left, right))
+    upright = all(np.ptp(hand.path, axis=0) @ (-0.6, 1) > 0 for hand in (left, right))
     if upright and likeness(left.path[:, 1], right.path[:, 1]) < -0.5:
         return True  # plain in the picture, whatever the noise in their sizes
     one, other = (

@@ -11,6 +11,7 @@ _TOUCH = 0.09  # between the joints of two hands: about a finger's thickness, an
 _CLEAR = 0.03  # how much farther the hand must be at another moment, or it merely stays there
 _IN_FRONT = 0.12  # the log of the growth of a hand that ends before the face, not on it
 _HEAD = np.array([0.3, 0.42])  # half its width and height, about the nose
+_UNSEEN = 0.13  # smaller taps run mostly in depth, so their way in the picture says nothing
 _STOPPED = 0.6  # shoulder widths a second
 _BESIDE = 1.4  # in those radii, as far as a fingertip on the ear or the hair
 
@@ -41,12 +42,21 @@ def contact_samples(lead: HandCourse, two_hands: bool, repeated: bool) -> list[i
     touching = from_head < 1
     if repeated:
         touching &= (from_head <= np.median(from_head)) & (lead.travel < 0.35)
+        touching &= not _swings_by(tips.mean(axis=1), from_head)
     else:
         nearer = np.where(np.array(stops) == last, lead.approach, -lead.approach)
         touching &= (lead.speed[stops] < _STOPPED) & (nearer < _IN_FRONT)
         if stops[-1] == last and from_head[0] > _BESIDE:
             touching[-1] &= _finger_leads(lead)
     return [stop for stop, touch in zip(stops, touching, strict=True) if touch]
+
+
+def _swings_by(stops: np.ndarray, from_head: np.ndarray) -> bool:
+    """Whether clear swings between (N, 2) stops run along the head or across it, so that the hand
+    is about as near at one end as at the other."""
+    swings = np.diff(stops, axis=0)
+    clear = len(swings) > 0 and np.median(length(swings)) > _UNSEEN
+    return bool(clear and np.abs(np.diff(from_head)).sum() < 0.4 * length(swings / _HEAD).sum())
 
 
 def leaves_head(hand: HandCourse) -> bool:

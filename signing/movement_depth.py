@@ -11,26 +11,29 @@ from typing import Literal
 import numpy as np
 from scipy.signal import detrend
 
-from .movement_hand import NEW_HANDSHAPE, HandCourse
-from .movement_path import principal, quadrature, turning_points
-from .stroke_motion import length, samples, within
+from .landmarks import HAND_WRIST, PALM
+from .movement_hand import NEW_HANDSHAPE, RHYTHMIC, HandCourse, change
+from .movement_path import likeness, principal, quadrature, rhythm, turning_points
+from .stroke_motion import length, smooth, within
 
 Depth = Literal["toward", "away"]
 _BY_SIZE, _BY_ARM = 2.0, 0.8  # the weights of the log of the hand's size, and of the arm's reach
 _NEARER = 0.28  # any less is within the error of both
 _TIPPED = 0.22  # a palm that points nearly at the viewer
 _TWISTING = 67  # degrees
+_MISREAD = 0.002  # the log of how much a palm may seem to grow for each degree that it turns
 
 
 def stroke_depth(hand: HandCourse) -> Depth | None:
     """Which way one stroke runs, if it runs in depth."""
-    by_arm = _by_arm(hand)
-    ends = max(1, min(samples(0.1), len(by_arm) // 3))
-    nearer = reached = float(np.median(by_arm[-ends:]) - np.median(by_arm[:ends]))
+    nearer = reached = float(change(_by_arm(hand), 0.1))
     # A movement across the picture disturbs both cues, the more the longer it is.
     share = 1.15
     if _size_tells(hand):
-        nearer, share = nearer + _BY_SIZE * hand.approach, 0.55
+        doubt = _MISREAD * max(0, hand.twist - 20)
+        grown = hand.approach - np.clip(hand.approach, -doubt, doubt)
+        nearer += _BY_SIZE * grown
+        share = 0.55 if grown * np.sign(nearer) > 0.02 else share
     if abs(nearer) < max(_NEARER, share * hand.travel) or hand.seen < 0.5:
         return None
     if reached * np.sign(nearer) < -0.35 * _NEARER:
@@ -40,6 +43,8 @@ def stroke_depth(hand: HandCourse) -> Depth | None:
 
 def repeat_depth(hand: HandCourse) -> Depth | None:
     """Which way the last of several swings runs, if they are longer in depth than they look."""
+    if way_of_pumping := _pumps(hand):
+        return way_of_pumping
     if len(hand.turns) < 3:
         return None
     along = principal(hand.path)
@@ -55,6 +60,18 @@ def repeat_depth(hand: HandCourse) -> Depth | None:
         return None
     *_, before, last = turning_points(along, 0.2 * np.ptp(along))
     return "toward" if (along[last] - along[before]) * way > 0 else "away"
+
+
+def _pumps(hand: HandCourse) -> Depth | None:
+    """The last way of a stiff hand that grows and shrinks in time, more than its path explains."""
+    if not hand.stiff or len(hand.path) < 3:
+        return None
+    size, spread = (detrend(smooth(cue, 0.03)) for cue in (hand.size, hand.spread))
+    swell = (size + spread) / 2
+    turns = turning_points(swell, max(0.018, 0.4 * np.ptp(swell), 0.25 * hand.travel))
+    if len(turns) < 4 or likeness(size, spread) < 0.6 or rhythm(swell) < 0.5 * RHYTHMIC:
+        return None
+    return "toward" if swell[turns[-1]] > swell[turns[-2]] else "away"
 
 
 def swings_across(hand: HandCourse) -> bool:
@@ -86,19 +103,38 @@ def roundness_in_depth(hand: HandCourse) -> float:
     comes back nearer than it went: it looks larger, and the elbow and forearm lie otherwise.
     """
     along, (elbow, forearm) = principal(hand.path), _arm(hand)
-    arm = sum(np.prod(quadrature(along, cue)) for cue in (*elbow.T, forearm))
-    # The tracker's idea of the hand's size also changes as it twists, and less as it flexes.
+    # The pose lags behind the hand, which is out of step too; it does not lag behind itself.
+    arm = min(
+        sum(np.prod(quadrature(progress, cue)) for cue in (*elbow.T, forearm))
+        for progress in (along, principal(hand.arm_path))
+    )
+    if hand.stiff:
+        # A hand that tilts as it swings changes its spread alone, and a misread palm its size.
+        steadiness, share = quadrature(along, (hand.size + hand.spread) / 2)
+        share = min(share, *(2 * quadrature(along, cue)[1] for cue in (hand.size, hand.spread)))
+        return float(3.5 * arm + steadiness * np.interp(share, (0.03, 0.07), (0, 0.8)))
+    # The tracker's idea of the hand's size also changes as it twists or swings from the wrist.
     steadiness, share = quadrature(along, hand.size)
-    rigid = hand.twist < 20 and hand.flourish < 0.3 * hand.travel
-    trust = 2.5 if rigid else hand.twist < 35
-    return float(3.5 * arm + trust * steadiness * min(0.3, 2 * share))
+    trusted = hand.twist < 35 and hand.flourish < hand.travel
+    return float(3.5 * arm + trusted * steadiness * min(0.3, 2 * share))
+
+
+def stirs(hand: HandCourse) -> bool:
+    """Whether it circles from the wrist, seen edge-on: it leans out one way and back the other."""
+    if len(hand.turns) < 4 or hand.nod < 0.1:
+        return False
+    steadiness, share = quadrature(principal(hand.path), _lean(hand))
+    return steadiness > 0.55 and share > 0.1
 
 
 def near_heading(hand: HandCourse) -> np.ndarray | None:
-    """Which way in the picture a circling hand goes while it is nearest, if its size tells."""
-    if quadrature(principal(hand.path), hand.size)[0] < 0.35:
+    """Which way in the picture a circling hand goes while it is nearest, if anything tells."""
+    size = (hand.size + hand.spread) / 2 if hand.stiff else hand.size
+    # Where the picture shows which way a stirring hand turns, its ring keeps that way.
+    nearness = _lean(hand) if hand.roundness < 0.5 and stirs(hand) else size
+    if quadrature(principal(hand.path), nearness)[0] < 0.35:
         return None
-    heading = detrend(hand.size) @ np.gradient(hand.path, axis=0)
+    heading = detrend(nearness) @ np.gradient(hand.path, axis=0)
     return heading / max(1e-12, length(heading))
 
 
@@ -114,6 +150,12 @@ def _slope(cue: np.ndarray, swing: np.ndarray, least: float, in_step: float = 0.
 
 def _size_tells(hand: HandCourse) -> bool:
     return hand.twist <= _TWISTING and hand.reshaping <= NEW_HANDSHAPE
+
+
+def _lean(hand: HandCourse) -> np.ndarray:
+    """How far the fingers are before the wrist, by the tracker's own depth."""
+    depth = hand.motion.shape[within(hand.span), hand.side, :, 2]
+    return depth[:, HAND_WRIST] - depth[:, PALM[1] :].mean(axis=1)
 
 
 def _arm(hand: HandCourse) -> tuple[np.ndarray, np.ndarray]:

@@ -25,6 +25,12 @@ def handshape_difference(one: np.ndarray, other: np.ndarray) -> np.ndarray:
     return np.sort(np.abs(one - other), axis=-1)[..., -2:] @ (0.35, 0.65)
 
 
+def change(values: np.ndarray, seconds: float = 0.06) -> np.ndarray:
+    """From the first `seconds` of (N, ...) values to the last."""
+    ends = max(1, min(samples(seconds), len(values) // 3))
+    return np.median(values[-ends:], axis=0) - np.median(values[:ends], axis=0)
+
+
 @dataclass(frozen=True, eq=False)
 class HandCourse:
     """Lengths are in shoulder widths."""
@@ -92,6 +98,29 @@ class HandCourse:
         """How far the knuckles go about the wrist, as it bends."""
         shape = self._measured(self.motion.shape)[..., :2]
         return extent(shape[:, PALM[1:]].mean(axis=1) - shape[:, HAND_WRIST])
+
+    @cached_property
+    def _levers(self) -> tuple[np.ndarray, np.ndarray]:
+        """(N, 5, 2) each fingertip from its knuckle, and (N, 4, 2) each knuckle from the wrist.
+        A hand that turns as a whole moves the two about equally."""
+        shape = self._measured(self.motion.shape)[..., :2]
+        knuckles = shape[:, PALM[1:]]
+        roots = shape[:, (FINGERS["thumb"][1], *PALM[1:])]
+        return shape[:, FINGERTIPS] - roots, knuckles - shape[:, [HAND_WRIST]]
+
+    @cached_property
+    def fingering(self) -> float:
+        """How far a finger ends from where it began, beyond what a turn of the hand explains.
+        Unlike `reshaping`, it needs no depth, and sees a finger that bends only at its knuckle."""
+        fingers, palm = (length(change(levers)).max() for levers in self._levers)
+        return float(fingers - 1.5 * palm)
+
+    @cached_property
+    def flutters(self) -> bool:
+        """Whether its fingers swing in time by themselves, however slightly."""
+        fingers, palm = (levers - smooth(levers, 0.12) for levers in self._levers)
+        own, shared = (length(levers.std(axis=0)).max() for levers in (fingers, palm))
+        return bool(own > max(0.012, 2 * shared) and rhythm(fingers) > 1.5 * RHYTHMIC)
 
     @cached_property
     def turns(self) -> list[int]:
@@ -166,9 +195,7 @@ class HandCourse:
     @cached_property
     def reshaping(self) -> float:
         """How unlike its first handshape the last is."""
-        ends = max(1, min(samples(0.06), len(self.reach) // 3))
-        first, last = np.median(self.reach[:ends], axis=0), np.median(self.reach[-ends:], axis=0)
-        return float(handshape_difference(first, last))
+        return float(handshape_difference(change(self.reach), np.zeros(5)))
 
     @cached_property
     def flexes(self) -> int:
@@ -240,6 +267,17 @@ class HandCourse:
         return np.log(self._palm_axes[:, 0])
 
     @cached_property
+    def spread(self) -> np.ndarray:
+        """The log of how large the whole hand looks. From all its points, it jitters far less than
+        `size`, but it also changes as the hand tilts or its fingers bend."""
+        return np.log(np.maximum(length(self.points.std(axis=1)), 1e-3))
+
+    @cached_property
+    def stiff(self) -> bool:
+        """Whether the arm carries it as it is, so that even a slight change of size is depth."""
+        return self.seen == 1 and self.twist < 25 and self.flourish < 0.06 + 0.2 * self.travel
+
+    @cached_property
     def sure_size(self) -> np.ndarray:
         """The same without the shrinking of the tracker's palm whenever it is seen edge-on, or its
         collapse in a blurred frame: no arm is long enough to change a hand's size by half."""
@@ -266,5 +304,4 @@ class HandCourse:
     def approach(self) -> float:
         """How much larger it looks at the end than at the start, as a log."""
         size = self.sure_size[self._of(self.motion.known)]
-        ends = max(1, min(samples(0.1), len(size) // 3))
-        return float(np.median(size[-ends:]) - np.median(size[:ends])) if len(size) else 0.0
+        return float(change(size, 0.1)) if len(size) else 0.0

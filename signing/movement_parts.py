@@ -40,7 +40,7 @@ def compound_parts(lead: HandCourse, hands: list[HandCourse]) -> list[Span]:
     gain = join.gain if join else 0.0
     contrast = min(max(contrasts.values()), 1)
     # A fainter contrast needs a clearer gain, and cannot part the even swings of one repetition.
-    enough = contrast == 1 or (contrast > 0.65 and lead.full_swings < 3)
+    enough = contrast == 1 or (contrast > 0.5 and lead.full_swings < 3)
     if enough and gain * contrast > _SIMPLER:
         return forced_parts(lead)
     if join and gain > 2 * _SIMPLER and _cycle_and_more(lead, join):

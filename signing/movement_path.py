@@ -66,7 +66,7 @@ def quadrature(progress: np.ndarray, other: np.ndarray) -> tuple[float, float]:
     if len(progress) < 5:
         return 0.0, 0.0
     going, other = np.gradient(smooth(progress, 0.04)), detrend(smooth(other, 0.04))
-    going = going - going.mean()
+    going = detrend(going)  # as the drift is taken out of both, a single lap still matches itself
     shared = abs(going @ other) / max(1e-12, length(going))
     whole = length(progress - progress.mean())
     return float(shared / max(1e-12, length(other))) ** 2, float(shared / max(1e-12, whole))

@@ -36,7 +36,7 @@ class Movement:
     # For a compound sign, the first and last frame of each part in order; otherwise empty.
     # A shape traced with corners is a single part.
     parts: tuple[tuple[int, int], ...] = ()
-    # For a local movement, what happens in place; a line or an arc may wiggle or bend on its way.
+    # For a local movement, what happens in place; a line or an arc may wiggle, bend or twist too.
     local: LocalKind | None = None
     alternating: bool = False
     depth: Literal["toward", "away"] | None = None  # from the viewer; of a repeat, its last swing

@@ -9,7 +9,7 @@ from ..readability import crowded, keys_of, start_sides
 from .mark import Mark
 from .paths import hand_path
 from .room import Room
-from .touches import star, touch_point, touches_hand
+from .touches import marks_start, star, touch_point, touches_hand
 
 
 def touch_frames(sign: Sign, step: Step) -> list[int]:
@@ -29,13 +29,26 @@ def lands_on_hand(sign: Sign, step: Step, side: int) -> bool:
     return bool(unit(swing) @ unit(touch - palm[-1]) > 0.8)
 
 
+def two_touches(sign: Sign, step: Step, side: int) -> tuple[np.ndarray, np.ndarray] | None:
+    """Both places, if a hand that is drawn twice goes from one place on the head to another."""
+    start, end = keys_of(sign, step)
+    if sign.movement.kind not in ("line", "arc") or not touch_frames(sign, step):
+        return None
+    if touches_hand(start, side) or touches_hand(end, side) or side not in start_sides(sign, step):
+        return None
+    first, last = touch_point(start, side), touch_point(end, side)
+    if first is None or last is None:
+        return None
+    # Side by side, the arrow lies on the start's head; in an overlay, on the end's.
+    shift = body_shift(start, end, side)
+    return (first, last - shift) if crowded(sign, step) else (first + shift, last)
+
+
 def between_touches(sign: Sign, step: Step, side: int, path: np.ndarray) -> np.ndarray:
     """The path of a hand that goes from one place on the head to another joins those places."""
-    if sign.movement.kind not in ("line", "arc") or not touch_frames(sign, step):
+    if not (touches := two_touches(sign, step, side)):
         return path
-    first, last = _first_touch(sign, step, side), touch_point(sign.keys[step.end], side)
-    if first is None or last is None:
-        return path
+    first, last = touches
     gone = distances(path)[:, None] / length(path)
     return path + (1 - gone) * (first - path[0]) + gone * (last - path[-1])
 
@@ -45,9 +58,17 @@ def contact_marks(sign: Sign, step: Step, room: Room) -> list[Mark]:
     for side, frame in reversed(sign.movement.contacts):
         touch = touch_point(sign.keys[step.end], side)
         if touch is not None and abs(frame - step.last) <= 0.15 * sign.track.rate:
-            places = touch, _first_touch(sign, step, side)
-            return [mark for at in places if at is not None for mark in star(room, side, at)]
+            return star(room, side, touch) + _first_star(sign, step, room, side)
     return []
+
+
+def _first_star(sign: Sign, step: Step, room: Room, side: int) -> list[Mark]:
+    if not (touches := two_touches(sign, step, side)):
+        return []
+    if not crowded(sign, step):
+        return star(room, side, touches[0])
+    stars = star(room.at_start(), side, touches[0]) if room.apart else []
+    return [mark for mark in stars if marks_start(sign, step, mark)]
 
 
 def held_touch(sign: Sign, room: Room) -> list[Mark]:
@@ -55,12 +76,3 @@ def held_touch(sign: Sign, room: Room) -> list[Mark]:
     sides = (side for side in signing_sides(sign) if not touches_hand(room.end, side))
     touches = ((side, touch_point(room.end, side)) for side in sides)
     return [mark for side, at in touches if at is not None for mark in star(room, side, at)]
-
-
-def _first_touch(sign: Sign, step: Step, side: int) -> np.ndarray | None:
-    """Where a grey hand touches the head, unless the hands touch each other."""
-    start, end = keys_of(sign, step)
-    on_head = not (touches_hand(start, side) or touches_hand(end, side))
-    drawn = side in start_sides(sign, step) and not crowded(sign, step)
-    touch = touch_point(start, side) if on_head and drawn else None
-    return None if touch is None else touch + body_shift(start, end, side)

@@ -25,6 +25,7 @@ class Gesture:
     curve: np.ndarray  # its centre line on the hand's own path; a ring's last point is its first
     nodes: int  # how many control points it needs
     shared: bool = False  # by two hands that move as one
+    pinned: bool = False  # to two places on the head, which are its meaning
 
 
 def plain_spline(path: np.ndarray) -> Gesture | None:

@@ -101,11 +101,13 @@ def _fits(room: Room, gesture: Gesture, crossing: bool) -> list[_Fit]:
     if gesture.nodes == OUTLINE:  # every side of a traced shape counts
         return [_Fit(), _Fit(0.06)]
     fits = [_Fit(0.2)] if crossing else [_Fit(*trim) for trim in _TRIMS]
+    if gesture.kind == "both_ways":  # cut at one end, the swings of a see-saw lose their stagger
+        fits = [fit for fit in fits if np.isclose(fit.first + fit.last, 1)]
     if gesture.nodes > 2 and not crossing:
         fits += [_Fit(size=0.8), _Fit(size=0.65), _Fit(0.15, 1, 0.8)]
     if gesture.nodes == WAVE:  # it needs all its crests
         fits = [_Fit(size=0.8), _Fit(size=0.65)]
-    least = SHORTEST * (0.9 if gesture.kind == "arrow" else 1.3)
+    least = SHORTEST * (1.3 if gesture.kind != "arrow" else 0.6 if gesture.pinned else 0.9)
     return [_Fit(), *(f for f in fits if (f.last - f.first) * f.size * size > least)]
 
 
@@ -154,7 +156,7 @@ def _cost(
         cost += 0.7 * (tail - 0.1).clip(0) + 1.5 * (head - 0.1).clip(0)
     # On the face, places a finger's length apart make different signs.
     on_face = shapely.contains_xy(room.face, *curve.T).mean()
-    cost += 3 * (held - 0.12).clip(0)
+    cost += 3 * (held - 0.12).clip(0) + 16 * gesture.pinned * (away - 0.05).clip(0)
     return cost + (0.5 + 1.5 * on_face) * away + 0.8 * away**2 + 0.9 * np.abs(ahead) / room.span
 
 

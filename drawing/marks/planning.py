@@ -17,7 +17,14 @@ from ..readability import ELSEWHERE, keys_of, start_sides
 from ..style import require_choice
 from . import gestures
 from .arrows import second_head
-from .contacts import between_touches, contact_marks, held_touch, lands_on_hand, touch_frames
+from .contacts import (
+    between_touches,
+    contact_marks,
+    held_touch,
+    lands_on_hand,
+    touch_frames,
+    two_touches,
+)
 from .gestures import Gesture
 from .mark import TAPERED, Mark
 from .pairs import as_pair, cross, move_as_one
@@ -79,6 +86,8 @@ def _step_marks(sign: Sign, step: Step, landmark: str, room: Room) -> list[Mark]
     movement = sign.movement
     if movement.kind == "hold":
         return held_touch(sign, room) if len(sign.keys) > 2 else []
+    # A twist has one place, so an arrow must give way to it.
+    twists = _twist_marks(sign, step, room) if movement.local == "twist" else []
     marks = []
     if movement.kind != "local" or movement.local == "bend" or _dips(sign, step):
         if landmark == "auto":
@@ -90,8 +99,7 @@ def _step_marks(sign: Sign, step: Step, landmark: str, room: Room) -> list[Mark]
         marks += _path_marks(sign, step, paths, room)
     if movement.kind == "repeat":
         marks += [second_head(mark, room.scale) for mark in marks if mark.kind in TAPERED]
-    if movement.local == "twist":
-        marks += _twist_marks(sign, step, room)
+    marks += twists
     if movement.local == "wiggle":  # a wavy arrow shows it already
         plain = {m.side for m in marks if m.side is not None and len(m.points) < gestures.WAVE}
         # With the poses side by side, the arrows lie on the start and their zigzags on the end.
@@ -103,7 +111,8 @@ def _step_marks(sign: Sign, step: Step, landmark: str, room: Room) -> list[Mark]
             if has_hand(at.key, side):
                 marks += place(at, [(side, gesture(at.key.drawn_hand(side), at.span))])
     # A hand that scrubs or wiggles along its way comes to rest, but does not land.
-    lands = movement.local is None and all(len(mark.points) < gestures.WAVE for mark in marks)
+    lands = movement.kind != "local" and movement.local in (None, "twist")
+    lands = lands and all(len(mark.points) < gestures.WAVE for mark in marks)
     return marks + contact_marks(sign, step, room) if lands else marks
 
 
@@ -150,7 +159,8 @@ def _path_marks(sign: Sign, step: Step, paths: dict[int, np.ndarray], room: Room
         if tiny and touch is not None:
             marks.append(aim(room, side, _tap(sign, step, side, touch), touch))
         else:
-            marks += place(room, [(side, drawn[side])])
+            pinned = two_touches(sign, step, side) is not None
+            marks += place(room, [(side, replace(drawn[side], pinned=pinned))])
     return marks
 
 
@@ -236,7 +246,7 @@ def _twist_marks(sign: Sign, step: Step, room: Room) -> list[Mark]:
     frames = {side: hand_frames(sign, step, side) for side in sign.movement.moving}
     seen = {side: hands for side, hands in frames.items() if hands is not None}
     rolls = [(side, r) for side, hands in seen.items() if (r := gestures.roll(hands, room.span))]
-    if rolls and len(rolls) == len(frames):
+    if rolls and len(rolls) == len(frames) and sign.movement.kind == "local":
         return place(room, rolls)
     key = room.key
     wrists = [(key.hands[s, 0] if has_hand(key, s) else key.pose[WRIST[s]])[:2] for s in SIDES]

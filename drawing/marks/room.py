@@ -42,7 +42,7 @@ class Room:
     def __init__(self, sign: Sign, step: Step, part: int) -> None:
         start, end = keys_of(sign, step)
         self.part, self.span, self.scale = part, shoulder_width(sign), pen_scale(sign)
-        # With the poses side by side, the arrows lie on the start and a star on the end.
+        # With the poses side by side, the arrows lie on the start and most stars on the end.
         alone = crowded(sign, step)
         self.apart, self.end = alone and not follows_on(sign, part), end
         self.key, unseen = (start, end) if self.apart else (end, start)
@@ -90,6 +90,13 @@ class Room:
         """The same picture, for the marks of another stretch of the sign."""
         room = copy(self)
         room._follow(sign, step, _start_hands(*keys_of(sign, step)))
+        return room
+
+    def at_start(self) -> "Room":
+        """Of poses side by side, the same picture for a star on the start."""
+        room = copy(self)
+        room.apart, room.end = False, self.key
+        room.star_hands = [hand_area(self.key, side) for side in SIDES]
         return room
 
     def _follow(self, sign: Sign, step: Step, starts: Sequence[BaseGeometry]) -> None:

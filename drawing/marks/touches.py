@@ -6,9 +6,11 @@ from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
 
 from ...signing.keyframe import KeyFrame
-from ...signing.landmarks import EAR, FINGERTIPS
-from ..curves import circle
+from ...signing.landmarks import EAR, FINGERTIPS, PALM, RIGHT
+from ...signing.sign import Sign
+from ..curves import circle, unit
 from ..poses import (
+    Step,
     face_area,
     face_centre,
     features_area,
@@ -17,6 +19,7 @@ from ..poses import (
     hidden_share,
     palm_size,
 )
+from ..readability import keys_of
 from .arrows import SHAFT, STAR
 from .mark import Mark
 from .room import Room
@@ -49,13 +52,35 @@ def touch_point(key: KeyFrame, side: int) -> np.ndarray | None:
     stretched = np.linalg.norm(hand[FINGERTIPS, :] - hand[0], axis=1) > 1.2 * palm_size(hand)
     tucked = stretched[1] and np.linalg.norm(hand[4] - hand[5]) < 0.7 * palm_size(hand)
     stretched[0] = True  # a thumb is never that long
-    face, tips = face_area(key), hand[FINGERTIPS, :2][stretched | (stretched.sum() == 1)]
+    face, tips = face_area(key), hand[FINGERTIPS, :][stretched | (stretched.sum() == 1)]
     gaps = shapely.distance(head_area(key), shapely.points(tips))
     if tucked and gaps[1:].min() < _NEAR * key.shoulder_width:
         tips, gaps = tips[1:], gaps[1:]  # the thumb only follows where the fingers touch
     if gaps.min() > _NEAR * key.shoulder_width or hidden_share(face, own) > _IN_FRONT:
         return None
-    return tips[(3 * gaps + np.linalg.norm(tips - face_centre(key), axis=1)).argmin()]
+    tip = tips[(3 * gaps + np.linalg.norm(tips[:, :2] - face_centre(key), axis=1)).argmin()]
+    return None if _before_face(key, side, tip) else tip[:2]
+
+
+def _before_face(key: KeyFrame, side: int, tip: np.ndarray) -> bool:
+    """Whether a fingertip only overlaps the face: it is nearer the viewer than its palm, which
+    faces the viewer too. At the rim of the face it may still touch from the side."""
+    hand = key.drawn_hand(side)
+    faces_viewer = (
+        unit(np.cross(*(hand[[5, 17]] - hand[0])))[2] * (1 if side == RIGHT else -1) < -0.5
+    )
+    nearer = tip[2] < hand[PALM, 2].mean() - 0.2 * palm_size(hand)
+    within = face_area(key).buffer(-0.05 * key.shoulder_width, 2).contains(shapely.Point(tip[:2]))
+    return bool(faces_viewer and nearer and within)
+
+
+def marks_start(sign: Sign, step: Step, mark: Mark) -> bool:
+    """Whether a touch belongs to the start pose, whose hand lies much nearer to it."""
+    if mark.side is None:
+        return False
+    place = shapely.Point(mark.points[-1])
+    start, end = (hand_area(key, mark.side).distance(place) for key in keys_of(sign, step))
+    return bool(end - start > 2 * _NEAR * sign.end.shoulder_width)
 
 
 def star(room: Room, side: int, touch: np.ndarray) -> list[Mark]:

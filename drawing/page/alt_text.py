@@ -45,7 +45,7 @@ def _step_text(sign: Sign, step: Step, marks: Sequence[Mark], mirror: bool) -> s
 
 def _hand_text(sign: Sign, step: Step, side: int, marks: Sequence[Mark]) -> str:
     start, end = sign.keys[step.start], sign.keys[step.end]
-    twists = _TWISTS if sign.movement.local == "twist" else {}
+    twists = _TWISTS if (sign.movement.kind, sign.movement.local) == ("local", "twist") else {}
     actions = [twists.get(mark.kind) or _action(mark, end, side) for mark in marks]
     for push in ("moves forward", "moves back"):
         if actions.count(push) > 1:

@@ -8,6 +8,7 @@ from ...signing.errors import SignSketchError
 from ...signing.keyframe import CANVAS
 from ..drawing import Drawing
 from ..marks.mark import TAPERED, TOUCHES
+from ..marks.touches import marks_start
 from ..poses import Step, has_hand, palm_size, signing_sides, steps
 from ..readability import crowded, follows_on, looks_different, unreadable_sides
 from ..scene import Layer, Scene, extent, moved
@@ -125,13 +126,13 @@ def _panels(drawing: Drawing, arrangement: str) -> list[_Panel]:
 
 
 def _two_poses(drawing: Drawing, step: Step, part: int | None) -> list[_Panel]:
-    """Marks go with the start pose, except a touch, a wiggle on the way, and those of a
-    compound's later parts."""
+    """Marks go with the start pose, except a touch at the end, a wiggle on the way, and those
+    of a compound's later parts."""
     travels = {mark.part for mark in drawing.marks if mark.kind in ("arrow", *TAPERED)}
     later = [
         mark
         for mark in drawing.marks
-        if mark.kind in TOUCHES
+        if (mark.kind in TOUCHES and not marks_start(drawing.sign, step, mark))
         or (mark.kind == "wiggle" and mark.part in travels)
         or (part is None and mark.part > 0)
     ]

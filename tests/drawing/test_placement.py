@@ -120,3 +120,20 @@ def test_a_ring_and_its_halo_leave_the_wrist_whole(place):
     wrist = forearm_area(sign.end, RIGHT) & hand_area(sign.end, RIGHT).buffer(0.2 * SPAN)
     (ring,) = plan_marks(sign)
     assert mark_area(ring, SHAFT).distance(wrist) > 0.07 * SPAN
+
+
+@pytest.mark.parametrize(("forward", "touches"), [(0, True), (0.15, False)])
+def test_a_finger_that_points_at_the_viewer_only_overlaps_the_face(forward, touches):
+    key = acted_sign("hold", Script((0, -0.2)).wait(0.3)).end
+    key.hands[RIGHT, 8::4, 2] -= forward * SPAN
+    assert (touch_point(key, RIGHT) is not None) == touches
+
+
+def test_side_by_side_each_of_two_touches_has_its_star_and_the_arrow_stays_between_them():
+    script = Script((-0.33, -0.42)).move((-0.05, -0.12), twist=180)
+    sign = acted_sign("line", script, contacts=((RIGHT, 13),))
+    drawing = stick_drawing(sign)
+    between = shapely.LineString([touch_point(key, RIGHT) for key in sign.keys])
+    assert between.distance(shapely.LineString(drawing.marks[0].points)) < 0.15 * SPAN
+    layers = lay_out(drawing).scene.layers
+    assert [len(layer.items) for layer in layers if layer.name.endswith("Marks")] == [4, 2]

@@ -166,3 +166,11 @@ def test_a_change_of_handshape_with_one_dip_and_a_tremor_is_no_repeat():
         return Rotation.from_euler("x", np.interp(t, (0, 0.4, 0.7, 1), (0, 80, 55, 85)), True)
 
     assert kinds(turned(sign, dip)) == ["arrow"]
+
+
+def test_a_twist_on_the_way_has_an_arrow_and_an_arc_round_the_wrist():
+    sign = acted_sign("line", Script(CHEST).move(SIDE, twist=160), local="twist")
+    arrow, twist = marks = plan_marks(sign)
+    assert (arrow.kind, twist.kind) == ("arrow", "twist")
+    assert not mark_area(arrow, SHAFT).intersects(mark_area(twist, SHAFT))
+    assert "moves outward, twists at the wrist" in alt_text(sign, marks).replace(" and", ",")
