@@ -13,6 +13,7 @@ from .pieces import PINCH, SHUT
 # Lengths are in palms, and points in the picture are complex numbers.
 _BAND = 0.118, 0.085  # of a finger that shows behind its neighbour: in any hand, and a flat one
 _CLEAR = 0.24  # from a finger's bones to what it must not hide
+_CROOK = 0.17  # from the middle of a shut finger to its bones
 _HIDING = 0.22, 0.1  # the cost of leaving out a third finger, and a fourth
 _STEPS = np.linspace(0, 0.16, 7)
 _WAYS = np.exp(2j * np.pi * np.arange(12) / 12)
@@ -25,6 +26,9 @@ def staggered(fit: HandFit) -> np.ndarray:
     hand = _Stack(fit.joints / fit.unit)
     moves, costs = np.zeros((len(_WAYS), 4, 4), complex), np.zeros(len(_WAYS))
     behind = [far > 0 and hand.is_behind(far) for far in range(4)]
+    if hand.order[0, 0] == 5 and fit.rotation[2, 2] > 0.2:
+        # From behind, a shut finger slid past a raised index would make that the middle finger.
+        behind = [one and not shut for one, shut in zip(behind, hand.shut, strict=True)]
     for far in np.flatnonzero(behind).tolist():
         moves[:, far], cost = hand.slid(far, moves)
         costs += cost
@@ -38,7 +42,8 @@ def staggered(fit: HandFit) -> np.ndarray:
     # They keep off the hole of a pinch, or else off the thumb.
     spared = hand.flat[4] if hand.held is None else hand.ring.centroid.coords[0] @ np.array((1, 1j))
     before, after = (np.minimum(_away(spared, hand.fingers + move), _CLEAR) for move in (0, moves))
-    costs += 4 * np.maximum(before - after, 0).sum(axis=1)
+    in_front = hand.own[hand.order[:, 2], 2] < hand.own[4, 2]
+    costs += 4 * np.maximum(before - after, 0) @ (in_front | (hand.held is not None))
     best, joints = moves[costs.argmin()] * fit.unit, fit.joints.copy()
     joints[hand.order, :2] += np.stack([best.real, best.imag], axis=-1)
     return joints
@@ -72,24 +77,23 @@ class _Stack:
     def slid(self, far: int, moves: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each direction, the best move of a finger after the nearer ones', and its cost.
 
-        A ring or little finger may also take the shape of its longer neighbour, or hide behind it.
+        One behind a longer finger, or the last of a fist, may also copy its neighbour or hide.
         """
         placed, slides = self.fingers + moves, np.outer(_WAYS, _STEPS)[..., None] * _RAMP
         tried = self.fingers[far] + moves[:, far - 1, None, :1] / _RAMP[0] * _RAMP + slides
         costs = _STEPS + 3 * _STEPS**2 + self._faults(far, tried, placed)
-        if self.order[far, 0] > max(self.order[far - 1, 0], 9) and far != self.held:
+        shorter = self.order[far, 0] > max(self.order[far - 1, 0], 9)
+        if (shorter and far != self.held) or (far == 3 and self.shut.all()):
             copies = placed[:, far - 1, None] + slides
-            reshaping = 2.5 * np.maximum(
-                self._shown(far, tried[:, :1], placed).mean(axis=-1) - 0.04, 0
-            )
+            shown = self._shown(far, tried[:, :1], placed).mean(axis=-1)
+            reshaping = 2.5 * np.maximum(shown - 0.04, 0)
             copying = 0.03 + _STEPS + 3 * _STEPS**2 + self._faults(far, copies, placed)
             copying[:, 0] = _HIDING[far - 2] if self.alike[far - 1] else np.inf
             tried, costs = np.hstack([tried, copies]), np.hstack([costs, copying + reshaping])
         across = (self.fingers[far] - self.fingers[far - 1])[:2].mean()
-        costs += (
-            1.5 * np.maximum(-(_WAYS * across.conj()).real, 0)[:, None]
-        )  # they keep their order
-        if not self.shut[far]:  # and their length
+        # Fingers keep their order, and their length.
+        costs += 1.5 * np.maximum(-(_WAYS * across.conj()).real, 0)[:, None]
+        if not self.shut[far]:
             growth = np.abs(tried[..., 3] - self.flat[0]) - abs(self.fingers[far, 3] - self.flat[0])
             costs += 2.5 * np.maximum(growth - 0.03, 0) * (tried[..., 3] != placed[:, far - 1, 3:])
         return tried[range(len(_WAYS)), costs.argmin(axis=1)] - self.fingers[far], costs.min(axis=1)
@@ -104,11 +108,16 @@ class _Stack:
     def _shown(self, far: int, tried: np.ndarray, placed: np.ndarray) -> np.ndarray:
         """How far points along a finger stand out from nearer digits."""
         points, cover = tried @ _PROBES, np.insert(placed[:, :far], 0, self.flat[0], axis=2)
-        if self.shut[far - 1]:  # its crook is covered too
-            cover = cover[..., [0, 1, 2, 3, 4, 1, 3, 4, 2]]
         away = _away(points[..., None], cover[:, None, None]).min(axis=-1)
+        if self.shut[far - 1]:  # it shows neither in that one's crook, nor in the palm beyond
+            near = placed[:, far - 1, None, None]
+            inward = np.exp(-1j * np.angle(near[..., [0, 3]].mean(-1) - near[..., 1:3].mean(-1)))
+            depth = ((points - near.mean(axis=-1)) * inward).real
+            away[(np.abs(points - near.mean(axis=-1)) < _CROOK) | (depth > _CROOK)] = 0
         if self.own[3, 2] < self.own[self.order[far], 2].mean():
             away = np.minimum(away, _away(points, self.flat[1:5]))
+            if self.shut[far]:  # past its first bone, the thumb cuts it up
+                away = away[..., [0, 0, 0, 1, 1]]
         return away * ~self._clogs(far, points)[..., None]
 
     def _clogs(self, far: int, points: np.ndarray) -> np.ndarray:

@@ -154,6 +154,19 @@ def test_a_v_seen_from_the_side_keeps_its_gap(turn):
     assert shapely.get_num_geometries(drawn(hand).silhouette.intersection(across)) == 2
 
 
+@pytest.mark.parametrize("turn", [80, 95])
+def test_from_the_thumbs_side_a_second_shut_finger_shows_outside_the_first(turn):
+    fit = fitted(posed("1", y=turn))
+    joints = staggered(fit)
+    crook = shapely.multipoints(joints[9:13, :2]).convex_hull
+    assert crook.distance(shapely.Point(joints[14, :2])) > 0.08 * PALM
+
+
+def test_from_behind_shut_fingers_stay_on_their_side_of_a_raised_index():
+    fit = fitted(posed("1", y=120))
+    assert np.array_equal(staggered(fit), fit.joints)
+
+
 def test_a_closed_hand_in_profile_keeps_its_pinch_and_a_clear_hole():
     hand = posed("flat-O", y=100)
     fit = fitted(hand)
