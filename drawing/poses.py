@@ -54,16 +54,15 @@ class Step:
 def whole_step(sign: Sign) -> Step:
     """The sign as one step, even if it is a compound.
 
-    Any moment shows two hands that flutter or rock together, so of their two poses one that is in
-    doubt is left out. The doubt stays, since that pose may have had a handshape of its own.
-    So is a pose in which only one of two fluttering hands has another shape. A start that only
+    Any moment shows two hands that flutter, rock or alternate, so of their two poses the one that
+    is more in doubt is left out. The doubt stays, since that pose may have had a handshape of its
+    own. So is a pose in which only one of two fluttering hands has another shape. A start that only
     leads into the movement cannot stand for it.
     """
-    movement, sure = sign.movement, [i for i, key in enumerate(sign.keys) if not key.doubts]
+    movement, fewest = sign.movement, min(len(key.doubts) for key in sign.keys)
+    sure = [i for i, key in enumerate(sign.keys) if len(key.doubts) == fewest]
     flutters = movement.kind == "local" and movement.local == "wiggle"
-    rocks = movement.kind in ("repeat", "circle") and not (
-        movement.contacts or movement.alternating
-    )
+    rocks = movement.kind in ("repeat", "circle") and not movement.contacts
     shown = 0, len(sign.keys) - 1
     if (flutters or rocks) and len(movement.moving) == len(sign.keys) == 2:
         if flutters and len(movement.handshape_changes) == 1:
@@ -83,10 +82,12 @@ def _mismatch(key: KeyFrame) -> float:
 
 
 def _start_recurs(sign: Sign) -> bool:
-    """Whether both hands come by their start again, or were only on their way into the cycle."""
+    """Whether both hands come by their start again, or were only on their way into the cycle.
+    Hands that alternate may do so in turn."""
     places = sign.track.hands[sign.stroke.start : sign.stroke.end + 1, :, :, :2].mean(axis=2)
-    gaps = np.linalg.norm(places[len(places) // 3 :] - places[0], axis=2).max(axis=1)
-    return bool((gaps < _ON_COURSE * sign.track.shoulder_width).any())
+    gaps = np.linalg.norm(places[len(places) // 3 :] - places[0], axis=2)
+    back = gaps < _ON_COURSE * sign.track.shoulder_width
+    return bool(back.any(axis=0).all() if sign.movement.alternating else back.all(axis=1).any())
 
 
 def steps(sign: Sign) -> tuple[Step, ...]:

@@ -98,12 +98,12 @@ def follows_on(sign: Sign, part: int) -> bool:
 
 
 def _meet(sign: Sign, step: Step) -> bool:
-    """Whether the hands hide more of each other at the end than at the start."""
+    """Whether the hands are clear of each other at the start, and not at the end."""
     before, after = (
         max(hidden_share(hand_area(key, side), hand_area(key, 1 - side)) for side in SIDES)
         for key in keys_of(sign, step)
     )
-    return after > before + _READABLE
+    return before < _READABLE < after - before
 
 
 def _one_body_serves(sign: Sign, step: Step) -> bool:

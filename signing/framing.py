@@ -84,6 +84,7 @@ def _key_frame(track: Track, crop: Crop, index: int, frame: np.ndarray, shaped: 
         doubts=shaped.doubts,
         restored={side: crop.to_canvas(hand) for side, hand in shaped.restored.items()},
         shapes=shaped.shapes,
+        left_ahead=shaped.left_ahead,
     )
 
 

@@ -76,6 +76,7 @@ class KeyFrame:
     restored: Mapping[int, np.ndarray] = field(default_factory=dict)
     # By side, the handshape where it is known for sure, like one of the network's `neat_shapes`.
     shapes: Mapping[int, np.ndarray] = field(default_factory=dict)
+    left_ahead: float = 0.0  # 1 if the left hand plainly hides the right, -1 if the right the left
 
     def drawn_hand(self, side: int) -> np.ndarray:
         return self.restored.get(side, self.hands[side])

@@ -70,10 +70,11 @@ def with_iris_padding(network: bytes) -> bytes:
 def retuned(
     network: bytes,
     changes: Sequence[tuple[np.ndarray, np.ndarray]],
-    shapes: Sequence[tuple[int, ...]],
+    taps: Sequence[tuple[tuple[int, ...], int]],
 ) -> bytes:
     """The network as an embedder, with `changes` added to the weights and biases of its last plain
-    convolutions. It puts out the last tensor of each of the `shapes`, then its own first output."""
+    convolutions. It puts out the `taps`, each a shape and a place among the tensors of that shape,
+    then its own first output."""
     model = schema.ModelT.InitFromPackedBuf(network, 0)
     graph, kinds = model.subgraphs[0], schema.BuiltinOperator
     steps = [(model.operatorCodes[o.opcodeIndex].deprecatedBuiltinCode, o) for o in graph.operators]
@@ -85,8 +86,11 @@ def retuned(
             buffer.data = (buffer.data.view("<f2") + change.ravel()).astype("<f2").view(np.uint8)
 
     results = [o.outputs[0] for kind, o in steps if kind != kinds.DEQUANTIZE]
-    last = {tuple(graph.tensors[tensor].shape[1:]): tensor for tensor in results}
-    sources, graph.outputs = [*(last[shape] for shape in shapes), graph.outputs[0]], []
+    tapped = [
+        [tensor for tensor in results if tuple(graph.tensors[tensor].shape[1:]) == shape][place]
+        for shape, place in taps
+    ]
+    sources, graph.outputs = [*tapped, graph.outputs[0]], []
     for source in sources:
         flat = [1, int(np.prod(graph.tensors[source].shape))]
         graph.outputs.append(len(graph.tensors))

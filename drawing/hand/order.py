@@ -15,6 +15,7 @@ from ..poses import has_hand, palm_size
 
 _PRIOR_POINTS = 25  # a short stretch of outline proves little
 _UPPER_FOREARM = 0.55
+_SEEN = 1.5  # the log odds for a hand that the parts network plainly sees in front
 _TIE = 0.02
 _REACH = 0.6  # the log odds for each palm's length by which fingers reach toward the viewer
 
@@ -64,6 +65,7 @@ def far_to_near(key: KeyFrame, limbs: Sequence[Sequence[Part]]) -> tuple[int, in
     if not (shared := shapes[LEFT].intersection(shapes[RIGHT])).is_empty:
         left_nearer += 0.4 * np.nan_to_num(_along(key, LEFT, shared) - _along(key, RIGHT, shared))
         left_nearer += _REACH * (_depth(key, RIGHT, shared) - _depth(key, LEFT, shared))
+        left_nearer += _SEEN * key.left_ahead
         grey = cv2.cvtColor(key.image, cv2.COLOR_RGB2GRAY)
         step = max(2.0, key.detail)
         left, right = (

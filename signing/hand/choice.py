@@ -18,10 +18,10 @@ from .sight import end_on, flatness, straightness, telling_digits
 from .surroundings import Surroundings
 
 # By how much it must suit the picture better.
-_MEASURED, _COPIED = 0.2, 0.1
+_MEASURED, _COPIED = 0.35, 0.12
 _LIKELIER = 0.08  # for a handshape that is e times less likely
 _DIFFERENT = 0.15  # palms between the fingertips of two accounts that are both worth trying
-_TURN = np.radians(65)  # between two hands that may really face alike
+_ALIKE, _TURN = np.radians([35, 65])  # between two hands that face alike, and that really may
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,26 +62,28 @@ def chosen(
         gaps = np.abs(one.landmarks - first.landmarks)[FINGERTIPS, :2]
         return bool(gaps.max() > _DIFFERENT * around.palm)
 
+    own, rivals = fitted(first), []
     if as_measured:
-        return fitted(first)
+        return own
     tangled = meshed(measured.hands, _palm(hand) / PALM_LENGTH)
     hidden = obscure(hand.landmarks, hand.shape, side)
-    field, rivals = [(fitted(first), 0.0)], []
     if rival := hand.rival:
         odds = np.log(hand.sureness / rival.sureness)
         rivals.append((Account(rival.landmarks, True, rival), _LIKELIER * (1 + odds)))
     if not tangled:
         rivals.append((Account(landmarks, False, None), _MEASURED + _COPIED * hidden))
-    for model in models if hidden or tangled else ():
+    for model in models:
         surer = model.account
-        if surer.named and surer.formed and same_shape(surer.formed.shape, hand.shape):
-            copy, turn = laid_on(surer.landmarks, field[0][0].landmarks)
-            if model.expected and end_on(hand.landmarks) and turn < _TURN:
-                # Unfitted, so that the two look alike.
-                field.append((Account(copy, True, hand), -_MEASURED))
-            rivals.append((Account(copy, True, hand), _COPIED))
-    field += [(fitted(one), handicap) for one, handicap in rivals if differs(one)]
-    return max(field, key=lambda f: around.suits(f[0].landmarks[:, :2] / around.palm) - f[1])[0]
+        if surer.formed and surer.named and same_shape(surer.formed.shape, hand.shape):
+            landmarks, turn = laid_on(surer.landmarks, own.landmarks)
+            copy = Account(landmarks, True, hand)
+            pointing = end_on(hand.landmarks) or end_on(surer.landmarks)
+            if model.expected and pointing and turn < _TURN:
+                return copy  # unfitted, so that the two look alike
+            if hidden or tangled:
+                rivals.append((copy, -_COPIED if turn < _ALIKE else _COPIED))
+    field = [(own, 0.0), *((fitted(one), handicap) for one, handicap in rivals if differs(one))]
+    return max(field, key=lambda f: around.suits(f[0].landmarks / around.palm) - f[1])[0]
 
 
 def known_shape(account: Account, side: int) -> np.ndarray | None:

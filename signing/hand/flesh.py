@@ -27,6 +27,7 @@ _TAILS = _AT[[*CHAINS[:, 1:].ravel(), 5, 9, 17, 5]]
 _FROM = np.r_[RADII[:, :3].ravel(), 0.16, 0.17, 0.16, 0.08]
 _TO = np.r_[RADII[:, 1:].ravel(), 0.115, 0.12, 0.105, 0.08]
 _FOREARM = 0.27, 0.4
+FOREARM_ROD = len(_FROM)
 # The points on a rod's rim: three along each side, and five round its end.
 _ALONG = np.array([0.15, 0.5, 0.85] * 2 + [1] * 5)
 _BEARINGS = np.exp(1j * np.radians([90] * 3 + [-90] * 3 + [-66, -33, 0, 33, 66]))
@@ -59,9 +60,34 @@ def rim(hand: np.ndarray, elbow: np.ndarray) -> Rim:
 
 def distance(points: np.ndarray, hand: np.ndarray, elbow: np.ndarray) -> np.ndarray:
     """From (..., 2) points to the hand and its forearm; negative inside."""
+    return _gaps(points, hand, elbow)[0].min(axis=-1)
+
+
+def nearest_rods(points: np.ndarray, hand: np.ndarray, elbow: np.ndarray) -> np.ndarray:
+    """The rod that shows at each point of a hand given with its depth, or -1 beside it."""
+    gaps, along = _gaps(points, hand[:, :2], elbow)
+    heads, tails = (np.r_[ends @ hand[:, 2], hand[0, 2] + 0.2] for ends in (_HEADS, _TAILS))
+    depths = np.where(gaps < 0, heads + along * (tails - heads) + gaps, np.inf)
+    return np.where(gaps.min(axis=-1) < 0, depths.argmin(axis=-1), -1)
+
+
+def nearest_rim(points: np.ndarray, digits: np.ndarray, hand: np.ndarray) -> tuple[Rim, np.ndarray]:
+    """For each point, the nearest one on the rim of its digit, and how far outside that it lies."""
+    gaps, along = _gaps(points, hand, hand[0])
+    rows = np.arange(len(points))
+    rods = np.where(np.arange(15) // 3 == digits[:, None], gaps[:, :15], np.inf).argmin(axis=1)
+    gaps, along = gaps[rows, rods], along[rows, rods]
+    weights = _HEADS[rods] + along[:, None] * (_TAILS - _HEADS)[rods]
+    radii = _FROM[rods] + along * (_TO - _FROM)[rods]
+    normals = (points - weights @ hand) / (gaps + radii + 1e-6)[:, None]
+    return Rim(points - gaps[:, None] * normals, normals, weights, radii, 0 * radii), gaps
+
+
+def _gaps(points: np.ndarray, hand: np.ndarray, elbow: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """From each point to each rod, and how far along the rod it lies."""
     heads = (np.r_[_HEADS @ hand, hand[:1]] @ (1, 1j)).astype(np.complex64)
     ways = (np.r_[_TAILS @ hand, [elbow]] @ (1, 1j)).astype(np.complex64) - heads + 1e-6
     offsets = (points @ (1, 1j)).astype(np.complex64)[..., None] - heads
     along = (offsets * (1 / ways)).real.clip(0, 1)
     first, last = np.r_[_FROM, _FOREARM[0]], np.r_[_TO, _FOREARM[1]]
-    return (np.abs(offsets - along * ways) - first - along * (last - first)).min(axis=-1)
+    return np.abs(offsets - along * ways) - first - along * (last - first), along

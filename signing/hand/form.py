@@ -14,6 +14,7 @@ from scipy.special import log_softmax, softmax
 from ..landmarks import FINGERTIPS, RIGHT
 from .belief import unlikeness
 from .bend import bend_hand
+from .division import Division
 from .evidence import Evidence
 from .model import CHAINS
 from .network import Estimate, neat_shapes, plain_shapes
@@ -26,6 +27,7 @@ _PARTICULAR = 0.4  # the share that is kept of a hand's departure from the plain
 _UNNAMED = 0.45, 0.8  # such a departure, where it is a shape of its own and is kept whole
 _STRAY = 0.4  # between two opinions of a landmark, where they no longer mean the same thing
 _APART = 0.25, 0.5  # between the two networks' fingertips, over which the second loses its say
+_KNOWN = 0.13, 0.4  # the parts network's expected error, over which it loses its say
 _IN_THE_PLANE = np.array([(1, 1, 1), (1, 1, 0.7), (1, 1.03, 0.5), (1, 1.05, 0.4)])  # of the palm
 _FLAT = 0  # the plain shape with straight fingers and the thumb beside them
 _SLACK = np.array([1, 0.13, 0.19, 0.24])  # by which a digit's joints may miss at no cost
@@ -40,11 +42,13 @@ class Formed:
     own: float  # the same by this frame alone
     miss: float  # palms between the fingertips drawn and read, at most
     apart: float  # the same between the two networks
+    vague: float = 0.0  # palms by which the parts network expects to miss its fingertips
+    division: Division | None = None
     rival: "Formed | None" = None
 
 
 class Sighting:
-    """One hand in one frame, as both networks see it."""
+    """One hand in one frame, as the networks see it."""
 
     def __init__(
         self,
@@ -53,10 +57,11 @@ class Sighting:
         steady: bool,
         side: int,
         pixels: Evidence | None = None,
+        division: Division | None = None,
     ) -> None:
         """`measured` are MediaPipe's landmarks; `steady` says that its own readings agreed."""
         trust = softmax([-3 * np.log(one.errors).mean() for one in readings])
-        self._side, self._steady = side, steady
+        self._side, self._steady, self._division = side, steady, division
         self._flip = np.array([-1 if side == RIGHT else 1, 1, 1])
         self.points = np.tensordot(trust, [one.points for one in readings], 1)
         self.odds = log_softmax(trust @ [one.odds for one in readings])
@@ -76,8 +81,22 @@ class Sighting:
         fingers_apart = np.linalg.norm(gap[8::4], axis=1).max() / self.palm
         self.weight = float(np.interp(fingers_apart, _APART, (0.9, 0.35)))  # of its `odds`
         self._moved = self._trust[:, None] * gap * 0.9
+        self._vague = self._sharpen(division, measured) if division else 0.0
         self.points[:, :2] += self._moved
         self._plain = plainness((self.points - self.points[0]) / self.palm)
+
+    def _sharpen(self, division: Division, measured: np.ndarray) -> float:
+        """The parts network moves each joint a little, and far only if the other two are at odds
+        over it. Returns the error that it expects of the fingertips."""
+        both = self.points[:, :2] + self._moved
+        found, errors = division.landmarks(np.array([both, both, measured[:, :2]]), self.palm)
+        near = _agreement(2 * (found - both) / self.palm)
+        known = np.interp(errors, _KNOWN, (1, 0)) * np.maximum(near, 1 - self._trust)
+        kept = np.maximum(near, 1 - known)
+        self._moved += (known * (1 - 0.45 * kept))[:, None] * (found - both)
+        self._trust = np.maximum(known, self._trust * kept)
+        self._agreed = np.maximum(known**2, self._agreed * kept)
+        return float(errors[FINGERTIPS,].mean())
 
     def allowed(self) -> np.ndarray:
         """For each plain shape, up to 1 if it has its joints where both networks see them."""
@@ -119,7 +138,10 @@ class Sighting:
         hand[2:5, :2] += hidden * (self.points - hand)[2:5, :2]  # flatter than the model can lay it
         miss = np.linalg.norm((self.points - hand)[FINGERTIPS, :2], axis=1).max() / self.palm
         own = float(variants[best] @ np.exp(self.odds))
-        return Formed(hand, named, float(variants[best] @ belief), own, float(miss), self.apart)
+        sureness = float(variants[best] @ belief)
+        return Formed(
+            hand, named, sureness, own, float(miss), self.apart, self._vague, self._division
+        )
 
     def _particular(self, neat: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
         """The neat shape with what is this hand's own, how far to follow each joint, and how far

@@ -13,6 +13,7 @@ from .sight import (
     end_on,
     flatness,
     shown_bones,
+    shown_shares,
     straightness,
     telling_digits,
     thumb_gaps,
@@ -40,6 +41,12 @@ def legible(hand: np.ndarray, side: int) -> np.ndarray:
     gain = _readability(own, turned, telling) + flatness(own) * _slanted(own, turned, side)
     best = np.argmax(gain - _RELUCTANCE - np.linalg.norm(_IN_PLACE * moves, axis=1))
     return hand[0] + palm * (turned[best] - 0.5 * np.r_[moves[best], 0])
+
+
+def legibility(hand: np.ndarray, side: int) -> float:
+    """The share of its digits that the hand shows, once it is turned."""
+    turned = legible(hand, side)
+    return float(shown_shares(turned[None] / np.linalg.norm(hand[9] - hand[0])).mean())
 
 
 def normal(hands: np.ndarray) -> np.ndarray:

@@ -6,22 +6,32 @@ MediaPipe's, it is told which hand it sees and where the arm lies, and says how 
 """
 
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 from scipy.special import log_softmax
 
-from ..landmarkers import Embedder
 from ..landmarks import RIGHT
-from ..models import hand_network
-from .reading import INPUT, Region
+from .reading import Region
+from .trunk import stored, trunk_maps
 
-WEIGHTS = Path(__file__).with_name("network.npz")
-DEPTH = 2.5  # MediaPipe's network gives depth this much smaller than width
 CONTEXT, SAMPLED = 5, 32  # numbers from `context`, and from each map at a landmark
 SPLIT = 63, 126, 135, 141  # of the output: moves, own shape, axes, errors, handshapes
-_FINE, _COARSE, _POOLED, _LANDMARKS = (14, 14, 112), (7, 7, 192), (1152,), (21, 3)
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """A region as the networks see it."""
+
+    region: Region
+    mirror: bool
+    maps: dict[str, np.ndarray]
+    context: np.ndarray
+
+    def to_patch(self, points: np.ndarray) -> np.ndarray:
+        """Frame points from the patch's middle, in patch sides."""
+        return (
+            (points - self.region.centre) @ self.region.axes(self.mirror)[:2, :2] / self.region.side
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,17 +44,17 @@ class Estimate:
 
 def plain_shapes() -> np.ndarray:
     """(N, 21, 3): the handshapes that the network knows by name, like `Estimate.own`."""
-    return _weights()["plain"]
+    return stored()["plain"]
 
 
 def neat_shapes() -> np.ndarray:
     """The `plain_shapes` as they are drawn, with fists tight and pinches shut."""
-    return _weights()["neat"]
+    return stored()["neat"]
 
 
 def usual_shares() -> np.ndarray:
     """Roughly, the share of signs that have each of the `plain_shapes`."""
-    return _weights()["usual"]
+    return stored()["usual"]
 
 
 def context(region: Region, mirror: bool, elbow: np.ndarray, unit: float) -> np.ndarray:
@@ -54,20 +64,22 @@ def context(region: Region, mirror: bool, elbow: np.ndarray, unit: float) -> np.
     return np.r_[axes[1], arm, 3 * np.log(region.side / (0.7 * unit))]
 
 
-def estimate(
-    image: np.ndarray, region: Region, side: int, elbow: np.ndarray, unit: float
-) -> Estimate:
+def view(image: np.ndarray, region: Region, side: int, elbow: np.ndarray, unit: float) -> View:
     """`unit` is the shoulder width. A right hand is shown to the network in the mirror."""
-    mirror, weights = side == RIGHT, _weights()
-    outputs = _trunk().run(region.patch(image, mirror))
-    fine, coarse, pooled, rough = map(np.reshape, outputs, (_FINE, _COARSE, _POOLED, _LANDMARKS))
-    rough = (rough / INPUT - (0.5, 0.5, 0)) * (1, 1, DEPTH)
+    mirror = side == RIGHT
+    maps = trunk_maps(region.patch(image, mirror))
+    return View(region, mirror, maps, context(region, mirror, elbow, unit))
+
+
+def estimate(seen_as: View) -> Estimate:
+    region, maps, weights = seen_as.region, seen_as.maps, stored()
+    fine, coarse, pooled, rough = (maps[name] for name in ("fine", "coarse", "pooled", "rough"))
     seen = [
         (pooled - weights["mean"]) / weights["deviation"],
         _layer("fine", _sampled(fine, rough) / 2).clip(0),
         _layer("coarse", _sampled(coarse, rough) / 2).clip(0),
         8 * rough,
-        2 * context(region, mirror, elbow, unit),
+        2 * seen_as.context,
     ]
     x = _layer("first", np.concatenate(seen, axis=None))
     for one, other in (("hidden0", "hidden1"), ("hidden2", "hidden3")):
@@ -75,7 +87,7 @@ def estimate(
     moves, own, _axes, errors, logits = np.split(_layer("out", x.clip(0)).astype(float), SPLIT)
     points = (rough + 0.05 * moves.reshape(21, 3)) * region.side
     return Estimate(
-        points @ region.axes(mirror).T + (*region.centre, 0),
+        points @ region.axes(seen_as.mirror).T + (*region.centre, 0),
         0.5 * own.reshape(21, 3),
         np.exp(errors - 2),
         log_softmax(logits),
@@ -83,7 +95,7 @@ def estimate(
 
 
 def _layer(name: str, x: np.ndarray) -> np.ndarray:
-    weights = _weights()
+    weights = stored()
     product = np.einsum("...i,oi->...o", x.astype(np.float32), weights[name])
     return product * weights[f"{name}_step"][:, 0] + weights[f"{name}_bias"]
 
@@ -94,22 +106,3 @@ def _sampled(features: np.ndarray, points: np.ndarray) -> np.ndarray:
     places = np.clip((points.T[:2, :, None] + 0.5) * cells - 0.5, 0, cells - 1)
     x, y = np.maximum(1 - np.abs(places - np.arange(cells)), 0)
     return np.einsum("px,pxc->pc", x, np.einsum("py,yxc->pxc", y, features))
-
-
-@cache
-def _weights() -> dict[str, np.ndarray]:
-    with np.load(WEIGHTS) as stored:
-        return dict(stored)
-
-
-@cache
-def _trunk() -> Embedder:
-    def network() -> bytes:
-        from ..tflite import retuned  # needs MediaPipe
-
-        weights = _weights()
-        names = sorted(name for name in weights if name.startswith("tuned") and "_" not in name)
-        changes = [(weights[n] * weights[f"{n}_step"], weights[f"{n}_bias"]) for n in names]
-        return retuned(hand_network(), changes, (_FINE, _COARSE, _POOLED))
-
-    return Embedder(network)

@@ -1,7 +1,8 @@
 """Moving and bending a hand until its outline lies on the outline in the picture.
 
-From each point of the outline a ray looks across it for a change of colour. The joints then follow
-the rays that found a clear one, while digits that touch stay together, so the shape stays neat.
+From each point of the outline a ray looks across it for the hand's edge. The joints then follow the
+rays that found a clear one, and reach for each finger's own pixels, while digits that touch stay
+together, so the shape stays neat.
 """
 
 import numpy as np
@@ -37,11 +38,14 @@ def on_the_outline(
         xs = x + _NUDGE * np.eye(len(x) + 1, len(x), -1)
         joints, placed = problem.place(xs)
         moves = ((placed - before) * problem.mirror)[..., :2]
-        outline, offsets, weights = around.edges(hand[:, :2] / around.palm + moves[0], reach)
-        across = (outline.weights @ (moves - moves[0]) * outline.normals).sum(axis=-1)
+        pulls = around.pulls(hand[:, :2] / around.palm + moves[0], reach)
+        misses = [
+            ((rim.weights @ (moves - moves[0]) * rim.normals).sum(axis=-1) - offsets) * weights
+            for rim, offsets, weights in pulls
+        ]
         errors = np.hstack(
             [
-                (across - offsets) * weights,
+                *misses,
                 (xs - start) / leeway,
                 moves.reshape(len(xs), -1) / _STRAY,
                 (bonds @ (joints - own)).reshape(len(xs), -1),

@@ -6,12 +6,14 @@ from scipy.spatial.distance import cdist
 from scipy.spatial.transform import Rotation
 
 from ..landmarks import SIDES
+from .division import Division
 from .evidence import Evidence
 from .flesh import distance, rim
 from .model import CHAINS
 from .sight import DIGIT, telling_digits
 
 _ACROSS = 0.01  # shoulder widths between the bones of two fingers that lie across one another
+_OVERLAP = 0.03  # square palms that are half believed
 _NEAR = 0.35  # palms between two hands that may really touch
 
 
@@ -33,6 +35,16 @@ def laid_on(model: np.ndarray, hand: np.ndarray) -> tuple[np.ndarray, float]:
     """The `model` moved, unturned, to where the hand is; and the angle between the two."""
     own, copy = (one - one.mean(axis=0) for one in (hand, model))
     return copy + hand.mean(axis=0), float(Rotation.align_vectors(own, copy)[0].magnitude())
+
+
+def left_ahead(hands: np.ndarray, left: Division, right: Division) -> float:
+    """1 if the left hand is the one that shows where the two overlap, and -1 if the right is. A
+    small overlap says little."""
+    palm = np.linalg.norm(hands[:, 9] - hands[:, 0], axis=1).mean()
+    places, flat = left.places.reshape(-1, 2), hands[..., :2] / palm
+    shared = places[np.maximum(*(distance(places / palm, one, one[0]) for one in flat)) < 0]
+    least = _OVERLAP * len(places) * (palm / left.crop.side) ** 2
+    return float((left.own(shared) - right.own(shared)).sum() / (len(shared) + least))
 
 
 def gap_to_close(hands: np.ndarray, pixels: Evidence) -> np.ndarray:

@@ -11,12 +11,14 @@ from .choice import Account, Model, chosen, known_shape
 from .doubts import hand_doubts
 from .fit import palm_length
 from .form import Formed
-from .legible import legible
+from .legible import legibility, legible
 from .measure import Measured
-from .pair import as_close_as_before, gap_to_close
+from .pair import as_close_as_before, gap_to_close, left_ahead
+from .sight import end_on
 from .sightings import form_hands
 from .surroundings import Surroundings
 
+_CLEAR = 8  # what a palm of vagueness costs a hand as a model, against its handshape's probability
 _OVERRULED = 0.6  # palms between a fingertip as measured and as drawn
 
 
@@ -26,6 +28,7 @@ class Shaped:
     restored: dict[int, np.ndarray]  # by side, the hand to draw in their place, at its true depth
     shapes: dict[int, np.ndarray]  # by side, the handshapes that are sure
     doubts: tuple[str, ...]
+    left_ahead: float = 0.0
 
 
 def shape_hands(
@@ -41,11 +44,9 @@ def shape_hands(
     if not track.imported:
         formed = form_hands(track, images, keys, active, moving)
     accounts: dict[int, dict[int, Account]] = {index: {} for index in keys}
-    for index, side in sorted(
-        ((i, side) for i in keys for side in formed[i]), key=lambda at: -formed[at[0]][at[1]].own
-    ):
+    for index, side in _surest_first(formed):
         models = _models(accounts, index, side, active, moving)
-        around = _around(track, index, images[index], keys[index], side)
+        around = _around(track, index, images[index], keys[index], side, formed[index][side])
         accounts[index][side] = chosen(side, keys[index], formed[index][side], models, around)
     shaped = {}
     for index, own in accounts.items():
@@ -60,8 +61,23 @@ def shape_hands(
         known = {side: known_shape(one, side) for side, one in own.items()}
         shapes = {side: shape for side, shape in known.items() if shape is not None}
         doubts = hand_doubts(track, index, keys[index], believed, active, len(moving) == 2)
-        shaped[index] = Shaped(hands, restored, shapes, doubts)
+        shaped[index] = Shaped(hands, restored, shapes, doubts, _ahead(hands, formed[index]))
     return shaped
+
+
+def _surest_first(formed: Mapping[int, Mapping[int, Formed]]) -> list[tuple[int, int]]:
+    """Key frames and sides. Of two hands that point at the camera, the more legible leads."""
+
+    def cost(hand: Formed) -> float:
+        return _CLEAR * hand.vague - hand.own
+
+    order = []
+    for index in sorted(formed, key=lambda i: min(map(cost, formed[i].values()), default=0)):
+        costs = {side: cost(hand) for side, hand in formed[index].items()}
+        if len(costs) == 2 and any(end_on(hand.landmarks) for hand in formed[index].values()):
+            costs = {side: -legibility(formed[index][side].landmarks, side) for side in costs}
+        order += [(index, side) for side in sorted(costs, key=costs.__getitem__)]
+    return order
 
 
 def _models(
@@ -79,13 +95,18 @@ def _models(
 
 
 def _around(
-    track: Track, index: int, image: np.ndarray, key: Measured, side: int
+    track: Track, index: int, image: np.ndarray, key: Measured, side: int, hand: Formed
 ) -> Surroundings | None:
     if side not in key.pixels:
         return None
     elbow = track.pose[index, ELBOW[side], :2]
     palm = palm_length(key.hands[side], track.shoulder_width)
-    return Surroundings(image, key.pixels[side], key.hands, side, elbow, palm)
+    return Surroundings(image, key.pixels[side], key.hands, side, elbow, palm, hand.division)
+
+
+def _ahead(hands: np.ndarray, formed: Mapping[int, Formed]) -> float:
+    divisions = [hand.division for _, hand in sorted(formed.items()) if hand.division]
+    return left_ahead(hands, *divisions) if len(divisions) == 2 else 0.0
 
 
 def _turned(hands: np.ndarray, sides: tuple[int, ...], key: Measured) -> dict[int, np.ndarray]:

@@ -7,9 +7,10 @@ import numpy as np
 from ..landmarks import ELBOW, SIDES
 from ..track import Track
 from .belief import ALIKE, beliefs, evidence, shared, supporting
+from .division import Division
 from .form import Formed, Sighting
 from .measure import Measured
-from .network import estimate, plain_shapes
+from .network import estimate, plain_shapes, view
 from .reading import Region
 
 _SAMPLES = 7  # frames of a stroke that are read, its ends included
@@ -63,13 +64,15 @@ def _sightings(
         wanted = key or (side in active and track.hand_seen[index, side])
         if not (wanted and np.isfinite(hand).all()):
             continue
-        readings = [estimate(image, Region.of_hand(hand, unit), side, elbow, unit)]
+        views = [view(image, Region.of_hand(hand, unit), side, elbow, unit)]
+        readings = [estimate(views[0])]
         if key and side in active:
             between = Region.of_hand((hand + readings[0].points) / 2, unit)
-            regions = [between.varied(*view) for view in _VIEWS]
-            readings += [estimate(image, one, side, elbow, unit) for one in regions]
+            views += [view(image, between.varied(*one), side, elbow, unit) for one in _VIEWS]
+            readings += map(estimate, views[1:])
         steady = key is not None and key.verdicts.get(side, "steady") == "steady"
-        found[index] = Sighting(readings, hand, steady, side, key.pixels.get(side) if key else None)
+        pixels, division = (key.pixels.get(side), Division.of(views)) if key else (None, None)
+        found[index] = Sighting(readings, hand, steady, side, pixels, division)
     return found
 
 

@@ -88,6 +88,18 @@ def test_a_start_that_only_leads_in_does_not_stand_for_the_sign():
     assert (step.start, step.end) == (0, 1)
 
 
+@pytest.mark.parametrize(
+    ("doubts", "shown"), [((1, 2), (0, 0)), ((2, 1), (1, 1)), ((1, 1), (0, 1))]
+)
+def test_alternating_hands_are_drawn_in_the_pose_that_is_less_in_doubt(doubts, shown):
+    right = Script(CHEST).move(SIDE).move(CHEST).move(SIDE).move(SIDE)
+    left = Script(CHEST).move(CHEST).move(SIDE).move(SIDE).move(CHEST)
+    sign = acted_sign("repeat", right, left, alternating=True)
+    keys = (replace(k, doubts=("Blurred.",) * n) for k, n in zip(sign.keys, doubts, strict=True))
+    step = whole_step(replace(sign, keys=tuple(keys)))
+    assert (step.start, step.end) == shown
+
+
 @pytest.mark.parametrize(("curl", "changes", "shown"), [(0, (LEFT,), 0), (1, (LEFT, RIGHT), 1)])
 def test_fluttering_hands_leave_out_a_pose_in_which_only_one_has_closed(curl, changes, shown):
     right, left = Script(SIDE).move(curl=curl), Script(SIDE).move(curl=1)

@@ -8,7 +8,7 @@ import pytest
 import torch
 from plain_hands import raised
 from signsketch.signing.framing import frame_sign
-from signsketch.signing.hand import network
+from signsketch.signing.hand import network, trunk
 from signsketch.signing.hand.reading import Region
 from signsketch.signing.landmarkers import landmarkers
 from signsketch.signing.landmarks import LEFT, RIGHT
@@ -20,6 +20,7 @@ from signsketch.tools.handnet import store
 from signsketch.tools.handnet.hands import close_ups, neat_shapes, plain_shapes
 from signsketch.tools.handnet.model import Network
 from signsketch.tools.handnet.trunk import FROZEN, mediapipe_hand
+from signsketch.tools.handparts.features import trunk_maps
 from signsketch.tools.synth.clip import SyntheticClip
 from signsketch.tools.synth.gesture import Gesture, Posture
 from signsketch.tools.synth.scene import Scene
@@ -33,7 +34,7 @@ def hands(models):
 
 def read(hand):
     region = Region.of_hand(hand.points, hand.unit)
-    return network.estimate(hand.image, region, LEFT, hand.elbow, hand.unit)
+    return network.estimate(network.view(hand.image, region, LEFT, hand.elbow, hand.unit))
 
 
 def test_the_stored_handshapes_are_those_of_the_inventory():
@@ -58,7 +59,8 @@ def test_a_right_hand_is_read_as_the_mirror_of_a_left(hands):
     shift = np.array([hand.image.shape[1], 0, 0])
     region = Region.of_hand(hand.points * flip + shift, hand.unit)
     elbow = hand.elbow * flip[:2] + shift[:2]
-    right = network.estimate(hand.image[:, ::-1].copy(), region, RIGHT, elbow, hand.unit)
+    image = hand.image[:, ::-1].copy()
+    right = network.estimate(network.view(image, region, RIGHT, elbow, hand.unit))
     assert right.points == pytest.approx(read(hand).points * flip + shift, abs=1)
     assert right.own == pytest.approx(read(hand).own, abs=0.02)
 
@@ -80,13 +82,22 @@ def test_a_hand_that_ends_pointing_at_the_camera_keeps_its_handshape(models, sha
         assert np.linalg.norm((hand[8] - hand[5])[:2]) > 0.06 * key.shoulder_width
 
 
+def test_the_trunk_gives_the_maps_that_the_networks_were_trained_on(hands):
+    patch = Region.of_hand(hands[0].points, hands[0].unit).patch(hands[0].image)
+    with torch.no_grad():
+        wanted = trunk_maps(torch.tensor(patch).permute(2, 0, 1)[None] / 255)
+    found = trunk.trunk_maps(patch)
+    for name in trunk.MAPS:
+        assert np.corrcoef(found[name].ravel(), wanted[name].ravel())[0, 1] > 0.99, name
+
+
 def test_trained_weights_run_without_torch_as_they_did_with_it(hands, tmp_path, monkeypatch):
     for module in ("store", "features"):
         monkeypatch.setattr(f"{store.__package__}.{module}.HANDS", 8)
-    weights, options = tmp_path / "network.npz", ["--signers", "2", "--steps", "30"]
+    weights, options = tmp_path / "network.npz", ["--signers", "5", "--steps", "30"]
     tool.main([str(tmp_path), *options, "-o", str(weights)])
     trained = Network(len(network.plain_shapes())).eval()
-    trained.load_state_dict(torch.load(tmp_path / "checkpoint.pt")[0])
+    trained.load_state_dict(torch.load(tmp_path / "varied.pt")[0])
 
     hand, blocks = hands[0], mediapipe_hand()[0]
     region = Region.of_hand(hand.points, hand.unit)
@@ -98,9 +109,10 @@ def test_trained_weights_run_without_torch_as_they_did_with_it(hands, tmp_path, 
         batch = {name: values.permute(0, 2, 3, 1) for name, values in maps.items()}
         context = network.context(region, False, hand.elbow, hand.unit)
         wanted = trained(batch | {"context": torch.tensor(context[None]).float()})
-    monkeypatch.setattr(network, "WEIGHTS", weights)
-    for name in ("_weights", "_trunk"):
-        monkeypatch.setattr(network, name, cache(getattr(network, name).__wrapped__))
+    monkeypatch.setattr(trunk, "WEIGHTS", weights)
+    for name in ("stored", "_trunk"):
+        monkeypatch.setattr(trunk, name, cache(getattr(trunk, name).__wrapped__))
+    monkeypatch.setattr(network, "stored", trunk.stored)
     found = read(hand)
     points = (found.points - (*region.centre, 0)) @ region.axes() / region.side
     assert points == pytest.approx(wanted["points"][0].numpy(), abs=0.02)

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from .filming import example
+from .filming import example, weathered
 from .store import HANDS, read_signer
 from .trunk import FROZEN, mediapipe_hand
 
@@ -15,13 +15,15 @@ Batch = dict[str, torch.Tensor]
 
 
 @torch.no_grad()
-def write_features(signer: Path, view: int) -> Path:
-    """Each `view` of a signer's hands is filmed and cropped in another way."""
+def write_features(signer: Path, view: int | None) -> Path:
+    """Each `view` of a signer's hands is filmed and cropped in another way. With none, they are
+    `weathered` too."""
     path = signer.parent / "features" / f"{signer.stem}_{view}.npz"
     if path.exists():
         return path
-    blocks, rng = mediapipe_hand()[0], np.random.default_rng([int(signer.stem), view])
-    examples = [example(hand, rng) for hand in read_signer(signer)]
+    blocks, rng = mediapipe_hand()[0], np.random.default_rng([int(signer.stem), view or 0])
+    hands = (weathered(hand, rng) if view is None else hand for hand in read_signer(signer))
+    examples = [example(hand, rng) for hand in hands]
     patches = torch.from_numpy(np.array([one.patch for one in examples])).permute(0, 3, 1, 2)
     with torch.autocast("cpu"):
         fine = torch.cat([blocks[: FROZEN - 1](few / 255) for few in patches.split(6)]).float()

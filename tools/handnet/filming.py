@@ -6,13 +6,15 @@ import cv2
 import numpy as np
 
 from ...signing.hand.network import context
-from ...signing.hand.reading import Region
+from ...signing.hand.parts import OTHER_HAND, PHALANGES
+from ...signing.hand.reading import INPUT, Region
 from .hands import CloseUp
 
 
 @dataclass(frozen=True, eq=False)
 class Example:
     patch: np.ndarray
+    parts: np.ndarray  # at half the patch's size
     context: np.ndarray
     points: np.ndarray  # (21, 3) from the patch's middle, in patch sides; the wrist's depth is 0
     axes: np.ndarray  # (3, 3) the hand's own, in the patch
@@ -30,11 +32,50 @@ def example(hand: CloseUp, rng: np.random.Generator) -> Example:
     axes = region.axes()
     return Example(
         region.patch(_filmed(hand.image, rng)),
+        _parts(hand.parts, region),
         context(region, False, elbow, unit),
         (hand.points - (*region.centre, 0)) @ axes / region.side,
         axes.T @ hand.axes,
         hand.shape,
     )
+
+
+def weathered(hand: CloseUp, rng: np.random.Generator) -> CloseUp:
+    """With what the renderer lacks: mottled skin, hard shadows, rings, and hands of another tone
+    than the face."""
+    picture, on_hands = hand.image.astype(np.float32), hand.parts >= OTHER_HAND
+
+    def field(cells: int, channels: int = 1) -> np.ndarray:
+        coarse = rng.standard_normal((cells, cells, channels), np.float32)
+        return np.atleast_3d(cv2.resize(coarse, hand.parts.shape[::-1], None, 0, 0, 2))
+
+    picture *= 1 + rng.uniform(0, 0.03) * field(12, 3) + rng.uniform(0, 0.06) * field(64)
+    if rng.random() < 0.5:
+        tone = rng.lognormal(0, 0.35 if rng.random() < 0.08 else 0.04, 3) * rng.lognormal(0, 0.1)
+        where = cv2.GaussianBlur(on_hands.astype(np.float32), (0, 0), 0.7)[..., None]
+        picture *= 1 + where * (tone - 1).astype(np.float32)
+    if rng.random() < 0.35:
+        shadow = np.tanh(rng.uniform(1, 6) * field(int(rng.integers(3, 8))))
+        picture *= 1 + rng.uniform(0.05, 0.25) * shadow
+    if rng.random() < 0.3:  # the light falls harder than the renderer's
+        grey = picture.mean(axis=2, keepdims=True)
+        picture += rng.uniform(0, 1.2) * (grey - cv2.GaussianBlur(grey, (0, 0), 7)[..., None])
+    if rng.random() < 0.15:
+        finger = int(rng.integers(4))
+        place = hand.points[[5 + 4 * finger, 6 + 4 * finger], :2].T @ (0.35, 0.65)
+        rows, columns = np.ogrid[: len(picture), : picture.shape[1]]
+        near = np.hypot(columns - place[0], rows - place[1]) < rng.uniform(3, 7)
+        picture[near & (hand.parts == PHALANGES.start + 3 + 3 * finger)] = rng.uniform(30, 240)
+    return replace(hand, image=picture.clip(0, 255).astype(np.uint8))
+
+
+def _parts(parts: np.ndarray, region: Region) -> np.ndarray:
+    steps = (np.arange(INPUT // 2) + 0.5) / (INPUT // 2) - 0.5
+    places = (
+        region.centre + region.side * np.dstack(np.meshgrid(steps, steps)) @ region.axes()[:2, :2].T
+    )
+    x, y = places.astype(int).clip(0, len(parts) - 1).transpose(2, 0, 1)
+    return parts[y, x]
 
 
 def _filmed(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import Literal
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from ...signing.hand.fit import OFFSETS
 from ...signing.hand.model import CHAINS, hand_model
+from ...signing.hand.parts import NOTHING, OTHER_HAND, OWN_ARM, OWN_PALM, PHALANGES
 from ...signing.landmarks import ELBOW, HAND_POINTS, LEFT, POSE_POINTS, SHOULDER
 from ..synth.assets import template
 from ..synth.avatar import Avatar
@@ -16,12 +18,13 @@ from ..synth.hand import Hand, shape_angles
 from ..synth.handshapes import Handshape
 from ..synth.landmarks import anchors
 from ..synth.performance import REST
-from ..synth.poses import clear_of_body, hand_joints, placed_hand
+from ..synth.poses import ANYWHERE, AT_THE_HEAD, clear_of_body, hand_joints, placed_hand
 from ..synth.render import render
 from ..synth.rig import HandPose, Pose, Rig
 from ..synth.scene import random_scene
 from ..synth.shape import body_shape
 from ..synth.signer import random_signer
+from ..synth.surface import Label
 from .inventory import inventory
 
 _SIZE, _SPAN = 224, 3.0  # pixels, and the decimetres that they cover
@@ -29,11 +32,15 @@ _HAND = slice(POSE_POINTS, POSE_POINTS + HAND_POINTS)
 _LOWER = 0.02, 0.13  # palms by which the knuckles are moved
 _PLACES = 3  # for each handshape, since aiming its thumb is slow
 MIXED = -1  # in place of a handshape's number, for a hand between two of them
+# Besides the plain one: before the face and neck, in light that hardly parts the hand from them;
+# and mostly pointing at the camera, in hard light.
+Setting = Literal["plain", "on skin", "pointing"]
 
 
 @dataclass(frozen=True, eq=False)
 class CloseUp:
     image: np.ndarray
+    parts: np.ndarray  # (H, W) values of `signing.hand.parts`
     points: np.ndarray  # (21, 3) in pixels, where the tracker should put them
     axes: np.ndarray  # (3, 3) the hand's own, as columns, in picture directions
     elbow: np.ndarray  # (2,) pixels
@@ -48,15 +55,18 @@ def _inventory() -> tuple[tuple[Handshape, ...], np.ndarray, np.ndarray]:
     return shapes, shares / shares.sum(), np.array([shape_angles(shape) for shape in shapes])
 
 
-def close_ups(seed: int, count: int, lax: bool) -> Iterator[CloseUp]:
+def close_ups(seed: int, count: int, lax: bool, setting: Setting = "plain") -> Iterator[CloseUp]:
     """`count` hands of one signer. A `lax` one forms handshapes less exactly."""
     rng = np.random.default_rng([seed, 11])
-    avatar = _avatar(seed, rng)
+    avatar = _avatar(seed, rng, dark=setting == "pointing" and seed % 2 == 0)
     rig, wrist = avatar.rig, template().bones["wrist.L"]
+    parts, space = _parts(avatar), AT_THE_HEAD if setting == "on skin" else ANYWHERE
     for turn in range(count):
         if turn % _PLACES == 0:
             number, angles = _angles(rng, rig, lax)
-        hand = placed_hand(rng, rig, angles)
+        hand = placed_hand(
+            rng, rig, angles, space, forward=setting == "pointing" and turn % _PLACES > 0
+        )
         head = np.clip(rng.normal([3, 0, 0], [7, 11, 5]), -25, 25)
         posed = avatar.pose(Pose((hand, _other_hand(rng, rig, hand)), tuple(head)))
         points = anchors(avatar, posed)[0]
@@ -75,16 +85,39 @@ def close_ups(seed: int, count: int, lax: bool) -> Iterator[CloseUp]:
             key=rng.uniform(0.2, 0.9),
             wall=tuple(np.clip(rng.uniform(20, 260) + rng.normal(0, 25, 3), 0, 255).tolist()),
         )
+        if setting == "on skin":
+            scene = replace(
+                scene, key=scene.key * rng.uniform(0.4, 1), hollows=0.35 * rng.random() ** 2
+            )
+        elif setting == "pointing":
+            light = rng.uniform(-100, 100), rng.uniform(0, 60)
+            scene = replace(
+                scene, key=rng.uniform(0.5, 0.97), light=light, exposure=rng.lognormal(0.15, 0.3)
+            )
         seen = scene.project(np.vstack([joints, points[[ELBOW[LEFT], *SHOULDER]]]), rig)
         seen[:, 2] = (seen[:, 2] - seen[0, 2]) * scene.pixels(rig) * distance / seen[0, 2]
+        picture = render(avatar, posed, scene)
         yield CloseUp(
-            render(avatar, posed, scene).image,
+            picture.image,
+            parts[picture.faces],
             seen[:HAND_POINTS],
             np.diag([1, -1, -1]) @ axes,
             seen[HAND_POINTS, :2],
             float(np.linalg.norm(seen[-1, :2] - seen[-2, :2])),
             number,
         )
+
+
+def _parts(avatar: Avatar) -> np.ndarray:
+    """For each triangle, and last for the background."""
+    parts, bones = np.full(len(avatar.faces), NOTHING, np.uint8), avatar.bones()
+    parts[avatar.labels == Label.LEFT_ARM] = OWN_ARM
+    parts[avatar.labels == Label.RIGHT_HAND] = OTHER_HAND
+    parts[avatar.labels == Label.LEFT_HAND] = OWN_PALM
+    for number in range(15):
+        bone = template().bones[f"finger{number // 3 + 1}-{number % 3 + 1}.L"]
+        parts[bones == bone] = PHALANGES.start + number
+    return np.r_[parts, np.uint8(NOTHING)]
 
 
 def _as_landmarks(joints: np.ndarray, axes: np.ndarray) -> np.ndarray:
@@ -123,8 +156,10 @@ def _landmarks(shape: Handshape, hand: Hand) -> np.ndarray:
     return (points - points[0]) / np.linalg.norm(points[9] - points[0])
 
 
-def _avatar(seed: int, rng: np.random.Generator) -> Avatar:
+def _avatar(seed: int, rng: np.random.Generator, dark: bool) -> Avatar:
     signer = random_signer(seed, hand_size=rng.uniform(-0.6, 0.6), weight=rng.uniform(0.1, 1))
+    if dark:
+        signer = replace(signer, clothing="black")
     return Avatar(signer, _lowered(body_shape(signer), rng.uniform(*_LOWER)))
 
 

@@ -5,8 +5,9 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from ...signing.hand.network import CONTEXT, DEPTH, SAMPLED, SPLIT
+from ...signing.hand.network import CONTEXT, SAMPLED, SPLIT
 from ...signing.hand.reading import INPUT
+from ...signing.hand.trunk import DEPTH
 from .features import Batch
 from .trunk import FROZEN, mediapipe_hand
 

@@ -6,11 +6,19 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from .hands import CloseUp, close_ups
+from .hands import CloseUp, Setting, close_ups
 
 HANDS = 90  # a signer
-_EXACT = 500  # the signers before this one form their handshapes exactly
-_TRUTH = ("points", "axes", "elbow", "unit", "shape")
+EXACT = 500  # the signers before this one form their handshapes exactly
+ON_SKIN, POINTING = 1000, 1200  # the first signers in these settings
+TEST_EVERY = 50  # such signers are kept out of training
+_TRUTH = ("parts", "points", "axes", "elbow", "unit", "shape")
+
+
+def varied_signers(count: int) -> list[int]:
+    """Lax signers in all settings."""
+    shares = (EXACT, 0.63), (ON_SKIN, 0.17), (POINTING, 0.2)
+    return [first + n for first, share in shares for n in range(round(share * count))]
 
 
 def write_signer(folder: Path, seed: int) -> Path:
@@ -18,12 +26,14 @@ def write_signer(folder: Path, seed: int) -> Path:
     path = folder / f"{seed:06}.npz"
     if path.exists():
         return path
-    hands = list(close_ups(seed, HANDS, lax=seed >= _EXACT))
+    setting: Setting = "plain" if seed < ON_SKIN else "on skin" if seed < POINTING else "pointing"
+    hands = list(close_ups(seed, HANDS, seed >= EXACT, setting))
     pictures = [cv2.imencode(".jpg", hand.image[..., ::-1])[1] for hand in hands]
     truth = {name: np.array([getattr(hand, name) for hand in hands]) for name in _TRUTH}
     ends = np.cumsum([len(picture) for picture in pictures])
     with (draft := path.with_suffix(".part")).open("wb") as file:
-        np.savez(file, allow_pickle=False, jpeg=np.concatenate(pictures), ends=ends, **truth)
+        jpeg = np.concatenate(pictures)
+        np.savez_compressed(file, allow_pickle=False, jpeg=jpeg, ends=ends, **truth)
     return draft.replace(path)
 
 

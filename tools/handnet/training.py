@@ -10,19 +10,17 @@ from .features import Batch, batch_of
 from .hands import MIXED
 from .model import Network
 
-_BATCH, _RATE = 96, 1.6e-3
+_BATCH = 96
 _SAVE_EVERY = 500  # steps
 
 
-def train(network: Network, data: Batch, steps: int, checkpoint: Path) -> None:
+def train(network: Network, data: Batch, steps: int, rate: float, checkpoint: Path) -> None:
     """Goes on from `checkpoint` if there is one."""
     tuned = [p for layer in network.tuned() for p in layer.parameters()]
     new = [p for p in network.parameters() if p.requires_grad and p not in set(tuned)]
     groups = [{"params": new, "weight_decay": 0.1}, {"params": tuned, "weight_decay": 0}]
     optimiser = torch.optim.AdamW(groups, fused=True)
-    rates = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, [_RATE, _RATE / 6], steps, pct_start=0.06
-    )
+    rates = torch.optim.lr_scheduler.OneCycleLR(optimiser, [rate, rate / 6], steps, pct_start=0.06)
     parts = network, optimiser, rates
     if checkpoint.exists():
         for part, state in zip(parts, torch.load(checkpoint, weights_only=True), strict=True):

@@ -61,6 +61,11 @@ class Avatar:
         self._source = sparse.vstack([part.source for part in parts], format="csr")
         self._weights = self._source @ template().weights
 
+    def bones(self) -> np.ndarray:
+        """For each triangle, the bone that it follows most."""
+        first, second, third = (self._weights[corners] for corners in self.faces.T)
+        return np.asarray((first + second + third).argmax(axis=1))
+
     def pose(self, pose: Pose) -> Posed:
         turns, joints = self.rig.transforms(pose)
         dual = self.rig.dual_quaternions(turns, joints)

@@ -13,6 +13,9 @@ from .performance import REST
 from .rig import HandPose, Pose, Rig
 
 _RESTING = 0.15
+# The least, the commonest and the greatest place of a hand.
+ANYWHERE = (-1.0, 0.8), (1.0, 4.6), (3.9, 8.2)
+AT_THE_HEAD = (-0.6, 4.7), (0.2, 5.9), (1.2, 8.0)
 
 
 def random_pose(rng: np.random.Generator, rig: Rig) -> Pose:
@@ -51,13 +54,23 @@ def _random_hand(rng: np.random.Generator, rig: Rig) -> HandPose:
     return placed_hand(rng, rig, first + rng.normal(0, 2.5, len(first)))
 
 
-def placed_hand(rng: np.random.Generator, rig: Rig, angles: np.ndarray) -> HandPose:
-    """A handshape at a random place, turned any way that the arm allows."""
-    x, y = rng.triangular([-1.0, 0.8], [1.0, 4.6], [3.9, 8.2])
+def placed_hand(
+    rng: np.random.Generator,
+    rig: Rig,
+    angles: np.ndarray,
+    space: tuple = ANYWHERE,
+    forward: bool = False,
+) -> HandPose:
+    """A handshape at a random place, turned any way that the arm allows, or only so as to point
+    `forward`."""
+    x, y = rng.triangular(*space)
     while True:
         place = np.array([x, y, rng.uniform(2.2, 4.2) - 0.4 * max(x - 2, 0) - 0.3 * max(y - 6, 0)])
         axes = Rotation.random(rng=rng).as_matrix()
-        if rng.random() < 0.5:  # signers mostly show the palm or the back of the hand
+        if forward:
+            facing = np.array([(0, 1, 0), (0, -1, 0), (-1, 0, 0)])[rng.integers(3)]
+            axes = frame(rng.normal([-0.1, 0.1, 1], 0.33), facing + 0.5 * axes[:, 2])
+        elif rng.random() < 0.5:  # signers mostly show the palm or the back of the hand
             along = unit(axes[:, 1] * [1, 1, 0.4])
             axes = frame(along, np.array([0, 0, rng.choice([-1, 1])]) + 0.5 * axes[:, 2])
         hand = HandPose(place, axes, angles)

@@ -18,6 +18,7 @@ class Picture:
     image: np.ndarray  # (H, W, 3) uint8 RGB
     parts: np.ndarray  # (H, W) uint8, values of `Label`
     depth: np.ndarray  # (H, W) float32 decimetres from the camera, 0 for the background
+    faces: np.ndarray  # (H, W) numbers of the avatar's triangles, -1 for the background
 
 
 def render(avatar: Avatar, posed: Posed, scene: Scene) -> Picture:
@@ -31,7 +32,7 @@ def render(avatar: Avatar, posed: Posed, scene: Scene) -> Picture:
     # it is not shifted against the picture.
     nearest, depth = _one_sample(nearest), _one_sample(depth)
     shown = nearest >= 0
-    open_air = _openness(depth, shown, scene.pixels(avatar.rig))
+    open_air = _openness(depth, shown, scene.pixels(avatar.rig), scene.hollows)
     clear = 1 - figure[..., 3]
     image = cv2.multiply(backdrop(scene), cv2.merge([clear] * 3))
     image += cv2.multiply(cv2.cvtColor(figure, cv2.COLOR_RGBA2RGB), cv2.merge([open_air] * 3))
@@ -39,6 +40,7 @@ def render(avatar: Avatar, posed: Posed, scene: Scene) -> Picture:
         cv2.convertScaleAbs(cv2.sqrt(np.maximum(image, 0)), alpha=255),
         avatar.labels[nearest] * shown,
         depth * shown,
+        nearest,
     )
 
 
@@ -70,11 +72,11 @@ def _lit(avatar: Avatar, vertices: np.ndarray, scene: Scene) -> tuple[np.ndarray
     return avatar.colour * lit, avatar.gloss * shine * scene.exposure
 
 
-def _openness(depth: np.ndarray, shown: np.ndarray, pixels: float) -> np.ndarray:
+def _openness(depth: np.ndarray, shown: np.ndarray, pixels: float, hollows: float) -> np.ndarray:
     """Darkens what lies just behind its surroundings, as between the fingers of a fist."""
     inside = shown.astype(np.float32)
     sigma = max(0.05 * pixels, 0.8)
     around = cv2.GaussianBlur(depth * inside, (0, 0), sigma)
     around /= np.maximum(cv2.GaussianBlur(inside, (0, 0), sigma), 1e-3)
     behind = np.maximum(depth - around, 0) * inside
-    return 1 - 0.4 * behind / (behind + 0.06)
+    return 1 - hollows * behind / (behind + 0.06)

@@ -1,0 +1,1 @@
+"""Training the network that divides a hand's picture into its parts."""
