@@ -25,6 +25,7 @@ from ..signing.sign import Sign
 SHOULDERS = 340.0  # the usual shoulder width on the canvas, for which all pen sizes are given
 # In the face mesh, the corners of the eyes with their brows, of the nose and of the lips.
 _FEATURES = ((70, 105, 334, 300, 263, 374, 145, 33), (168, 129, 2, 358), (61, 0, 291, 17))
+DIFFERENT = 0.42  # a change of look, in palms, that one pose alone cannot convey
 _ON_COURSE = 0.12  # shoulder widths
 
 
@@ -54,15 +55,17 @@ class Step:
 def whole_step(sign: Sign) -> Step:
     """The sign as one step, even if it is a compound.
 
-    Any moment shows two hands that flutter, rock or alternate, so of their two poses the one that
-    is more in doubt is left out. The doubt stays, since that pose may have had a handshape of its
-    own. So is a pose in which only one of two fluttering hands has another shape. A start that only
-    leads into the movement cannot stand for it.
+    Any moment shows two hands that flutter, rock, or alternate unchanged, so of their two poses the
+    one that is more in doubt is left out. The doubt stays, since that pose may have had a handshape
+    of its own. So is a pose in which only one of two fluttering hands has another shape. A start
+    that only leads into the movement cannot stand for it.
     """
     movement, fewest = sign.movement, min(len(key.doubts) for key in sign.keys)
     sure = [i for i, key in enumerate(sign.keys) if len(key.doubts) == fewest]
     flutters = movement.kind == "local" and movement.local == "wiggle"
     rocks = movement.kind in ("repeat", "circle") and not movement.contacts
+    if movement.alternating:
+        rocks &= all(change_of_look(sign.start, sign.end, side) < DIFFERENT for side in SIDES)
     shown = 0, len(sign.keys) - 1
     if (flutters or rocks) and len(movement.moving) == len(sign.keys) == 2:
         if flutters and len(movement.handshape_changes) == 1:

@@ -10,6 +10,7 @@ from ..signing.landmarks import ELBOW, EYE, MOUTH, SHOULDER, SIDES
 from ..signing.sign import Sign
 from .curves import circle, unit
 from .poses import (
+    DIFFERENT,
     Step,
     body_shift,
     change_of_look,
@@ -26,7 +27,6 @@ from .poses import (
 )
 
 ELSEWHERE = 1.2  # palms by which a supporting hand must shift to be drawn in both places
-_DIFFERENT = 0.42  # a change of look, in palms, that the end hand alone cannot convey
 _READABLE = 0.12  # the share of a hand that may be hidden when nothing else shows its shape
 _RECOGNISABLE = 0.33  # and when the end hand repeats its shape
 _IN_PLACE = 0.6  # a hand that covers more of its own start, unchanged, has hardly moved
@@ -42,7 +42,7 @@ def keys_of(sign: Sign, step: Step) -> tuple[KeyFrame, KeyFrame]:
 
 def looks_different(sign: Sign, step: Step, side: int) -> bool:
     listed = side in sign.movement.handshape_changes
-    return change_of_look(*keys_of(sign, step), side) > _DIFFERENT * (0.5 if listed else 1)
+    return change_of_look(*keys_of(sign, step), side) > DIFFERENT * (0.5 if listed else 1)
 
 
 def start_sides(sign: Sign, step: Step) -> tuple[int, ...]:

@@ -23,6 +23,8 @@ def lengthened(fit: HandFit, key: KeyFrame, side: int) -> np.ndarray:
     out = telling_digits(own) * np.interp(np.r_[1, straightness(own)], (0.8, 0.92), (0, 1))
     free = thumb_gaps(own) > PINCH
     out *= np.r_[free.all(), free]
+    if out[1:].min() > 0.5:  # unless its palm is down, a whole hand would seem to stand or curl
+        out *= np.interp(fit.rotation[1, 2], (0.3, 0.6), (0, 1))
     ways = unit(own[_DIGITS[:, 3]] - own[_DIGITS[:, 0]])
     alike = (ways @ ways.T > 0.7) * out
     alike[0, 1:] = alike[1:, 0] = 0

@@ -13,6 +13,7 @@ from .pieces import PINCH, SHUT
 # Lengths are in palms, and points in the picture are complex numbers.
 _BAND = 0.118, 0.085  # of a finger that shows behind its neighbour: in any hand, and a flat one
 _CLEAR = 0.24  # from a finger's bones to what it must not hide
+_TOUCH = 0.15  # from a finger's bones to a thumb's tip that it touches
 _CROOK = 0.17  # from the middle of a shut finger to its bones
 _HIDING = 0.22, 0.1  # the cost of leaving out a third finger, and a fourth
 _STEPS = np.linspace(0, 0.16, 7)
@@ -45,6 +46,8 @@ def staggered(fit: HandFit) -> np.ndarray:
     in_front = hand.own[hand.order[:, 2], 2] < hand.own[4, 2]
     costs += 4 * np.maximum(before - after, 0) @ (in_front | (hand.held is not None))
     best, joints = moves[costs.argmin()] * fit.unit, fit.joints.copy()
+    if hand.opened_by(best / fit.unit):
+        return joints
     joints[hand.order, :2] += np.stack([best.real, best.imag], axis=-1)
     return joints
 
@@ -64,6 +67,11 @@ class _Stack:
         self.ring = area(own[[2, 3, 4, *self.order[self.held or 0, ::-1]], :2])
         if self.ring.is_empty:
             self.held = None
+
+    def opened_by(self, moves: np.ndarray) -> bool:
+        """Whether fingers that lie on the thumb's tip in the picture would leave it."""
+        before, after = (_away(self.flat[4], self.fingers + one).min() for one in (0, moves))
+        return bool(before < _CLEAR and after > max(before, _TOUCH) + 0.01)
 
     def is_behind(self, far: int) -> bool:
         offset = self.own[self.order[far]] - self.own[self.order[far - 1]]

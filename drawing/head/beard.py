@@ -122,7 +122,9 @@ def draw_moustache(face: Face, beard: Beard) -> list[Line | Region]:
 def draw_beard(face: Face, beard: Beard, skin: BaseGeometry) -> tuple[BaseGeometry, list[Line]]:
     """A mass with a ragged upper edge, which stands out a little from the face's outline `skin`."""
     top = spread(_upper_edge(face, beard), 37 if beard.jaw else 15)
-    ragged = top + np.outer(0.5 * (np.arange(len(top)) % 2) * (0.4 + uneven(len(top))), (0, 1))
+    ragged = top + np.outer(
+        (0.5 if beard.jaw else 0.12) * (np.arange(len(top)) % 2) * (0.4 + uneven(len(top))), (0, 1)
+    )
     sides = top[[-1, -1, 0, 0]] + np.array([(3, 0), (3, 20), (-3, 20), (-3, 0)]) * (beard.jaw, 1)
     grown = skin | shapely.transform(skin, lambda points: points + np.array([0, 0.45]))
     shape = area(np.vstack([ragged, sides])) & grown.buffer(0.05, quad_segs=2)

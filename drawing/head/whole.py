@@ -73,7 +73,8 @@ def draw_head(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
         shape, lines = draw_beard(face, beard, skin)
         fills = [Region(shape, "hair", beard.colour)]
         if beard.black and (hair.tone <= FAIR or hair.kind in HAIRLESS):
-            fills.append(ink(toned(shape, [line for line in lines if line.detail], 0)))
+            streaks = [line for line in lines if line.detail and beard.jaw]  # a goatee is too small
+            fills.append(ink(toned(shape, streaks, 0)))
         parts.append(_part("hair", face, shape, [*fills, *lines]))
     if hair.kind == "balding":
         parts += [of_hair(*draw_temple(hair, side)) for side in (-1, 1)]

@@ -71,7 +71,7 @@ def chosen(
         odds = np.log(hand.sureness / rival.sureness)
         rivals.append((Account(rival.landmarks, True, rival), _LIKELIER * (1 + odds)))
     if not tangled:
-        rivals.append((Account(landmarks, False, None), _MEASURED + _COPIED * hidden))
+        rivals.append((Account(landmarks, False, None), _MEASURED * (1 + hidden)))
     for model in models:
         surer = model.account
         if surer.formed and surer.named and same_shape(surer.formed.shape, hand.shape):

@@ -14,6 +14,7 @@ from .sight import end_on
 _BLURRED = 0.5  # of the hand's usual sharpness in the clip
 SURE = 0.5  # the probability of a handshape
 _OWN = 0.25  # the same by the key frame alone
+_VAGUE = 0.22  # palms by which the parts network expects to miss the fingertips
 _FAR = 0.5  # palms between two opinions of a fingertip
 
 
@@ -71,6 +72,8 @@ def in_the_reading(verdict: Verdict | None, formed: Formed | None) -> str | None
         return None
     if verdict == "disputed" and end_on(formed.landmarks):
         return "points at the camera, so check its handshape and which way it is drawn to face"
+    if formed.vague > _VAGUE:
+        return "is hard to make out in the picture, so check its handshape"
     if formed.miss > _FAR and formed.sureness > SURE:
         return "takes its handshape from other frames, so check that the sign keeps it"
     if formed.sureness < SURE or formed.own < _OWN or formed.apart > _FAR:

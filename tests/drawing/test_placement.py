@@ -12,6 +12,7 @@ from signsketch.drawing.marks.planning import plan_marks
 from signsketch.drawing.marks.touches import touch_point
 from signsketch.drawing.page.layout import lay_out
 from signsketch.drawing.poses import face_area, features_area, forearm_area, hand_area, whole_step
+from signsketch.drawing.readability import start_sides
 from signsketch.signing.landmarks import EAR, LEFT, RIGHT
 
 
@@ -98,6 +99,21 @@ def test_alternating_hands_are_drawn_in_the_pose_that_is_less_in_doubt(doubts, s
     keys = (replace(k, doubts=("Blurred.",) * n) for k, n in zip(sign.keys, doubts, strict=True))
     step = whole_step(replace(sign, keys=tuple(keys)))
     assert (step.start, step.end) == shown
+
+
+def test_alternating_hands_keep_both_poses_if_one_changes_its_look():
+    right = Script(CHEST).move(SIDE).move(CHEST).move(SIDE).move(SIDE, curl=1)
+    left = Script(CHEST).move(CHEST).move(SIDE).move(SIDE).move(CHEST)
+    sign = acted_sign("repeat", right, left, alternating=True)
+    step = whole_step(with_end(sign, doubts=("Blurred.",)))
+    assert (step.start, step.end) == (0, 1)
+
+
+@pytest.mark.parametrize(("first", "needed"), [(0.6, (LEFT, RIGHT)), (0.07, ())])
+def test_a_repeat_shows_both_poses_only_if_its_hands_come_together(first, needed):
+    scripts = (Script((-first, 0.5)).move((0, 0.5)) for _ in "LR")
+    sign = acted_sign("repeat", *scripts)
+    assert start_sides(sign, whole_step(sign)) == needed
 
 
 @pytest.mark.parametrize(("curl", "changes", "shown"), [(0, (LEFT,), 0), (1, (LEFT, RIGHT), 1)])

@@ -118,6 +118,12 @@ def test_a_doubt_names_its_cause(shares, drawn, tip, verdict, doubt):
     assert found is None if doubt is None else doubt in found
 
 
+def test_a_hand_that_the_parts_network_cannot_make_out_is_in_doubt():
+    formed = sighted(reading({"1": 1})).formed(believed({"1": 1})[0])
+    assert in_the_reading("steady", replace(formed, vague=0.1)) is None
+    assert "hard to make out" in in_the_reading("steady", replace(formed, vague=0.3))
+
+
 @pytest.mark.parametrize("side", SIDES)
 @pytest.mark.parametrize(
     ("read", "drawn", "turn", "left_alone"),

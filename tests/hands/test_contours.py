@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import shapely
-from plain_hands import NUMBERS, PALM, key_frame, posed
+from plain_hands import NUMBERS, PALM, key_frame, placed, posed
 from signsketch.drawing.curves import length
 from signsketch.drawing.hand.contours import draw_hand
 from signsketch.drawing.hand.interlaced import interlaced
 from signsketch.drawing.hand.lengthened import lengthened
 from signsketch.drawing.hand.staggered import staggered
 from signsketch.signing.hand.fit import fit_hand
+from signsketch.signing.hand.network import neat_shapes
 from signsketch.signing.landmarks import ELBOW, LEFT, RIGHT
 
 
@@ -198,3 +199,22 @@ def test_a_far_hand_does_not_show_in_narrow_gaps_but_does_in_wide_ones():
     veil = interlaced(key, RIGHT, *parts).silhouette.difference(parts[0].silhouette)
     assert veil.area > 0.01 * PALM**2 and veil.buffer(-0.08 * PALM).is_empty
     assert parts[1].silhouette.buffer(3).contains(veil)
+
+
+@pytest.mark.parametrize("turns", [{"y": 180, "x": 80}, {"x": 80, "z": 90}])
+def test_an_open_hand_is_lengthened_only_with_its_palm_down(turns):
+    hand = posed("flat", **turns)
+    fit = fitted(hand)
+    assert lengthened(fit, key_frame(right=hand), RIGHT) == pytest.approx(fit.joints)
+
+
+@pytest.mark.parametrize("turn", [-100, -75, 80, 105])
+def test_fingers_that_touch_the_thumb_in_the_picture_are_not_slid_off_it(turn):
+    def gap(joints):
+        fingers = shapely.multilinestrings(joints[5:, :2].reshape(4, 4, 2))
+        return fingers.distance(shapely.Point(joints[4, :2])) / PALM
+
+    fits = [fitted(placed(shape, y=turn)) for shape in neat_shapes()]
+    touching = [fit for fit in fits if gap(fit.joints) < 0.2]
+    assert len(touching) > 10
+    assert all(gap(staggered(fit)) < max(gap(fit.joints), 0.15) + 0.02 for fit in touching)

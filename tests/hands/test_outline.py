@@ -100,6 +100,13 @@ def test_a_hand_that_is_hard_to_see_copies_a_surer_one_that_suits_the_picture(tu
     assert miss(copied, true.landmarks) < min(0.05, miss(alone, true.landmarks))
 
 
+def test_an_edge_on_hand_mirrors_a_partner_that_points_at_the_camera():
+    partner, own = formed("flat", x=85), formed("flat", x=85, y=45)
+    models = [Model(Account(partner.landmarks, True, partner), True)]
+    drawn = chosen(RIGHT, measured(own.landmarks), own, models, filmed(*[own.landmarks] * 2))
+    assert np.ptp(drawn.landmarks - partner.landmarks, axis=0).max() < 1e-6
+
+
 def test_a_hand_never_copies_another_handshape():
     hand, other = formed("flat", own=0.3, y=90), formed("1", y=90)
     around = filmed(other.landmarks, hand.landmarks)
