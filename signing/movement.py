@@ -1,4 +1,4 @@
-"""Classify the movement of a stroke. docs/segmentation.md gives the rules in words."""
+"""Describing a stroke's movement: its class, parts, moving hands, depth and contacts."""
 
 from collections.abc import Callable
 from itertools import compress
@@ -6,29 +6,24 @@ from itertools import compress
 import numpy as np
 
 from .errors import SignSketchError
-from .landmarks import PALM, SIDE_NAMES, SIDES
+from .landmarks import SIDE_NAMES, SIDES
+from .movement_class import FLOURISH, IN_PLACE, TWIST, classify, fingers_alone, twists
 from .movement_contact import contact_samples, stay_joined
 from .movement_depth import (
     Depth,
     repeat_depth,
-    roundness_in_depth,
-    stirs,
     stroke_depth,
     winds_forward,
 )
 from .movement_hand import NEW_HANDSHAPE, PULSE, RHYTHMIC, HandCourse, handshape_difference
 from .movement_parts import compound_parts, forced_parts, traces_a_shape, without_transition
-from .movement_path import bulge, extent, laps, likeness, principal, swings, turning, winding
+from .movement_path import likeness, winding
 from .stroke import MOVEMENT_KINDS, LocalKind, Movement, MovementKind, Stroke
-from .stroke_motion import Span, length, motion_of, samples, within
+from .stroke_motion import Span, length, motion_of, within
 from .track import Track
 
-# Shoulder widths.
-_IN_PLACE = 0.15  # a palm that travels less stays where it is
-_FLOURISH = 0.13  # fingertips that go farther about the wrist are doing something
 _RESHAPED = 0.8 * NEW_HANDSHAPE  # showing both handshapes needlessly does no harm
 _UNLIKE = 0.8 * NEW_HANDSHAPE
-_TWIST = 45  # degrees
 _FLIPPED = 240  # no forearm turns so far, so the tracker has taken the palm for the back
 
 
@@ -48,7 +43,7 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
     moving = [hand for hand in hands if _effort(hand) >= 0.42 * _effort(lead)]
     parts = max((compound_parts(hand, hands) for hand in sorted(moving, key=_absence)), key=len)
     parts = without_transition(parts, hands)
-    found = "compound" if parts else _classify(lead)
+    found = "compound" if parts else classify(lead)
     if parts and kind is None and any(traces_a_shape(hand, hands, parts) for hand in moving):
         parts = [(0, span[1] - span[0])]
     moving = [h for h in moving if parts or not (_supports(h, lead) or _guessed(h, lead))]
@@ -93,12 +88,7 @@ def _changes_shape(hand: HandCourse) -> bool:
     if hand.slips:
         return False
     pulsed = bool(hand.pulses) and abs(hand.opening[-1] - hand.opening[0]) > PULSE
-    return pulsed or hand.reshaping > _RESHAPED or _fingers_alone(hand)
-
-
-def _fingers_alone(hand: HandCourse) -> bool:
-    """Whether fingers go somewhere else while the palm keeps still, and so is read well."""
-    return hand.travel < 0.5 * _IN_PLACE and hand.fingering > 0.7 * _FLOURISH
+    return pulsed or hand.reshaping > _RESHAPED or fingers_alone(hand)
 
 
 def _effort(hand: HandCourse) -> float:
@@ -125,7 +115,7 @@ def _supports(hand: HandCourse, lead: HandCourse) -> bool:
         return False  # side by side and in step
     unlike = handshape_difference(*(np.median(one.reach, axis=0) for one in (hand, lead)))
     share = 0.85 if unlike > 1.6 * _UNLIKE else 0.75
-    lesser = hand.travel < 2 * _IN_PLACE and _effort(hand) < share * _effort(lead)
+    lesser = hand.travel < 2 * IN_PLACE and _effort(hand) < share * _effort(lead)
     return bool(lesser and unlike > _UNLIKE)
 
 
@@ -135,124 +125,6 @@ def _guessed(hand: HandCourse, lead: HandCourse) -> bool:
     return unseen and likeness(hand.path * (-1, 1), lead.path) < 0.7
 
 
-def _classify(hand: HandCourse) -> MovementKind:
-    if _whirls(hand):
-        return "circle"
-    fingers = hand.flourish > _FLOURISH and (hand.reshaping > NEW_HANDSHAPE or hand.flexes >= 2)
-    fingers = fingers or hand.flutters or _fingers_alone(hand)
-    twists = hand.flourish > _FLOURISH / 3 and _twists(hand)
-    # Fingers seen end-on seem to flex and turn, so a hand that nods at the viewer is told first.
-    nods = hand.nod > np.clip(0.4 * hand.flourish, 0.15, 0.25)
-    if nods and hand.full_swings >= 3 and not _circles(hand):
-        return "repeat"
-    if (fingers or twists) and hand.travel < np.clip(0.4 * hand.flourish, _IN_PLACE, 0.22):
-        return "local"
-    if hand.travel < _IN_PLACE:
-        return _classify_small(hand)
-    if _goes_and_comes(hand) and not _turns_on_its_way(hand):
-        return "circle" if _circles(hand) else "repeat"
-    if _settles(hand):
-        return "hold"
-    return "arc" if bulge(hand.path) > 0.2 else "line"
-
-
-def _whirls(hand: HandCourse) -> bool:
-    """Whether it goes round and round too steadily for jitter, however small its laps, and
-    whether from the arm or from the wrist."""
-    knuckles = hand.points[:, PALM[1:]].mean(axis=1)  # moving fingers bend the whole hand's path
-    if len(hand.turns) < 3 or extent(knuckles) < 0.04:
-        return False
-    steady = min(hand.roundness, turning(knuckles)) > 0.75 and laps(hand.path) > 1.2
-    return steady or (stirs(hand) and hand.twist < _TWIST)
-
-
-def _twists(hand: HandCourse) -> bool:
-    """A turn too slight to trust is borne out by being made again, in one place."""
-    return hand.twist > _TWIST or (hand.twistings >= 3 and hand.travel < 0.5 * _IN_PLACE)
-
-
-def _goes_and_comes(hand: HandCourse) -> bool:
-    """Whether it comes back. One stroke with a wind-up before it or a rebound after does not."""
-    returns = length(hand.path[-1] - hand.path[0]) < 0.5 * extent(hand.path)
-    if returns:
-        return len(hand.turns) >= 2
-    return len(hand.turns) >= 4 or (len(hand.turns) == 3 and np.median(hand.swing_sizes) > 0.4)
-
-
-def _turns_on_its_way(hand: HandCourse) -> bool:
-    """Whether one stroke only seems to come back, because the hand turns over or closes in it.
-
-    A cycle brings the hand back to its shape and bearing, or else comes round more than once.
-    """
-    changed = hand.reshaping > NEW_HANDSHAPE or hand.turned > 2 * _TWIST
-    if not changed or hand.full_swings >= 3:
-        return False
-    arm = principal(hand.arm_path)
-    arm_swings = len(swings(arm, max(0.05, 0.5 * np.ptp(arm))))
-    return arm_swings < 2 or (arm_swings == 2 and hand.roundness > 0.5 and laps(hand.path) < 1.1)
-
-
-def _classify_small(hand: HandCourse) -> MovementKind:
-    """So small a path is much like a held hand's sway. Bursts of speed show that it is meant."""
-    count, peak = len(hand.turns), hand.speed.max()
-    above_jitter = peak > 0.45 or hand.travel > 0.03
-    taps = above_jitter and hand.beats >= 2 and (count >= 2 or hand.ripples >= 4)
-    if count >= (3 if taps else 4) and _circles(hand):
-        return "circle"
-    if taps and (count < 5 or hand.rhythm > 0.5 * RHYTHMIC):  # many swings out of time are jitter
-        flaps = hand.flexes >= 2 and hand.flourish > max(0.7 * _FLOURISH, 2 * hand.travel)
-        return "local" if flaps else "repeat"
-    if repeat_depth(hand) or hand.faint_beats:
-        return "repeat"
-    if stroke_depth(hand):
-        return "line"
-    if _settles(hand):
-        return "hold"
-    if hand.flourish > 2 * _FLOURISH:
-        return "local"
-    return "line" if hand.beats and hand.travel > 0.08 and peak > 0.75 else "hold"
-
-
-def _settles(hand: HandCourse) -> bool:
-    """Whether all that is left is the tail of the preparation, dying away into a hold."""
-    first = hand.span[0]
-    before = hand.motion.speed[max(0, first - samples(0.2)) : first + 1, hand.side]
-    paused = before.min() < 0.5 * hand.speed[0]  # so the start frame is only a little late
-    return hand.travel < 0.25 and hand.speed[0] >= 0.9 * hand.speed.max() and not paused
-
-
-def _circles(hand: HandCourse) -> bool:
-    if hand.travel < 0.08:
-        return False
-    if hand.pulses and hand.arm_roundness < 0.6:  # fingers that open and close bend the path too
-        return False
-    # Depth is faint, so it counts only in large swings, or in several that the arm clearly makes.
-    large = hand.travel > 2 * _IN_PLACE and hand.arm_travel > 1.5 * _IN_PLACE
-    carried = hand.stiff or hand.flourish < hand.arm_travel
-    even = carried and hand.full_swings >= 3 and hand.rhythm > RHYTHMIC
-    if large and _one_lap(hand):
-        return hand.roundness + roundness_in_depth(hand) > 0.2
-    if (large or even) and (hand.swing_sizes > 0.4).sum() >= 3:
-        return hand.roundness + 1.3 * roundness_in_depth(hand) > 0.52
-    if hand.travel < _IN_PLACE:
-        return hand.roundness > 0.6  # jitter turns this way and that
-    if large and carried and _closed(hand) and roundness_in_depth(hand) > 0.4:
-        return True
-    return hand.roundness + 0.1 * roundness_in_depth(hand) > 0.52 and laps(hand.path) > 0.7
-
-
-def _one_lap(hand: HandCourse) -> bool:
-    """Whether it goes out to one side, over to the other and back to the middle, where it began.
-    A hand that only swings starts and stops at a side."""
-    sizes = hand.swing_sizes
-    halves = len(sizes) == 3 and 0.25 < sizes[::2].min() <= sizes[::2].max() < 0.75
-    return bool(halves and _closed(hand))
-
-
-def _closed(hand: HandCourse) -> bool:
-    return bool(length(hand.path[-1] - hand.path[0]) < 0.25 * extent(hand.path))
-
-
 def _rock(left: HandCourse, right: HandCourse) -> bool:
     """Hands that never let go of each other cannot circle in mirror image; they only rock."""
     mirrored = winding(left.path) * winding(right.path) < 0
@@ -260,43 +132,43 @@ def _rock(left: HandCourse, right: HandCourse) -> bool:
 
 
 def _in_place(hand: HandCourse) -> LocalKind:
-    bends = hand.nod > 0.4 * hand.flourish and hand.twist < _TWIST
-    flaps = len(hand.turns) >= 4 and hand.twist < _TWIST and not bends
+    bends = hand.nod > 0.4 * hand.flourish and hand.twist < TWIST
+    flaps = len(hand.turns) >= 4 and hand.twist < TWIST and not bends
     closes_once = hand.reshaping > NEW_HANDSHAPE and hand.full_swings < 2
     # Fingers seem to flex as the hand turns, so a turn made as often outweighs them.
-    flexes = hand.flexes >= 3 and hand.twist < 2 * _TWIST and not closes_once
-    if (flaps or flexes or hand.flutters) and not (hand.twist > _TWIST and hand.twistings >= 3):
+    flexes = hand.flexes >= 3 and hand.twist < 2 * TWIST and not closes_once
+    if (flaps or flexes or hand.flutters) and not (hand.twist > TWIST and hand.twistings >= 3):
         return "wiggle"
-    if _fingers_alone(hand) and not _twists(hand):
+    if fingers_alone(hand) and not twists(hand):
         return "change"
     if hand.reshaping > NEW_HANDSHAPE * max(1, hand.twist / 90):
         return "change"
-    if _twists(hand) or hand.flourish < _FLOURISH / 2:
+    if twists(hand) or hand.flourish < FLOURISH / 2:
         return "twist"
     return "bend" if bends else "wiggle" if hand.flexes >= 2 else "change"
 
 
 def _on_the_way(hand: HandCourse, moving: list[HandCourse], kind: MovementKind) -> LocalKind | None:
     # Turning a hand changes its tracked shape too. Two hands bear each other out.
-    claws = sum(one.clawings for one in moving if one.twist < _TWIST and one.clawings >= 2) >= 4
-    swung = hand.ripples >= 5 or (hand.flexes >= 6 and hand.twist < 2 * _TWIST)
+    claws = sum(one.clawings for one in moving if one.twist < TWIST and one.clawings >= 2) >= 4
+    swung = hand.ripples >= 5 or (hand.flexes >= 6 and hand.twist < 2 * TWIST)
     on_course = kind in ("line", "arc") and len(hand.turns) <= 2
     if not on_course or hand.flickers:
         return None
     if hand.flutters:
         return "wiggle"
-    if _turns_over(hand) and min(one.turned for one in moving) > 2 * _TWIST:
+    if _turns_over(hand) and min(one.turned for one in moving) > 2 * TWIST:
         return "twist"
     if not (claws or (swung and hand.rhythm > RHYTHMIC)):
         return None
     stiff = max(hand.flexes, hand.clawings) < 2
-    return "bend" if stiff and hand.nod > _FLOURISH else "wiggle"
+    return "bend" if stiff and hand.nod > FLOURISH else "wiggle"
 
 
 def _turns_over(hand: HandCourse) -> bool:
     """Whether it shows its other side at the end, by one turn about its own length. A hand that
     swings round with its arm turns too, but its arrow says so."""
-    once = hand.turned > max(3 * _TWIST, hand.twist - 30)
+    once = hand.turned > max(3 * TWIST, hand.twist - 30)
     return once and hand.nod < 0.15 and hand.seen == 1
 
 
