@@ -73,6 +73,7 @@ def overlaid(
         if placed.is_hand:
             shown = _corridor(translate(bones[side], *shifts[side]), _SHOWN * span, span)
             shown = translate(shown.union(windows[side]).difference(forearms), *-shifts[side])
+            shown = shown.buffer(0)  # rounding in the move can fold a sliver over itself
             placed = _with_wrist(placed, _forearm(before, side), bones[side], shown, span)
         light = Placed(_carried(placed, keys, side, shifts[side]), light=True)
         if placed.is_hand:
