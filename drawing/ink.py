@@ -8,7 +8,6 @@ from ..signing.landmarks import ELBOW, SIDES
 from ..signing.masks import PartMasks, part_masks
 from ..signing.sign import Sign
 from .body.arms import draw_arm
-from .body.arms_idle import idle_sides, lowered
 from .body.looks import Looks, read_looks
 from .body.study import study_of
 from .body.torso import draw_body
@@ -19,7 +18,6 @@ from .hand.interlaced import interlaced
 from .hand.order import far_to_near, stacked
 from .hand.wrist import reaches_wrist, weld
 from .head.whole import draw_head
-from .poses import signing_sides
 
 
 def draw_figure(
@@ -63,6 +61,4 @@ def draw_figures(sign: Sign, masks: Sequence[PartMasks] | None = None) -> tuple[
     """A figure for each key frame, all with the same hair, glasses, collar and sleeves."""
     masks = masks or [part_masks(key) for key in sign.keys]
     looks = read_looks(sign.keys, masks)
-    idle = idle_sides(sign.keys, signing_sides(sign))
-    keys = (lowered(key, idle) for key in sign.keys)
-    return tuple(draw_figure(key, own, looks) for key, own in zip(keys, masks, strict=True))
+    return tuple(draw_figure(key, own, looks) for key, own in zip(sign.keys, masks, strict=True))

@@ -6,15 +6,16 @@ import shapely
 from posed_signers import posed
 from signsketch.drawing.body.arms import draw_arm
 from signsketch.drawing.body.arms_folded import opened
-from signsketch.drawing.body.arms_idle import idle_sides, lowered
 from signsketch.drawing.body.arms_shapes import arm_pieces
 from signsketch.drawing.body.looks import own_looks, sleeves_of
 from signsketch.drawing.body.study import study_of
 from signsketch.drawing.body.torso import draw_body
-from signsketch.drawing.ink import draw_figure
-from signsketch.signing.landmarks import ELBOW, SHOULDER, WRIST
+from signsketch.drawing.ink import draw_figures
+from signsketch.signing.landmarks import ELBOW, INDEX, PINKY, SHOULDER, WRIST
 from signsketch.signing.masks import part_masks
 from signsketch.signing.masks_limbs import Limb, best_sleeves
+from signsketch.signing.sign import Sign
+from signsketch.signing.stroke import Stroke
 
 PLAIN = {"hair": "short", "beard": 0, "neckline": "crew", "pattern": "plain"}
 UNIT = 300
@@ -74,7 +75,12 @@ def test_a_hem_at_the_elbow_is_drawn_on_the_side_that_it_is_nearer(seen, long):
 
 
 def test_a_hanging_arm_does_not_end_at_its_cuff():
-    key = lowered(posed(3, **PLAIN, sleeves="long")[0], [0])
+    key = posed(3, **PLAIN, sleeves="long")[0]
+    pose, hands = key.pose.copy(), key.hands.copy()
+    drops = np.outer((0.85, 1.8, 2.1, 2.1), (0, key.shoulder_width))
+    pose[[ELBOW[0], WRIST[0], INDEX[0], PINKY[0]], :2] = pose[SHOULDER[0], :2] + drops
+    hands[0] = np.nan
+    key = replace(key, pose=pose, hands=hands)
     masks = part_masks(key)
     forearm = draw_arm(key, masks, 0, replace(own_looks(key, masks), sleeves=(1.55, 1.55)))[1]
     assert not any(r.shape.area for r in forearm.regions if r.material == "skin")
@@ -87,29 +93,16 @@ def test_a_short_sleeve_does_not_flare_like_a_cape():
     assert right - left < 0.34 * UNIT
 
 
-def with_hands(left, right):
-    """Each hand's middle is so many shoulder widths across and down from between the shoulders."""
+def test_a_still_hand_at_the_waist_is_drawn_even_if_it_is_not_taken_to_sign():
     key = posed(3, **PLAIN, sleeves="short")[0]
     hand = next(hand - hand.mean(axis=0) for hand in key.hands if np.isfinite(hand).all())
-    places = np.array([(*left, 0), (*right, 0)]) * key.shoulder_width
+    places = np.array([(0.1, 1.15, 0), (-0.4, -0.6, 0)]) * key.shoulder_width
     hands = hand + (key.pose[list(SHOULDER)].mean(axis=0) + places)[:, None]
-    return replace(key, hands=hands, restored=dict(enumerate(hands)))
-
-
-def test_only_a_hand_that_stays_low_and_apart_and_does_not_sign_is_idle():
-    high, low = (-0.4, -0.6), (0.1, 1.15)
-    resting = with_hands(low, high)
-    assert idle_sides([resting, resting], [1]) == [0]
-    assert not idle_sides([resting], [0, 1])
-    assert not idle_sides([resting, with_hands((0.1, 0.6), high)], [1])
-    assert not idle_sides([resting, with_hands(low, (0, 0.8))], [1])
-    assert not idle_sides([replace(resting, restored={})], [1])  # as after a correction
-
-
-def test_an_idle_arm_hangs_out_of_the_drawing():
-    key = with_hands((0.1, 1.15), (-0.4, -0.6))
-    names = {part.name for part in draw_figure(lowered(key, [0])).parts}
-    assert {"left arm", "right hand"} <= names and "left hand" not in names
+    pose = key.pose.copy()
+    pose[list(WRIST)] = hands[:, 0]
+    key = replace(key, pose=pose, hands=hands, restored=dict(enumerate(hands)))
+    sign = Sign(None, None, Stroke(0, 0, "right"), None, None, (key,))
+    assert "left hand" in {part.name for part in draw_figures(sign)[0].parts}
 
 
 def folded(wrist, sleeve=0.6):

@@ -85,10 +85,10 @@ def close_ups(seed: int, count: int, lax: bool, setting: Setting = "plain") -> I
             key=rng.uniform(0.2, 0.9),
             wall=tuple(np.clip(rng.uniform(20, 260) + rng.normal(0, 25, 3), 0, 255).tolist()),
         )
+        lighting = {}
         if setting == "on skin":
-            scene = replace(
-                scene, key=scene.key * rng.uniform(0.4, 1), hollows=0.35 * rng.random() ** 2
-            )
+            scene = replace(scene, key=scene.key * rng.uniform(0.4, 1))
+            lighting["hollows"] = 0.35 * rng.random() ** 2
         elif setting == "pointing":
             light = rng.uniform(-100, 100), rng.uniform(0, 60)
             scene = replace(
@@ -96,7 +96,7 @@ def close_ups(seed: int, count: int, lax: bool, setting: Setting = "plain") -> I
             )
         seen = scene.project(np.vstack([joints, points[[ELBOW[LEFT], *SHOULDER]]]), rig)
         seen[:, 2] = (seen[:, 2] - seen[0, 2]) * scene.pixels(rig) * distance / seen[0, 2]
-        picture = render(avatar, posed, scene)
+        picture = render(avatar, posed, scene, **lighting)
         yield CloseUp(
             picture.image,
             parts[picture.faces],

@@ -21,8 +21,8 @@ class Picture:
     faces: np.ndarray  # (H, W) numbers of the avatar's triangles, -1 for the background
 
 
-def render(avatar: Avatar, posed: Posed, scene: Scene) -> Picture:
-    """Drawn with four samples a pixel."""
+def render(avatar: Avatar, posed: Posed, scene: Scene, hollows: float = 0.4) -> Picture:
+    """Drawn with four samples a pixel. `hollows` is how much darker it is just behind an edge."""
     width, height = scene.size
     points = scene.project(posed.vertices, avatar.rig) * [2, 2, 1]
     nearest, depth = z_buffer(points, avatar.faces, avatar.keep, (2 * width, 2 * height))
@@ -32,7 +32,7 @@ def render(avatar: Avatar, posed: Posed, scene: Scene) -> Picture:
     # it is not shifted against the picture.
     nearest, depth = _one_sample(nearest), _one_sample(depth)
     shown = nearest >= 0
-    open_air = _openness(depth, shown, scene.pixels(avatar.rig), scene.hollows)
+    open_air = _openness(depth, shown, scene.pixels(avatar.rig), hollows)
     clear = 1 - figure[..., 3]
     image = cv2.multiply(backdrop(scene), cv2.merge([clear] * 3))
     image += cv2.multiply(cv2.cvtColor(figure, cv2.COLOR_RGBA2RGB), cv2.merge([open_air] * 3))

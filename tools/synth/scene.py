@@ -33,7 +33,6 @@ class Scene:
     yaw: float = 0.0  # degrees that the camera stands to one side
     light: tuple[float, float] = (-25.0, 25.0)  # degrees aside and up
     key: float = 0.65  # the share of the light that comes from that direction
-    hollows: float = 0.4  # how much darker it is just behind an edge
     warmth: float = 0.0  # -1 bluish to 1 yellowish
     exposure: float = 1.0
     background: Background = "studio"
