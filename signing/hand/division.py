@@ -11,6 +11,7 @@ from ..keyframe import Crop
 from .flesh import FOREARM_ROD, nearest_rods
 from .network import View
 from .parts import NOTHING, OTHER_HAND, OWN_ARM, OWN_PALM, PARTS, PHALANGES, divide
+from .trunk import sampled
 
 _SIZE = 64
 _CELLS = np.dstack(np.meshgrid(*[(np.arange(_SIZE) + 0.5) / _SIZE] * 2))
@@ -35,7 +36,9 @@ class Division:
         for view in views:
             at = view.to_patch(places)
             within = np.clip(20 * (0.5 - np.abs(at).max(axis=-1, keepdims=True)), 0, 1)
-            own, heat = (np.exp(_at(np.log(m + 1e-9), at)) for m in divide(view.maps, view.context))
+            own, heat = (
+                np.exp(sampled(np.log(m + 1e-9), at)) for m in divide(view.maps, view.context)
+            )
             parts += within * own
             joints += within * heat
         return cls(crop, parts / parts.sum(axis=2, keepdims=True), joints / joints.sum(axis=(0, 1)))
@@ -106,14 +109,3 @@ def _looks() -> np.ndarray:
     looks[FOREARM_ROD, [NOTHING, OWN_ARM]] = 1
     looks[-1, [NOTHING, OWN_ARM, OTHER_HAND]] = 1
     return looks
-
-
-def _at(values: np.ndarray, points: np.ndarray) -> np.ndarray:
-    """An (N, N, C) map of a patch at (..., 2) points, given from its middle in patch sides."""
-    places = np.clip((points + 0.5) * len(values) - 0.5, 0, len(values) - 1.001)
-    (x, y), (u, v) = (
-        np.moveaxis(places.astype(int), -1, 0),
-        np.moveaxis(places % 1, -1, 0)[..., None],
-    )
-    upper, lower = (values[row, x] * (1 - u) + values[row, x + 1] * u for row in (y, y + 1))
-    return upper * (1 - v) + lower * v

@@ -26,7 +26,7 @@ _OTHER, _CHANCE = 0.55, 0.1  # the same for a rival handshape, and its least pro
 _PARTICULAR = 0.4  # the share that is kept of a hand's departure from the plain shapes
 _UNNAMED = 0.45, 0.8  # such a departure, where it is a shape of its own and is kept whole
 _STRAY = 0.4  # between two opinions of a landmark, where they no longer mean the same thing
-_APART = 0.25, 0.5  # between the two networks' fingertips, over which the second loses its say
+_APART = 0.25, 0.5  # between its fingertips and MediaPipe's, over which the network loses its say
 _KNOWN = 0.13, 0.4  # the parts network's expected error, over which it loses its say
 _IN_THE_PLANE = np.array([(1, 1, 1), (1, 1, 0.7), (1, 1.03, 0.5), (1, 1.05, 0.4)])  # of the palm
 _FLAT = 0  # the plain shape with straight fingers and the thumb beside them
@@ -41,7 +41,7 @@ class Formed:
     sureness: float  # the probability of its handshape
     own: float  # the same by this frame alone
     miss: float  # palms between the fingertips drawn and read, at most
-    apart: float  # the same between the two networks
+    apart: float  # the same between MediaPipe and the handshape network
     vague: float = 0.0  # palms by which the parts network expects to miss its fingertips
     division: Division | None = None
     rival: "Formed | None" = None
@@ -99,7 +99,7 @@ class Sighting:
         return float(errors[FINGERTIPS,].mean())
 
     def allowed(self) -> np.ndarray:
-        """For each plain shape, up to 1 if it has its joints where both networks see them."""
+        """For each plain shape, up to 1 if it has its joints where the networks see them."""
         off = ((self._flip * plain_shapes() - self._own) @ self._axes)[..., :2] - self._moved
         excess = np.maximum(np.linalg.norm(off[:, CHAINS], axis=-1) / self.palm / _SLACK - 1, 0)
         weights = self._trust[CHAINS] ** 2 * np.maximum(self._plain, 0.3) * _TELLING

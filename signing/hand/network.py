@@ -12,7 +12,7 @@ from scipy.special import log_softmax
 
 from ..landmarks import RIGHT
 from .reading import Region
-from .trunk import stored, trunk_maps
+from .trunk import sampled, stored, trunk_maps
 
 CONTEXT, SAMPLED = 5, 32  # numbers from `context`, and from each map at a landmark
 SPLIT = 63, 126, 135, 141  # of the output: moves, own shape, axes, errors, handshapes
@@ -76,8 +76,8 @@ def estimate(seen_as: View) -> Estimate:
     fine, coarse, pooled, rough = (maps[name] for name in ("fine", "coarse", "pooled", "rough"))
     seen = [
         (pooled - weights["mean"]) / weights["deviation"],
-        _layer("fine", _sampled(fine, rough) / 2).clip(0),
-        _layer("coarse", _sampled(coarse, rough) / 2).clip(0),
+        _layer("fine", sampled(fine, rough[:, :2]) / 2).clip(0),
+        _layer("coarse", sampled(coarse, rough[:, :2]) / 2).clip(0),
         8 * rough,
         2 * seen_as.context,
     ]
@@ -98,11 +98,3 @@ def _layer(name: str, x: np.ndarray) -> np.ndarray:
     weights = stored()
     product = np.einsum("...i,oi->...o", x.astype(np.float32), weights[name])
     return product * weights[f"{name}_step"][:, 0] + weights[f"{name}_bias"]
-
-
-def _sampled(features: np.ndarray, points: np.ndarray) -> np.ndarray:
-    """(21, C): an (N, N, C) map at each landmark."""
-    cells = len(features)
-    places = np.clip((points.T[:2, :, None] + 0.5) * cells - 0.5, 0, cells - 1)
-    x, y = np.maximum(1 - np.abs(places - np.arange(cells)), 0)
-    return np.einsum("px,pxc->pc", x, np.einsum("py,yxc->pxc", y, features))

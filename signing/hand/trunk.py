@@ -31,6 +31,17 @@ def trunk_maps(patch: np.ndarray) -> dict[str, np.ndarray]:
     return maps | {"rough": (np.reshape(rough, (21, 3)) / INPUT - (0.5, 0.5, 0)) * (1, 1, DEPTH)}
 
 
+def sampled(values: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """An (N, N, C) map of a patch at (..., 2) points, given from its middle in patch sides."""
+    places = np.clip((points + 0.5) * len(values) - 0.5, 0, len(values) - 1.001)
+    (x, y), (u, v) = (
+        np.moveaxis(places.astype(int), -1, 0),
+        np.moveaxis(places % 1, -1, 0)[..., None],
+    )
+    upper, lower = (values[row, x] * (1 - u) + values[row, x + 1] * u for row in (y, y + 1))
+    return upper * (1 - v) + lower * v
+
+
 def tuning() -> list[tuple[np.ndarray, np.ndarray]]:
     """How far the weights and biases of the last pointwise layers have moved."""
     weights = stored()
