@@ -85,6 +85,7 @@ def _key_frame(track: Track, crop: Crop, index: int, frame: np.ndarray, shaped: 
         restored={side: crop.to_canvas(hand) for side, hand in shaped.restored.items()},
         shapes=shaped.shapes,
         left_ahead=shaped.left_ahead,
+        solid={side: crop.to_canvas(hand) for side, hand in shaped.solid.items()},
     )
 
 

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from .landmarks import SHOULDER
+from .signer import body_size
 
 CANVAS = 1024  # the side of every key frame, and the coordinate range of masks and drawings
 
@@ -77,10 +78,31 @@ class KeyFrame:
     # By side, the handshape where it is known for sure, like one of the network's `neat_shapes`.
     shapes: Mapping[int, np.ndarray] = field(default_factory=dict)
     left_ahead: float = 0.0  # 1 if the left hand plainly hides the right, -1 if the right the left
+    # By side, the hand at true depth as it faced the camera, from which another view is drawn.
+    solid: Mapping[int, np.ndarray] = field(default_factory=dict)
+    turn: "Turn | None" = None  # if given, the landmarks are of another view than the pictures
 
     def drawn_hand(self, side: int) -> np.ndarray:
         return self.restored.get(side, self.hands[side])
 
     @property
+    def filmed(self) -> "KeyFrame":
+        """With the landmarks where the pictures have them."""
+        return self.turn.filmed if self.turn else self
+
+    @property
     def shoulder_width(self) -> float:
-        return float(np.linalg.norm(self.pose[SHOULDER[0], :2] - self.pose[SHOULDER[1], :2]))
+        return float(np.linalg.norm(np.subtract(*self.filmed.pose[SHOULDER, :2])))
+
+    @property
+    def body_size(self) -> float:
+        return float(body_size(self.filmed.pose))
+
+
+@dataclass(frozen=True, eq=False)
+class Turn:
+    """How a key frame's signer is turned about the spine."""
+
+    filmed: KeyFrame
+    angle: float  # radians by which the chest turns to the picture's right
+    shift: float  # by which the spine then moves right, to keep the hands on the canvas

@@ -12,8 +12,7 @@ from scipy.spatial.distance import cdist
 
 from ...signing.hand.fit import fit_hand
 from ...signing.keyframe import CANVAS, KeyFrame
-from ...signing.landmarks import ELBOW, INDEX, PINKY, SIDE_NAMES, WRIST
-from ...signing.signer import body_size
+from ...signing.landmarks import ELBOW, HAND_BONES, INDEX, PINKY, SIDE_NAMES, WRIST
 from ..curves import length, resample
 from ..figure import Line, Part, Region
 from ..joints import bent
@@ -40,7 +39,7 @@ def draw_hand(key: KeyFrame, side: int) -> Part | None:
     """None for a hand that was not tracked. The outline is left open at the wrist."""
     if not np.isfinite(key.hands[side]).all():
         return None
-    fit = fit_hand(key.drawn_hand(side), side, float(body_size(key.pose)), side in key.restored)
+    fit = fit_hand(key.drawn_hand(side), side, key.body_size, side in key.restored)
     if side in key.restored:  # others have no true depth, or are where the user put them
         fit = replace(fit, joints=lengthened(fit, key, side))
     for liberty in (fanned, forked, snug, ringed):
@@ -60,7 +59,7 @@ def draw_hand(key: KeyFrame, side: int) -> Part | None:
         or (within(beside, line.points).mean() < 0.4 and length(line.points) > 0.06 * fit.unit)
     )
     lines += tuple(clefts(pieces, shape, inner))
-    skin = Region(shape, "skin", _colour(key, pieces))
+    skin = Region(shape, "skin", _colour(key.filmed, side))
     return Part(f"{SIDE_NAMES[side]} hand", shape, lines, (skin,))
 
 
@@ -69,7 +68,7 @@ def unknown_hand(key: KeyFrame, side: int, forearm: Part, waist: float) -> Part 
 
     Inventing fingers would teach a handshape that nobody made.
     """
-    wrist, unit = key.pose[WRIST[side], :2], float(body_size(key.pose))
+    wrist, unit = key.pose[WRIST[side], :2], key.body_size
     heading = key.pose[[INDEX[side], PINKY[side]], :2].mean(axis=0) - key.pose[ELBOW[side], :2]
     heading = np.nan_to_num(heading / (np.linalg.norm(heading) + 1e-9))
     palm = shapely.Point(wrist + 0.2 * unit * heading).buffer(0.105 * unit)
@@ -178,7 +177,8 @@ def _enclosed(rings: Iterable[np.ndarray]) -> shapely.Geometry:
     return reduce(shapely.symmetric_difference, map(area, rings), shapely.Polygon())
 
 
-def _colour(key: KeyFrame, pieces: Pieces) -> tuple[int, int, int]:
-    x, y = np.clip(pieces.heads[:, :2] + pieces.bones[:, :2] / 2, 0, CANVAS - 1).T.astype(int)
+def _colour(key: KeyFrame, side: int) -> tuple[int, int, int]:
+    bones = key.hands[side, HAND_BONES, :2].mean(axis=1)
+    x, y = np.clip(bones, 0, CANVAS - 1).T.astype(int)
     red, green, blue = np.median(key.image[y, x], axis=0).astype(int).tolist()
     return red, green, blue

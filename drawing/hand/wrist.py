@@ -8,7 +8,6 @@ from scipy.ndimage import binary_dilation, gaussian_filter1d
 
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import ELBOW, WRIST
-from ...signing.signer import body_size
 from ..body.arms_facing import nearness
 from ..figure import Part, Region
 from ..pen import area, kept, rim, within, without
@@ -25,7 +24,7 @@ _STEP = 1.5  # pixels between outline points
 
 def reaches_wrist(forearm: Part, key: KeyFrame, side: int) -> bool:
     """False for an arm that hangs out of the drawing, whose hand would float."""
-    near = shapely.Point(_wrist(key, side)).buffer(0.02 * body_size(key.pose))
+    near = shapely.Point(_wrist(key, side)).buffer(0.02 * key.body_size)
     return bool(forearm.silhouette.intersects(near))
 
 
@@ -34,8 +33,7 @@ def wrist_zone(key: KeyFrame, side: int) -> shapely.Polygon:
 
 
 def _size(key: KeyFrame, side: int) -> float:
-    unit = float(body_size(key.pose))
-    return unit * nearness(key, side, unit)
+    return key.body_size * nearness(key, side, key.body_size)
 
 
 def _wrist(key: KeyFrame, side: int) -> np.ndarray:

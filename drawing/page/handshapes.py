@@ -83,11 +83,12 @@ def _inset(drawing: Drawing, shown: Shown, radius: float) -> list[Layer]:
     span = shapely.minimum_bounding_circle(shapely.multipoints(hand[:, :2]))
     hand[:, :2] -= shapely.get_coordinates(span.centroid)[0]
     palm = radius / max(np.linalg.norm(hand[:, :2], axis=1).max() + 0.27, 1.0)
-    hands, pose = np.full_like(key.hands, np.nan), key.pose.copy()
+    hands, pose = np.full_like(key.hands, np.nan), key.filmed.pose.copy()
     hands[side] = hand * palm
     pose *= palm / PALM_LENGTH / body_size(pose)
     pose[ELBOW[side]] = hands[side, 0] + (0, 2.6 * palm, 0)
-    part = draw_hand(replace(key, pose=pose, hands=hands, restored={side: hands[side]}), side)
+    alone = replace(key.filmed, pose=pose, hands=hands, restored={side: hands[side]})
+    part = draw_hand(alone, side)
     filmed = _filmed(drawing, shown)
     assert part and filmed
     regions = tuple(replace(r, colour=filmed.regions[0].colour) for r in part.regions)

@@ -53,12 +53,12 @@ def correct_hands(sign: Sign, clip: str, correction: HandCorrection | None) -> S
         hands[hand.side] = sign.crop.to_canvas(hand.joints)
         name = f"{SIDE_NAMES[hand.side]} hand"
         doubts = tuple(doubt for doubt in key.doubts if name not in doubt.lower())
-        restored, shapes = (
+        restored, shapes, solid = (
             {side: one for side, one in read.items() if side != hand.side}
-            for read in (key.restored, key.shapes)
+            for read in (key.restored, key.shapes, key.solid)
         )
         keys[hand.frame] = replace(
-            key, hands=hands, restored=restored, shapes=shapes, doubts=doubts
+            key, hands=hands, restored=restored, shapes=shapes, solid=solid, doubts=doubts
         )
     return sign_with_doubts(replace(sign, keys=tuple(keys.values())), skipped)
 

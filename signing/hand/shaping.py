@@ -28,7 +28,8 @@ class Shaped:
     restored: dict[int, np.ndarray]  # by side, the hand to draw in their place, at its true depth
     shapes: dict[int, np.ndarray]  # by side, the handshapes that are sure
     doubts: tuple[str, ...]
-    left_ahead: float = 0.0
+    left_ahead: float
+    solid: dict[int, np.ndarray]  # by side, the hand at its true depth and not turned to be read
 
 
 def shape_hands(
@@ -61,7 +62,10 @@ def shape_hands(
         known = {side: known_shape(one, side) for side, one in own.items()}
         shapes = {side: shape for side, shape in known.items() if shape is not None}
         doubts = hand_doubts(track, index, keys[index], believed, active, len(moving) == 2)
-        shaped[index] = Shaped(hands, restored, shapes, doubts, _ahead(hands, formed[index]))
+        solid = {
+            side: (one if one.named else formed[index][side]).landmarks for side, one in own.items()
+        }
+        shaped[index] = Shaped(hands, restored, shapes, doubts, _ahead(hands, formed[index]), solid)
     return shaped
 
 
