@@ -36,8 +36,12 @@ from .mesh import Face
 def draw_head(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tuple[Part, ...]:
     looks = looks or own_looks(key, masks)
     study = looks.with_head(study_of(key, masks))
-    face, hair, tone = study.face, looks.hair_on(study), study.seen.skin_colour
+    return head_parts(study, looks.hair_on(study), looks)
 
+
+def head_parts(study: Study, hair: Hair, looks: Looks) -> tuple[Part, ...]:
+    """The study's face under that hair, whether as filmed or turned."""
+    face, tone = study.face, study.seen.skin_colour
     skin = face_opening(study, hair)
 
     def of_hair(shape: BaseGeometry, lines: list[Line]) -> Part:
