@@ -30,16 +30,16 @@ class Study:
     fitted: Trunk  # as it was filmed
 
     def colours(self, points: np.ndarray) -> np.ndarray:
-        """The Lab colours at (..., N, 2) points of the head's frame."""
-        rgb = probe(self.key.image, self.face.to_canvas(points))
+        """The Lab colours at (..., N, 2) points of the filmed head's frame."""
+        rgb = probe(self.key.image, self.face.filmed.to_canvas(points))
         return to_lab(rgb.reshape(1, -1, 3)).reshape(rgb.shape)
 
     def clear(self, points: np.ndarray) -> np.ndarray:
         """Whether the picture shows those points, with no hand in the way."""
-        return probe(self.seen.clear, self.face.to_canvas(points)) > 0.9
+        return probe(self.seen.clear, self.face.filmed.to_canvas(points)) > 0.9
 
     def on_person(self, points: np.ndarray) -> np.ndarray:
-        return probe(self.seen.depth, self.face.to_canvas(points)) > 0
+        return probe(self.seen.depth, self.face.filmed.to_canvas(points)) > 0
 
 
 _STUDIES: WeakKeyDictionary[PartMasks, Study] = WeakKeyDictionary()

@@ -42,10 +42,7 @@ def draw_features(
 def _brows(study: Study, glasses: bool, fringe: bool, frown: bool, sad: bool) -> Marks:
     """The mesh understates how far brows move, so they are slid onto the darkest band nearby."""
     face = study.face
-    spines = []
-    for side in _SIDES:
-        middle = (face.marks(side, 107, 66, 105, 63, 70) + face.marks(side, 55, 65, 52, 53, 46)) / 2
-        spines.append(spread(through(middle), 24, 0, 0.93))
+    spines = [_spine(face.filmed, side) for side in _SIDES]
     lifts, tilts = np.linspace(-1.3, 1.0, 24), np.linspace(-0.6, 0.6, 7)
     inwards = np.linspace(1, -0.6, 24)[:, None] * (0, 1)  # a tilt moves the inner end most
     tries = [np.vstack([(spine + tilt * inwards)[1:18] for spine in spines]) for tilt in tilts]
@@ -61,7 +58,15 @@ def _brows(study: Study, glasses: bool, fringe: bool, frown: bool, sad: bool) ->
         shift = trust * ((0, lifts[5 + row]) + tilts[column] * inwards)
         weight = float(np.interp(dip[row, column], (0.03, 0.35), (0.75, 1.55)))
     widths = tuple((weight + 0.15 * frown) * width for width in (0.2, 0.38, 0.4, 0.34, 0.2, 0.0))
-    return [ink(swelling(_sloped(s + shift - (0, 0.12), frown, sad), widths)) for s in spines]
+    brows = [_sloped(spine + shift - (0, 0.12), frown, sad) for spine in spines]
+    if face.turned_from:
+        brows = [b + _spine(face, s) - old for b, s, old in zip(brows, _SIDES, spines, strict=True)]
+    return [ink(swelling(brow, widths)) for brow in brows]
+
+
+def _spine(face: Face, side: int) -> np.ndarray:
+    middle = (face.marks(side, 107, 66, 105, 63, 70) + face.marks(side, 55, 65, 52, 53, 46)) / 2
+    return spread(through(middle), 24, 0, 0.93)
 
 
 def _sloped(brow: np.ndarray, frown: bool, sad: bool) -> np.ndarray:
@@ -119,17 +124,21 @@ def _lids(face: Face, wince: bool) -> list[tuple[np.ndarray, np.ndarray]]:
     return lids
 
 
-def _gaze(study: Study, centres: list[np.ndarray], height: float) -> np.ndarray:
-    """How far both irises lie from the middle of their eyes.
+def _centre(upper: np.ndarray, lower: np.ndarray) -> np.ndarray:
+    return (upper[16] + lower[16] + upper[0] + upper[-1]) / 4
+
+
+def _gaze(study: Study, lids: list[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
+    """How far both irises lie from the middle of their eyes, whose `lids` are as filmed.
 
     An iris is darker than the whites on both sides of it; shade from one side is not.
     """
     shifts = np.linspace(-1.5, 1.5, 31)
     disc = np.array([(x, y) for x in (-0.25, 0, 0.25) for y in (0, 0.15)])
-    to_camera, inner = -0.45 * study.face.yaw, slice(8, -8)
-    glances = []
-    for centre in centres:
-        points = centre + disc + shifts[:, None, None] * (1, 0)
+    to_camera, inner = -0.45 * study.face.filmed.yaw, slice(8, -8)
+    glances, height = [], max(lower[16, 1] - upper[16, 1] for upper, lower in lids)
+    for upper, lower in lids:
+        points = _centre(upper, lower) + disc + shifts[:, None, None] * (1, 0)
         if study.face.measured and height > _SQUINT and study.clear(points).all():
             light = np.log(study.colours(points)[..., 0].mean(axis=1) + 10)
             dip = (light[:-16] + light[16:]) / 2 - light[inner]
@@ -144,8 +153,8 @@ def _gaze(study: Study, centres: list[np.ndarray], height: float) -> np.ndarray:
 def _eyes(study: Study, wince: bool) -> Marks:
     face, lids = study.face, _lids(study.face, wince)
     openings = [area(np.vstack([upper, lower[::-1]])) for upper, lower in lids]
-    centres = [(upper[16] + lower[16] + upper[0] + upper[-1]) / 4 for upper, lower in lids]
-    gaze = _gaze(study, centres, max(lower[16, 1] - upper[16, 1] for upper, lower in lids))
+    centres = [_centre(upper, lower) for upper, lower in lids]
+    gaze = _gaze(study, _lids(face.filmed, wince) if face.turned_from else lids)
     marks: Marks = []
     for side, (upper, lower), opening, centre in zip(_SIDES, lids, openings, centres, strict=True):
         if side * face.yaw > 0.85:

@@ -20,7 +20,7 @@ def frowns(study: Study, deeply_elsewhere: bool) -> bool:
 
 
 def _furrow(study: Study) -> float:
-    face = study.face
+    face = study.face.filmed
     offsets = np.dstack(np.meshgrid(np.linspace(-1.2, 1.2, 17), np.linspace(0.2, 1.4, 5)))
     middle = face.across(107).mean(axis=0)
     if not face.measured or not study.clear(middle + offsets * (1.6, 1)).all():

@@ -84,7 +84,7 @@ def _contrast(study: Study, *curves: np.ndarray) -> np.ndarray:
     """For (tries, N, 3) curves, how strongly a thin line runs along most of each try."""
     strengths, shown = [], []
     for curve in curves:
-        points = study.face.place(curve.reshape(-1, 3)).reshape(*curve.shape[:2], 2)
+        points = study.face.filmed.place(curve.reshape(-1, 3)).reshape(*curve.shape[:2], 2)
         across = perpendicular(unit(np.gradient(points, axis=1)))
         light = study.colours(points + _OFFSETS[:, None, None, None] * across)[..., 0] + 16
         before, on, after = light[:-6], light[3:-3], light[6:]

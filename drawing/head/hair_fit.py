@@ -52,17 +52,21 @@ class Hair:
     sweep: float  # from -1 to 1: how far the front hair is brushed to the picture's right
     wave: float  # from 0 for long hair that hangs straight, to 1
     tone: float  # its share of the face's light
+    # On a turned head, how far each ray has moved at the hairline, half way and at the outline.
+    slides: np.ndarray | None = None  # (3, rays), as x + iy
 
     def at(self, rays: np.ndarray, share: np.ndarray | float) -> np.ndarray:
         """Points on fractional rays, from the hairline (share 0) to the outline (1)."""
-        inner, outer = (np.interp(rays, np.arange(len(edge)), edge) for edge in self._edges)
-        point = inner + share * (outer - inner)
+        inner, bow, outer = (np.interp(rays, np.arange(len(edge)), edge) for edge in self._edges)
+        point = inner + share * (outer - inner + (1 - share) * bow)
         return np.stack([point.real, point.imag], axis=-1)
 
     @cached_property
     def _edges(self) -> list[np.ndarray]:
         radii = self.inner, self.outer
-        return [(self.origins + radius[:, None] * DIRECTIONS) @ (1, 1j) for radius in radii]
+        inner, outer = ((self.origins + radius[:, None] * DIRECTIONS) @ (1, 1j) for radius in radii)
+        first, middle, last = np.zeros((3, len(inner))) if self.slides is None else self.slides
+        return [inner + first, 4 * middle - 2 * (first + last), outer + last]
 
 
 def fit_hair(study: Study, like: Hair | None = None) -> Hair:

@@ -64,7 +64,7 @@ def _average_face() -> tuple[np.ndarray, np.ndarray]:
 
 
 AVERAGE, _TWINS = _average_face()
-_WIDEST_TURN = 0.6  # radians
+WIDEST_TURN = 0.6  # radians
 _TAPER = 0.025  # the share of its width that the jaw loses at the chin
 _KNOWN = np.isfinite(AVERAGE[:, 0])
 
@@ -77,6 +77,12 @@ class Face:
     shape: np.ndarray  # (468, 3) as if it faced the camera; NaN for landmarks that are not used
     measured: bool  # False for the average face, placed by the pose
     trust: np.ndarray | float = 0.0  # (468, 1) from 0 for a landmark under a hand, to 1
+    turned_from: "Face | None" = None  # if it is drawn from another side than it was filmed
+
+    @property
+    def filmed(self) -> "Face":
+        """The face that lies on the picture. Whatever is read from pixels is read on that."""
+        return self.turned_from or self
 
     @property
     def centimetre(self) -> float:
@@ -99,6 +105,11 @@ class Face:
         """Landmarks from the left to the middle, and on through their twins."""
         twins = [index for index in indices[::-1] if _TWINS[index] != index]
         return np.vstack([self.marks(-1, *indices), self.marks(1, *twins)])
+
+    def as_filmed(self, points: np.ndarray, depth: float) -> np.ndarray:
+        """Where points that lie at some depth in the head appear on the filmed face."""
+        flat = (points - depth * self.turn[:2, 2]) @ np.linalg.inv(self.turn[:2, :2]).T
+        return self.filmed.place(np.column_stack([flat, np.full(len(flat), depth)]))
 
     def to_canvas(self, points: np.ndarray) -> np.ndarray:
         return self.origin + points @ self.axes
@@ -171,7 +182,7 @@ def _upright(
     turn, axes = roll.T @ rotation, scale * roll[:2, :2].T
     # The features are made for views up to three-quarters, so a profile is turned back to that.
     yaw = np.arcsin(np.clip(-turn[0, 2], -1, 1))
-    eased = Rotation.from_euler("y", yaw - np.clip(yaw, -_WIDEST_TURN, _WIDEST_TURN)).as_matrix()
+    eased = Rotation.from_euler("y", yaw - np.clip(yaw, -WIDEST_TURN, WIDEST_TURN)).as_matrix()
     nose = np.array([0, 3, -5.0])  # it stays in place, since signs are made relative to it
     origin = origin + (turn @ nose - eased @ turn @ nose)[:2] @ axes
     return Face(origin, axes, eased @ turn, shape, measured)

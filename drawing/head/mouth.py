@@ -11,6 +11,7 @@ from ..pen import area, rounded
 from .brush import Marks, ink, swelling
 from .mesh import Face
 
+_LIPS = -4.8  # their depth in the head's frame
 _ROW = 0.1  # between the rows in which the mouth's colours are read
 _BOTH_ROWS = 0.95  # teeth that show for more than this height are the upper and the lower ones
 _STRETCHED = 0.63  # of the eyes' span: the width of a mouth that is drawn wide
@@ -58,7 +59,7 @@ def draw_mouth(study: Study, frown: bool, moustache: bool = False) -> Marks:
     under = Line(spread(bottom, 24, 0.24 - 0.14 * pursed, 0.76 + 0.14 * pursed), 0.45)
     over = [] if moustache else [Line(spread(top, 40, 0.16, 0.84), 0.3, detail=1)]
     # The mesh parts lips that only look full, and those that a finger lies on.
-    covered = study.clear(np.vstack([upper, lower])).mean() < 0.7
+    covered = study.clear(face.as_filmed(np.vstack([upper, lower]), _LIPS)).mean() < 0.7
     if covered or gap < 0.32 or (gap < 0.5 and darkest > _UNLIT):
         line = swelling((upper + lower) / 2, (0.12, 0.12, 0.2, 0.2, 0.12, 0.12))
         return [*over, under, ink(line)]
@@ -103,7 +104,7 @@ def _inside(study: Study) -> tuple[float, float]:
 
     Teeth are seldom brighter than skin, but they are far less red than the lips.
     """
-    face = study.face
+    face = study.face.filmed
     upper, lower = face.marks(1, 13, 14)
     levels = np.arange(-0.3, max(lower[1] - upper[1], 0) + 0.35, _ROW)
     points = upper + np.dstack(np.meshgrid(np.linspace(-0.8, 0.8, 7), levels))
