@@ -19,6 +19,7 @@ from .marks.planning import plan_marks, reclassified
 from .page.illustration import Illustration
 from .page.layout import Layout, lay_out
 from .style import Style, require_choice
+from .view.choice import VIEWS, viewed
 
 
 @dataclass(frozen=True)
@@ -33,11 +34,13 @@ class Options:
     arrangement: str = "auto"
     insets: str = "auto"
     masks: MaskMethod = "refined"
+    view: str = "auto"
 
     def __post_init__(self) -> None:
         if self.movement is not None:
             require_choice("movement", self.movement, MOVEMENT_KINDS)
         require_choice("mask method", self.masks, MASK_METHODS)
+        require_choice("view", self.view, VIEWS)
         _ = self.layout  # refuses bad values before the clip is tracked
 
     @property
@@ -66,7 +69,9 @@ def illustrate_sign(sign: Sign, options: Options | None = None) -> Illustration:
     """Draw a sign whose frames are already chosen."""
     options = options or Options()
     sign = reclassified(sign, options.movement)
-    figures = draw_figures(sign, [part_masks(key, options.masks) for key in sign.keys])
+    masks = [part_masks(key, options.masks) for key in sign.keys]
+    sign = viewed(sign, options.view)
+    figures = draw_figures(sign, masks)
     drawing = ink_drawing(sign, options.style, figures).with_marks(plan_marks(sign))
     return lay_out(drawing, options.layout)
 

@@ -23,7 +23,7 @@ from .head.whole import draw_head
 def draw_figure(
     key: KeyFrame, masks: PartMasks | None = None, looks: Looks | None = None
 ) -> Figure:
-    masks = masks or part_masks(key)
+    masks = masks or part_masks(key.filmed)
     body = draw_body(key, masks, looks)
     waist = max(part.silhouette.bounds[3] for part in body)
     posed = with_tips_clear(with_thumbs_apart(_with_drawn_elbows(key, masks)))
@@ -59,6 +59,7 @@ def _with_drawn_elbows(key: KeyFrame, masks: PartMasks) -> KeyFrame:
 
 def draw_figures(sign: Sign, masks: Sequence[PartMasks] | None = None) -> tuple[Figure, ...]:
     """A figure for each key frame, all with the same hair, glasses, collar and sleeves."""
-    masks = masks or [part_masks(key) for key in sign.keys]
-    looks = read_looks(sign.keys, masks)
+    filmed = [key.filmed for key in sign.keys]
+    masks = masks or [part_masks(key) for key in filmed]
+    looks = read_looks(filmed, masks)
     return tuple(draw_figure(key, own, looks) for key, own in zip(sign.keys, masks, strict=True))

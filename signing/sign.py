@@ -27,6 +27,12 @@ class Sign:
         return self.keys[-1]
 
     @property
+    def facing(self) -> str:
+        """The picture's side that the figure is turned to, or "front" as it was filmed."""
+        turn = self.start.turn
+        return "front" if turn is None else "right" if turn.angle > 0 else "left"
+
+    @property
     def doubts(self) -> tuple[str, ...]:
         of_keys = (doubt for key in self.keys for doubt in key.doubts)
         return tuple(dict.fromkeys((*self.stroke.doubts, *self.movement.doubts, *of_keys)))

@@ -22,6 +22,7 @@ from .looks import Looks, own_looks
 from .neckline import draw_neckline
 from .study import Study, study_of
 from .torso import armhole
+from .turned import is_far
 
 
 def draw_arm(
@@ -46,6 +47,7 @@ def draw_arm(
         armpit = min(armpit, sleeve_length(limb, unit) - 0.12 * unit)
     core, filled = (root.buffer(-depth, quad_segs=2) for depth in (GAP * unit, 2))
     in_front, behind = _in_front(study), is_behind(key, side, limb, study.trunk, unit)
+    far = behind or is_far(key, limb)
 
     def upper_shown(points: np.ndarray) -> np.ndarray:
         along = (points - shoulder) @ direction(elbow - shoulder)
@@ -55,7 +57,7 @@ def draw_arm(
         at_elbow = np.linalg.norm(points - elbow, axis=1) < 1.3 * limb.radii[1]
         shown = ~(joined | at_elbow & within(joint, points)) & (points[:, 1] < bottom)
         stubs = _stubs(points, shown & ~within(in_front, points), joined, 0.16 * unit)
-        return shown & ~(within(chest, points) & (stubs | behind))
+        return shown & ~(within(chest, points) & (stubs | far))
 
     def fore_shown(points: np.ndarray) -> np.ndarray:
         # The outline runs a little way into the crook, and further if the forearm points at us.
@@ -71,8 +73,7 @@ def draw_arm(
         return ~crook & ~open_end & (points[:, 1] < bottom)
 
     name, page = f"{SIDE_NAMES[side]} arm", shapely.box(-CANVAS, -CANVAS, 2 * CANVAS, bottom)
-    if behind:
-        page -= study.trunk.shape - shapely.Point(shoulder).buffer(limb.radii[0] + 1)
+    beside = page - (study.trunk.shape - shapely.Point(shoulder).buffer(limb.radii[0] + 1))
     crest = study.trunk.halves[limb.outward].shoulder[:-6]
     spared = shapely.LineString(crest).difference(upper[-1].shape.buffer(-1.0)).buffer(1.0)
     neckline = draw_neckline(study, looks.opening)  # a raised shoulder must not rub it out
@@ -82,8 +83,8 @@ def draw_arm(
         strap = armhole(study, limb.outward, looks)[1].buffer(-1.0)
         spared = spared.union(shapely.Point(shoulder).buffer(0.3 * unit).difference(strap))
     return (
-        _part(name, upper, upper_shown, page.difference(spared), study),
-        _part(name, fore, fore_shown, page, study),
+        _part(name, upper, upper_shown, (beside if far else page).difference(spared), study),
+        _part(name, fore, fore_shown, beside if behind else page, study),
     )
 
 

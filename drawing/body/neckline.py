@@ -81,6 +81,7 @@ def draw_neckline(study: Study, opening: Opening) -> Neckline:
         shape = 2.2
     left, right = (_along(study, side, start) for side in (-1, 1))
     low = trunk.nape + depth * trunk.down + (opening.shift * unit, 0)
+    low[0] += _forward(study, depth)
     low[1] = max(low[1], study.face.to_canvas(study.face.outline)[:, 1].max() + 0.045 * unit)
     low[1] = max(low[1], (left[1] + right[1]) / 2 + 0.16 * (right[0] - left[0]))
     edge = _opening(left, low, right, shape)
@@ -99,6 +100,12 @@ def draw_neckline(study: Study, opening: Opening) -> Neckline:
         low = low + (0.08 if start < 0 else 0.055 if shape < 1.3 else 0.042) * trunk.down
         lines.append(Line(_opening(left, low, right, shape), _STITCH, detail=1))
     return Neckline(skin, tuple(lines))
+
+
+def _forward(study: Study, depth: float) -> float:
+    """How far to the side the chest's midline shows, so far below the neck, on a turned body."""
+    turn = study.key.turn
+    return np.sin(turn.angle) * (0.14 + 0.3 * depth) * study.seen.unit if turn else 0.0
 
 
 def _shirt_under_top(study: Study, opening: Opening) -> Neckline:

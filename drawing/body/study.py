@@ -1,6 +1,6 @@
 """What body, arms and head must agree on, measured once for a key frame."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -17,6 +17,7 @@ from .arms_paired import are_parted, like
 from .arms_rest import at_rest, hangs, is_resting, nipped
 from .shoulders import in_view, sloped
 from .trunk import Trunk, fit_trunk, slighter
+from .turned import turned_limb, turned_trunk
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,10 +44,16 @@ class Study:
 
 
 _STUDIES: WeakKeyDictionary[PartMasks, Study] = WeakKeyDictionary()
+_TURNED: WeakKeyDictionary[Study, Study] = WeakKeyDictionary()
 
 
 def study_of(key: KeyFrame, masks: PartMasks) -> Study:
     """Remembered for as long as the masks are."""
+    if key.turn:
+        filmed = study_of(key.filmed, masks)
+        if filmed not in _TURNED or _TURNED[filmed].key is not key:
+            _TURNED[filmed] = _turned(key, filmed)
+        return _TURNED[filmed]
     if masks not in _STUDIES or _STUDIES[masks].key is not key:
         whole = survey(key, masks.person, masks.hands)
         limbs = fit_limbs(key, whole)
@@ -56,6 +63,17 @@ def study_of(key: KeyFrame, masks: PartMasks) -> Study:
         posed, trunk = _posed(key, limbs, fitted, seen.unit)
         _STUDIES[masks] = Study(key, seen, (posed[0], posed[1]), scores, face, trunk, fitted)
     return _STUDIES[masks]
+
+
+def _turned(key: KeyFrame, filmed: Study) -> Study:
+    """The face only moves with the neck; it is turned where it is drawn, together with its hair."""
+    assert key.turn
+    unit = filmed.seen.unit
+    trunk = turned_trunk(key.turn, filmed.fitted, unit)
+    left, right = (turned_limb(key, s, limb, trunk, unit) for s, limb in enumerate(filmed.limbs))
+    posed, trunk = _posed(key, (left, right), trunk, unit)
+    face = replace(filmed.face, origin=filmed.face.origin + np.array([key.turn.shift, 0]))
+    return replace(filmed, key=key, limbs=(posed[0], posed[1]), trunk=trunk, face=face)
 
 
 def _posed(

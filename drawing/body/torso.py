@@ -16,6 +16,7 @@ from .looks import Looks, own_looks
 from .neckline import SEAM, draw_neckline
 from .study import Study, study_of
 from .trunk import Half
+from .turned import is_far
 
 
 def draw_body(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tuple[Part, ...]:
@@ -41,6 +42,7 @@ def draw_body(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
         pieces = upper + fore
         arm, flank = shapely.union_all([p.shape for p in pieces]), flank[flank[:, 1] < trunk.bottom]
         shown = apart(flank, arm, 1.7 * GAP * unit) | is_behind(key, side, limb, trunk, unit)
+        shown |= is_far(key, limb)
         lines += kept(flank, shown, 0.05 * unit)
     regions = [Region(shape, "cloth", study.seen.cloth_colour)]
     regions += [Region(shape.intersection(b), "skin", study.seen.skin_colour) for b in bare]

@@ -8,7 +8,7 @@ import shapely
 from scipy.ndimage import map_coordinates
 
 from ...signing.keyframe import KeyFrame
-from ...signing.landmarks import ELBOW, LEFT, RIGHT, WRIST
+from ...signing.landmarks import ELBOW, LEFT, RIGHT, SIDES, WRIST
 from ..curves import unit
 from ..figure import Part
 from ..poses import has_hand, palm_size
@@ -60,6 +60,8 @@ def far_to_near(key: KeyFrame, limbs: Sequence[Sequence[Part]]) -> tuple[int, in
     if len(limbs[LEFT]) != len(limbs[RIGHT]):  # an arm whose hand is out of the drawing hangs
         return (RIGHT, LEFT) if len(limbs[LEFT]) > len(limbs[RIGHT]) else (LEFT, RIGHT)
     shapes = [shapely.union_all([part.silhouette for part in limb]) for limb in limbs]
+    if key.turn:
+        return _by_depth(key, shapes[LEFT].intersection(shapes[RIGHT]))
     left_nearer = float(key.pose[WRIST[RIGHT], 2] - key.pose[WRIST[LEFT], 2]) / key.shoulder_width
     left_nearer = _TIE * np.tanh(2 * np.nan_to_num(left_nearer))
     if not (shared := shapes[LEFT].intersection(shapes[RIGHT])).is_empty:
@@ -80,6 +82,17 @@ def far_to_near(key: KeyFrame, limbs: Sequence[Sequence[Part]]) -> tuple[int, in
             )
             left_nearer += np.log(left_mean / right_mean)
     return (RIGHT, LEFT) if left_nearer > 0 else (LEFT, RIGHT)
+
+
+def _by_depth(key: KeyFrame, shared: shapely.Geometry) -> tuple[int, int]:
+    """In a turned view, depth is known and the picture says nothing."""
+    depths = []
+    for side in SIDES:
+        points = np.linspace(key.pose[ELBOW[side]], key.pose[WRIST[side]], 8)
+        points = np.vstack([points, key.hands[side]]) if has_hand(key, side) else points
+        gaps = np.nan_to_num(shapely.distance(shared, shapely.points(points[:, :2])))
+        depths.append(np.average(points[:, 2], weights=1 / (gaps + 0.03 * key.body_size) ** 2))
+    return (RIGHT, LEFT) if depths[LEFT] < depths[RIGHT] else (LEFT, RIGHT)
 
 
 def _contrast(

@@ -12,7 +12,8 @@ from ...signing.masks import PartMasks
 from ..body.looks import Looks, own_looks
 from ..body.study import Study, study_of
 from ..figure import Line, Part, Region
-from ..pen import area, kept
+from ..pen import kept
+from ..view.turning import HEAD_TURN
 from .beard import draw_beard, draw_moustache
 from .brush import ink
 from .face import draw_ear, draw_features
@@ -31,12 +32,18 @@ from .hair_fit import Hair
 from .hair_kind import HAIRLESS
 from .hair_tone import FAIR, hatched, toned
 from .mesh import Face
+from .turned import turned_head
 
 
 def draw_head(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tuple[Part, ...]:
     looks = looks or own_looks(key, masks)
-    study = looks.with_head(study_of(key, masks))
-    return head_parts(study, looks.hair_on(study), looks)
+    study = looks.with_head(study_of(key.filmed, masks))
+    hair = looks.hair_on(study)
+    if key.turn:
+        study, hair = turned_head(study, hair, HEAD_TURN * key.turn.angle)
+        face = replace(study.face, origin=study.face.origin + np.array([key.turn.shift, 0]))
+        study = replace(study_of(key, masks), face=face)
+    return head_parts(study, hair, looks)
 
 
 def head_parts(study: Study, hair: Hair, looks: Looks) -> tuple[Part, ...]:
@@ -52,16 +59,20 @@ def head_parts(study: Study, hair: Hair, looks: Looks) -> tuple[Part, ...]:
         return _part("hair", face, shape, [Region(shape, "hair", hair.colour), ink(mass), *lines])
 
     edge = sharp_rim(skin)
-    jaw = (edge[:, 1] > -0.8) | (hair.kind == "scarf")
+    near = face.shows_side(-face.far) & (face.far * edge[:, 0] < 0)  # its hairline runs to the ear
+    jaw = (edge[:, 1] > np.where(near, face.marks(-face.far, 93)[0, 1], -0.8)) | (
+        hair.kind == "scarf"
+    )
     hairline = kept(edge, ~jaw | np.roll(~jaw, 1) | np.roll(~jaw, -1), 0.5, 0.56)
     parts = [of_hair(*drawn) for drawn in _behind_face(study, hair, hairline)]
+    near_ear: list[Part] = []
     for side, fall in hair.falls.items():
         if fall.ear and side * face.yaw < 0.25:
             shape, lines = draw_ear(face, side)
-            if hair.kind in HAIRLESS and side * face.yaw < -0.15:  # it is in front of the skull
-                skin = skin.difference(shape.difference(area(face.drawn_outline)))
-            shape = shape.difference(skin)  # or it would hide the hairline
-            parts.append(_part("face", face, shape, [Region(shape, "skin", tone), *lines]))
+            if not face.shows_side(side):
+                shape = shape.difference(skin)  # or it would hide the hairline
+            ear = _part("face", face, shape, [Region(shape, "skin", tone), *lines])
+            (near_ear if face.shows_side(side) else parts).append(ear)
     if hair.kind in HAIRLESS:
         edge = sharp_rim(skin)
         jaw = np.ones(len(edge), bool)
@@ -82,7 +93,7 @@ def head_parts(study: Study, hair: Hair, looks: Looks) -> tuple[Part, ...]:
         parts.append(_part("hair", face, shape, [*fills, *lines]))
     if hair.kind == "balding":
         parts += [of_hair(*draw_temple(hair, side)) for side in (-1, 1)]
-    return tuple(parts)
+    return (*parts, *near_ear)
 
 
 def _behind_face(

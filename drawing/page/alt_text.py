@@ -19,6 +19,8 @@ def alt_text(sign: Sign, marks: Sequence[Mark], mirror: bool = False, caption: s
     """Left and right are those of the signer as drawn. The movement is read from the marks."""
     gloss = " ".join(caption.split())
     sentences = [f"Drawing of the sign {gloss}." if gloss else "Drawing of a sign."]
+    if sign.facing != "front":
+        sentences.append("The signer is seen half from the side.")
     parts = steps(sign)
     for part, step in enumerate(parts):
         own = [mark for mark in marks if min(mark.part, len(parts) - 1) == part]
@@ -52,7 +54,7 @@ def _hand_text(sign: Sign, step: Step, side: int, marks: Sequence[Mark]) -> str:
             actions = [f"{push} repeatedly" if action == push else action for action in actions]
     if side in sign.movement.handshape_changes:
         actions.append("changes shape")
-    before, after = _place(start, side), _place(end, side)
+    before, after = _place(start.filmed, side), _place(end.filmed, side)
     if not actions:
         moves = side in sign.movement.moving
         actions = ["moves" if moves else "is held still"]

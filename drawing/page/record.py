@@ -38,6 +38,7 @@ def make_record(
         "alt_text": alt_text(sign, drawing.marks, mirror, caption),
         "caption": caption,
         "mirror": bool(mirror),
+        "view": sign.facing,
         "route": "picture" if drawing.pictures else "ink",
         "layout": dict(layout),
         "crop": {

@@ -62,9 +62,7 @@ def shape_hands(
         known = {side: known_shape(one, side) for side, one in own.items()}
         shapes = {side: shape for side, shape in known.items() if shape is not None}
         doubts = hand_doubts(track, index, keys[index], believed, active, len(moving) == 2)
-        solid = {
-            side: (one if one.named else formed[index][side]).landmarks for side, one in own.items()
-        }
+        solid = {side: _solid(one, formed[index][side]) for side, one in own.items()}
         shaped[index] = Shaped(hands, restored, shapes, doubts, _ahead(hands, formed[index]), solid)
     return shaped
 
@@ -106,6 +104,11 @@ def _around(
     elbow = track.pose[index, ELBOW[side], :2]
     palm = palm_length(key.hands[side], track.shoulder_width)
     return Surroundings(image, key.pixels[side], key.hands, side, elbow, palm, hand.division)
+
+
+def _solid(account: Account, formed: Formed) -> np.ndarray:
+    """Measured landmarks have only a rough depth, so they take that of the named shape."""
+    return np.c_[account.landmarks[:, :2], (account if account.named else formed).landmarks[:, 2]]
 
 
 def _ahead(hands: np.ndarray, formed: Mapping[int, Formed]) -> float:

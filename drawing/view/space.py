@@ -1,0 +1,103 @@
+"""The arms and hands of a key frame in three dimensions. One camera cannot measure how far a hand
+is before the body, so it is posed: as far out as the look of its forearm suggests."""
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from ...signing.hand.fit import PALM_LENGTH
+from ...signing.keyframe import KeyFrame
+from ...signing.landmarks import ELBOW, LEFT, RIGHT, SHOULDER, SIDES, WRIST
+from ...signing.sign import Sign
+from ..poses import face_centre, has_hand, nearness_to_face, signing_sides
+
+# In shoulder widths.
+_CHEST, FACE = 0.33, 0.3  # before the shoulder joints
+_FOREARM, _ELBOW, _LEAST = 0.74, 0.28, 0.62
+_TRAVEL = 0.45  # of a stroke in depth
+_CLOSE = 0.1  # between the joints of two hands that are taken to meet
+_THICK = 0.05
+_LARGEST = 1.15 * PALM_LENGTH  # a larger palm is only near the camera
+
+
+def solid_hand(key: KeyFrame, side: int) -> np.ndarray:
+    """With its wrist at depth 0. If it is too large, it shrinks toward the other hand."""
+    hand = key.solid.get(side, key.hands[side])
+    hand = hand - (0, 0, hand[0, 2])
+    size = min(_LARGEST * key.body_size / (np.linalg.norm(hand[9] - hand[0]) + 1e-9), 1)
+    centre = hand.mean(axis=0)
+    if has_hand(key, 1 - side):
+        nearest = hand[cdist(hand[:, :2], key.hands[1 - side, :, :2]).min(axis=1).argmin()]
+        centre += meeting(key) * (nearest - centre)
+    centre[2] = 0
+    return centre + size * (hand - centre)
+
+
+def is_raised(key: KeyFrame, side: int) -> bool:
+    """False for an arm that hangs."""
+    shoulder, elbow, wrist = key.pose[[SHOULDER[side], ELBOW[side], WRIST[side]], 1]
+    hangs = wrist > max(shoulder + 1.2 * key.body_size, elbow + 0.3 * key.body_size)
+    return has_hand(key, side) and not hangs
+
+
+def meeting(key: KeyFrame) -> float:
+    """1 if the two hands meet in the picture, and 0 if they are well apart."""
+    if not all(is_raised(key, side) for side in SIDES):
+        return 0.0
+    gap = cdist(*key.hands[..., :2]).min() / key.body_size
+    return float(np.interp(gap, (_CLOSE, 2 * _CLOSE), (1, 0)))
+
+
+def at_face(sign: Sign, key: KeyFrame, side: int) -> float:
+    """Up to 1 for a hand on or by the face; but 0 if it only swings past in a repeat that ends
+    elsewhere."""
+    passes = sign.movement.kind == "repeat" and nearness_to_face(sign.end, side) < 0.5
+    return 0.0 if passes else nearness_to_face(key, side)
+
+
+def reaches(sign: Sign) -> np.ndarray:
+    """(keys, 2): how far each wrist is before its shoulder, in shoulder widths.
+
+    It is the same for both hands and all poses, unless the movement or the face says otherwise.
+    """
+    own = np.array([[_by_forearm(key, side) for side in SIDES] for key in sign.keys])
+    raised = np.array([[is_raised(key, side) for side in SIDES] for key in sign.keys])
+    signing = raised & np.isin(SIDES, signing_sides(sign))
+    usual = max(own[signing].mean(), _LEAST) if signing.any() else _LEAST
+    found = np.where(signing, usual, own)
+    if sign.movement.depth and sign.movement.kind != "repeat":
+        way = 1 if sign.movement.depth == "toward" else -1
+        found[:, sign.movement.moving] += way * _TRAVEL * np.linspace(-0.5, 0.5, len(own))[:, None]
+    for key, reach, up in zip(sign.keys, found, raised, strict=True):
+        for side in np.flatnonzero(up):
+            clear = _CHEST + _THICK + solid_hand(key, side)[:, 2].max() / key.body_size
+            reach[side] = max(reach[side], clear)
+            reach[side] += at_face(sign, key, side) * (_on_face(key, side) - reach[side])
+        if up.all():
+            reach += meeting(key) * _behind(key, reach) * np.array([0.5, -0.5])
+    return found * raised
+
+
+def elbow_reach(reach: float) -> float:
+    """An arm that reaches far takes its elbow along."""
+    return max(0.3 * reach, reach - 0.9 * _FOREARM)
+
+
+def _by_forearm(key: KeyFrame, side: int) -> float:
+    seen = np.linalg.norm(key.pose[WRIST[side], :2] - key.pose[ELBOW[side], :2]) / key.body_size
+    return _ELBOW + float(np.sqrt(np.fmax(_FOREARM**2 - seen**2, 0)))
+
+
+def _on_face(key: KeyFrame, side: int) -> float:
+    """The reach at which the part of the hand nearest the middle of the face lies on the head."""
+    hand = (solid_hand(key, side) - np.r_[face_centre(key), 0]) / key.body_size
+    x, _, z = hand[np.linalg.norm(hand[:, :2], axis=1).argmin()]
+    return float(FACE * np.sqrt(max(1 - (x / 0.26) ** 2, 0.1)) + z)
+
+
+def _behind(key: KeyFrame, reach: np.ndarray) -> float:
+    """How far the left hand is from touching the right in depth, where they are nearest."""
+    left, right = (solid_hand(key, side) / key.body_size for side in SIDES)
+    gaps = cdist(left[:, :2], right[:, :2])
+    weights = np.exp(-(((gaps - gaps.min()) / 0.03) ** 2))
+    behind = (left[:, None, 2] - reach[LEFT]) - (right[:, 2] - reach[RIGHT])
+    return float(np.average(behind, weights=weights) + _THICK * key.left_ahead)
