@@ -28,6 +28,14 @@ def charted(shape: np.ndarray, side: int) -> np.ndarray:
     return right * (1 if side == RIGHT else -1, 1, 1)
 
 
+def laid_over(shape: np.ndarray, hand: np.ndarray, side: int) -> np.ndarray:
+    """One of the `neat_shapes`, at the place, size and turn of that side's hand."""
+    own = hand - hand.mean(axis=0)
+    shape = (shape - shape.mean(axis=0)) * (-1 if side == RIGHT else 1, 1, 1)
+    shape = Rotation.align_vectors(own, shape)[0].apply(shape)
+    return hand.mean(axis=0) + shape * np.linalg.norm(own) / np.linalg.norm(shape)
+
+
 def same_shape(one: np.ndarray, other: np.ndarray) -> bool:
     return bool(np.linalg.norm((one - other)[FINGERTIPS,], axis=1).max() < _SAME)
 
@@ -43,9 +51,13 @@ def obscure(hand: np.ndarray, shape: np.ndarray, side: int) -> bool:
 
 
 def _shown(hand: np.ndarray, shape: np.ndarray, side: int) -> float:
-    shape = shape * (-1 if side == RIGHT else 1, 1, 1)
-    turn = Rotation.align_vectors(hand - hand.mean(axis=0), shape - shape.mean(axis=0))[0]
-    shares, telling = shown_shares(turn.apply(shape)[None])[0], telling_digits(shape)
+    posed = laid_over(shape, hand, side)
+    posed = (
+        (posed - posed[0])
+        * np.linalg.norm(shape[9] - shape[0])
+        / np.linalg.norm(posed[9] - posed[0])
+    )
+    shares, telling = shown_shares(posed[None])[0], telling_digits(shape)
     if telling[1:].max() < 0.75:
         return 1.0
     fingers = float(telling[1:] @ shares[1:] / telling[1:].sum())
