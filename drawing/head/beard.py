@@ -133,7 +133,7 @@ def draw_beard(face: Face, beard: Beard, skin: BaseGeometry) -> tuple[BaseGeomet
     edge = rim(shape, 0.15)
     lines = kept(edge, ~within(skin, edge), 0.5, 0.85)
     inside, chin = shape & grown.buffer(-0.3, quad_segs=2), face.marks(1, 152)[0]
-    jaw = through(face.across(*((93, 58, 172, 136, 149, 152) if beard.jaw else (176, 148, 152))))
+    jaw = through(_on_rim(face, *((93, 58, 172, 136, 149, 152) if beard.jaw else (176, 148, 152))))
     for index, (start, end) in enumerate(zip(top, spread(jaw, len(top)), strict=True)):
         way, deep = unit(np.array([0.05 * (chin[0] - end[0]), 1])), math.dist(start, end)
         for along in np.arange(0.8 * (index % 2), deep, 1.6):
@@ -143,14 +143,24 @@ def draw_beard(face: Face, beard: Beard, skin: BaseGeometry) -> tuple[BaseGeomet
     return shape, lines
 
 
+def _on_rim(face: Face, *indices: int) -> np.ndarray:
+    """Landmarks of the jaw. Those that a turned face hides give way to its outline."""
+    points = face.across(*indices)
+    for point in points[:: -face.far][: min(len(indices), 4) * (face.aside > 0)]:
+        edge = face.edges(min(point[1], face.drawn_outline[:, 1].max() - 0.1))[int(face.far > 0)]
+        point[0] += face.aside * (edge[0] - point[0]) * (point[1] < face.marks(1, 17)[0, 1] + 2)
+    return points
+
+
 def _upper_edge(face: Face, beard: Beard) -> np.ndarray:
     below = face.marks(1, 17)[0] + (0, 0.85 if beard.full else 1.2)
-    corners, ears, out = face.across(61), face.across(93), np.array([(-1, 1), (1, 1)])
+    corners, ears, out = face.across(61), _on_rim(face, 93), np.array([(-1, 1), (1, 1)])
+    ears[int(face.far > 0)] += face.aside * np.array([0.6 * face.far, 2.5])  # behind the cheek
     if beard.full:
         cheeks = 0.58 * ears + 0.42 * corners + out * (0, 0.6)
         ways = [ears + out * (-0.5, -1.6), cheeks, corners + out * (0.8, 0.9)]
     elif beard.jaw:
-        jaw = 0.62 * face.across(172) + 0.38 * corners
+        jaw = 0.62 * _on_rim(face, 172) + 0.38 * corners
         ways = [ears + out * (-0.4, -0.6), jaw, corners + out * (-0.3, 2.4)]
     else:
         ways = [face.across(149) + out * (-0.3, 0.3), corners + out * (-0.3, 2.2)]

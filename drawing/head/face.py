@@ -2,6 +2,7 @@
 
 import numpy as np
 import shapely
+from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
 from ..body.study import Study
@@ -102,7 +103,7 @@ def _smile(face: Face) -> Marks:
     if right[0] - left[0] < 5.7 or raised < 0.35:
         return []
     marks: Marks = []
-    for side in _SIDES:
+    for side in (side for side in _SIDES if side * face.yaw < 0.4):
         wing, corner = face.marks(side, 129, 61) + np.array([(0.6 * side, 0.2), (0.55 * side, 0)])
         marks.append(Line(bowed(wing, np.array([corner[0], wing[1] + 1]), corner), 0.36, detail=1))
     return marks
@@ -164,6 +165,7 @@ def _eyes(study: Study, wince: bool) -> Marks:
             marks.append(ink(swelling(bowed(lower[0], sag, lower[-1]), (0.08, 0.24, 0.26, 0.1))))
             continue
         iris = shapely.Point(centre + gaze).buffer(_IRIS, quad_segs=8)
+        iris = affinity.scale(iris, 1 - face.aside * (0.16 if side == face.far else 0.06))
         glint = shapely.Point(centre + gaze + (0.2, -0.1)).buffer(0.14, quad_segs=4)
         lash = swelling(upper - (0, 0.05), (0.02, 0.12, 0.18, 0.22, 0.16))
         marks += [
@@ -178,7 +180,7 @@ def _eyes(study: Study, wince: bool) -> Marks:
 def _nose(face: Face) -> Marks:
     marks: Marks = []
     for side in _SIDES:
-        if side * face.yaw < 0.4:
+        if side * face.yaw < 0.3:
             top, wide, foot = face.marks(side, 49, 129, 98) - (0.26 * side, 0)  # ink widens it
             wing = through(
                 np.array(
@@ -202,10 +204,11 @@ def _nose(face: Face) -> Marks:
         ]
     )
     marks.append(Line(through(base), 0.48))
-    far = 1 if face.yaw > 0 else -1
+    far = face.far
     ridge = face.marks(far, 193, 174, 49)
     if abs(face.yaw) > 0.25:
-        tip = face.marks(far, 4, 1) + np.array([0.75 * far, 0])
+        tip = face.marks(far, 4, 1) + np.array([(0.75 - 0.4 * face.aside) * far, 0])
+        tip[0, 0] = far * max(far * tip[0, 0], far * base[2 + 2 * far, 0] + 0.3)
         ridge = np.vstack([ridge[:2], tip[0], base[2 + 2 * far]])
         marks.append(Line(spread(through(ridge), 30, 0.1, 1), 0.5))
     else:
@@ -217,22 +220,26 @@ def _nose(face: Face) -> Marks:
 def draw_ear(face: Face, side: int) -> tuple[BaseGeometry, list[Line]]:
     """The ear stands out from the side of the face, and widens as that side turns to the viewer."""
     upper, lower = face.marks(side, 127, 132)
-    wide = float(np.clip(1.65 - 2.7 * side * face.yaw, 0, 3.0))
+    wide = float(np.clip(1.65 - 2.7 * side * face.yaw, 0, 2.5))
     root = np.array([upper + np.array([0, -0.2]), lower + np.array([0, -0.3])])
+    # The ends of an ear that lies on the face show, so they are shorter.
+    top, lobe = (
+        ((-0.1, 0.12), (-0.24, 0.93)) if face.shows_side(side) else ((-0.3, 0.14), (-0.3, 0.92))
+    )
 
     def at(*places: tuple[float, float]) -> np.ndarray:
         out, down = np.array(places).T[..., None]
         return through(root[0] + down * (root[1] - root[0]) + out * (side * wide, 0), samples=10)
 
     edge = at(
-        (-0.3, 0.14),
+        top,
         (0.2, -0.06),
         (0.72, -0.1),
         (1, 0.18),
         (0.86, 0.58),
         (0.55, 0.92),
         (0.2, 1.03),
-        (-0.3, 0.92),
+        lobe,
     )
     fold = at((0.2, 0.2), (0.5, 0.08), (0.62, 0.3), (0.42, 0.62))
     lines = [Line(edge, 0.68)] + [Line(fold, 0.38, detail=1)] * (wide > 1.2)

@@ -8,6 +8,7 @@ from ..body.study import Study
 from ..curves import perpendicular, resample, spread, unit
 from ..figure import Line
 from ..pen import area, bowed, eased, ellipse, kept, rim, rounded, within, wrapped
+from .hair_back import back_of_head, back_strands, hangs_loose, loose_ends, on_neck, over_neck
 from .hair_fit import Hair
 from .hair_kind import HAIRLESS
 from .hair_locks import between, cuts, fall, pointed, uneven
@@ -36,9 +37,13 @@ def face_opening(study: Study, hair: Hair) -> BaseGeometry:
     fan = np.arange(SIDE + 2, SIDE + FAN - 2)
     if hair.kind in HAIRLESS:
         dome = hair.at(fan[5:-5], 1.0)
+        if face.shows_side(-face.far):
+            dome = np.vstack([dome, back_of_head(study, hair, -face.far)])
         skull = shapely.multipoints(np.vstack([dome, face.drawn_outline])).convex_hull
         return area(eased(rim(skull, STEP), 5)) if skull.area else skull
-    skin = jaw.union(area(hairline(hair, ears + np.array([0, 0.03]))))
+    skin = jaw.union(area(hairline(hair, ears + np.array([0, 0.03]), face.aside * face.far)))
+    if not hair.falls[-face.far].ear:
+        skin = skin.difference(over_neck(study, hair, ears))
     if has_temples(hair):
         skin = skin.union(wrapped(face.across(33, 123)).buffer(0.45).intersection(whole))
         skin = skin if hair.lie == "fringe" else rounded(skin, 0, 1.7)
@@ -54,9 +59,10 @@ def face_opening(study: Study, hair: Hair) -> BaseGeometry:
 def _before_ears(study: Study, hair: Hair) -> np.ndarray:
     """(2, 2): where the hairline meets the face's outline."""
     level = hair.origins[SIDE, 1] + (3.6 if has_temples(hair) else 2.8)
-    outline = area(study.face.drawn_outline)
-    left, _, right, _ = outline.intersection(shapely.box(-30, level, 30, level + 0.02)).bounds
-    return np.array([(left, level), (right, level)])
+    face = study.face
+    ears = face.edges(level)
+    ears[int(face.far < 0), 0] += 1.1 * face.aside * face.far
+    return ears
 
 
 def _eased_sides(skin: BaseGeometry, level: float) -> BaseGeometry:
@@ -69,10 +75,17 @@ def _eased_sides(skin: BaseGeometry, level: float) -> BaseGeometry:
 def draw_hair(study: Study, hair: Hair) -> tuple[BaseGeometry, list[Line]]:
     """The mass of hair that lies behind the face, and in front of the body."""
     body = shapely.transform(study.trunk.shape, study.face.from_canvas)
+    over, near = over_neck(study, hair, _before_ears(study, hair)), -study.face.far
+    body = body.difference(over)
     outline, splits = _outline(study, hair)
     locks = shapely.union_all([_lock(hair, s) for s, f in hair.falls.items() if f.lock])
+    curves = strands(hair)
+    if study.face.shows_side(near) and not hair.falls[near].rays and hair.kind != "curls":
+        curves += [Line(curve, 0.42, detail=1) for curve in back_strands(study, hair, near)]
+        if hangs_loose(hair, near):
+            locks = loose_ends(study, hair, near)
     shape = area(outline).difference(body).union(locks)
-    behind = body.buffer(0.03).difference(locks.buffer(0.05))
+    behind = body.buffer(0.03).difference(locks.union(over).buffer(0.05))
     lines = []
     for piece in shapely.get_parts(shape):
         if piece.area > 1:
@@ -81,7 +94,7 @@ def draw_hair(study: Study, hair: Hair) -> tuple[BaseGeometry, list[Line]]:
     inside = shape.buffer(-0.25)
     for split in splits:
         lines += kept(split, ~within(body, split) & ~within(locks, split), 0.6, 0.42, 1)
-    for strand in strands(hair):
+    for strand in curves:
         points = resample(strand.points, STEP)
         lines += kept(points, within(inside, points), 0.5, strand.weight, strand.detail)
     return shape, lines
@@ -121,10 +134,10 @@ def draw_nape(study: Study, hair: Hair, side: int) -> tuple[BaseGeometry, list[L
     body = shapely.transform(study.trunk.shape, study.face.from_canvas)
     lobe, is_cut = study.face.marks(side, 132)[0], hair.lie in ("tufted", "swept")
     neck = study.face.from_canvas(study.trunk.halves[side].neck)
-    if is_cut and hair.kind != "curls" and hair.falls[side].loose:
+    if hangs_loose(hair, side):
         return _to_collar(lobe, side, np.clip(neck[-1, 1] - lobe[1] - 2.2, 3.4, 5.2), body)
     drop = 3.2 if is_cut else float(np.clip(hair.falls[side].nape, 3.8, 4.4))
-    foot = np.array([np.interp(lobe[1] + drop, neck[:, 1], neck[:, 0]), lobe[1] + drop])
+    foot = on_neck(study, side, lobe[1] + drop)
     bulge = 0.3 if is_cut else 1.2 if hair.tone > FAIR else 0.85  # any fuller, it would be a bob
 
     def strand(inset: float) -> np.ndarray:
@@ -175,7 +188,7 @@ def draw_bun(hair: Hair, ray: int) -> tuple[BaseGeometry, list[Line]]:
 def draw_tail(study: Study, side: int) -> tuple[BaseGeometry, list[Line]]:
     """Tied hair that hangs from behind the jaw and vanishes behind the shoulder."""
     body = shapely.transform(study.trunk.shape, study.face.from_canvas)
-    root = study.face.marks(side, 132)[0]
+    root = study.face.marks(side, 132)[0] + (1.8 * side * study.face.aside, 0)
     foot = study.face.from_canvas(study.trunk.halves[side].neck[-1])
 
     def strand(out: float) -> np.ndarray:
@@ -236,6 +249,8 @@ def _lower_edge(study: Study, hair: Hair, side: int) -> np.ndarray:
         jaw = hair.origins[down[mop]] + (4 * side, 1)
         return np.vstack([edge[:-1], bowed(edge[-1], np.array([edge[-1, 0], jaw[1]]), jaw)])
     if not count:
+        if study.face.shows_side(side):
+            return back_of_head(study, hair, side)[: 14 if hangs_loose(hair, side) else None]
         temple = hair.at(down[:1] - side, 1.0)[0]
         root = study.face.marks(side, 234)[0]
         behind = max(side * (temple[0] - root[0]), 0)

@@ -62,6 +62,11 @@ class Hair:
         return np.stack([point.real, point.imag], axis=-1)
 
     @cached_property
+    def depths(self) -> np.ndarray:
+        """From hairline to outline, on each ray."""
+        return np.abs(self._edges[2] - self._edges[0])
+
+    @cached_property
     def _edges(self) -> list[np.ndarray]:
         radii = self.inner, self.outer
         inner, outer = ((self.origins + radius[:, None] * DIRECTIONS) @ (1, 1j) for radius in radii)

@@ -5,6 +5,7 @@ far along that strand, from 0 at the root to 1 at the tip.
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -84,20 +85,21 @@ def forelock(hair: Hair, reach: float, sweep: float) -> Sheet:
 
 def temples(hair: Hair) -> np.ndarray:
     """(2, 2): where the hairline turns down toward the ears."""
-    line = hair.at(np.arange(SIDE, SIDE + FAN), 0.0)
+    line = replace(hair, slides=None).at(np.arange(SIDE, SIDE + FAN), 0.0)
     middle, half = (line[0, 0] + line[-1, 0]) / 2, (line[-1, 0] - line[0, 0]) / 2
     inside = np.flatnonzero(
         np.abs(line[:, 0] - middle) < (0.78 if hair.lie == "fringe" else 0.86) * half
     )
-    return line[inside[[0, -1]]] if len(inside) > 1 else line[[10, -11]]
+    return hair.at(SIDE + (inside[[0, -1]] if len(inside) > 1 else np.array([10, FAN - 11])), 0.0)
 
 
-def side_lock(hair: Hair, side: int, top: np.ndarray, tip: np.ndarray) -> np.ndarray:
+def side_lock(hair: Hair, side: int, top: np.ndarray, tip: np.ndarray, turn: float) -> np.ndarray:
     """The front edge of the hair that runs from a temple to a point before the ear."""
     if hair.lie == "fringe":  # it frames the eye, and carries on the fringe's curve
         return bowed(top, np.array([tip[0] - 0.1 * side, 0.65 * top[1] + 0.35 * tip[1]]), tip)
     level = hair.at(np.array(CROWN + side * 27), 0.0)[0]
     inmost = side * np.clip(side * level, side * tip[0] - 1.0, side * tip[0] - 0.55)
+    inmost += (tip[0] + 0.2 * side - inmost) * max(side * turn, 0)
     return bowed(top, np.array([inmost, 0.55 * top[1] + 0.45 * tip[1]]), tip)
 
 

@@ -27,7 +27,7 @@ def strands(hair: Hair) -> list[Line]:
         curves = [parting, *_combed(hair, -1), *_combed(hair, 1)]
     elif not is_cut_short(hair):
         curves = [*_brushed(hair), *_short_sides(hair)]
-    elif hair.kind == "cropped" and _thickness(hair, CROWN) < _SHAVED:
+    elif hair.kind == "cropped" and (hair.outer - hair.inner)[CROWN] < _SHAVED:
         curves = list(_stubble(hair))
     else:
         curves = [*_tufts(hair), *_short_sides(hair)]
@@ -43,7 +43,7 @@ def has_temples(hair: Hair) -> bool:
     return hair.lie != "parted" and hair.kind in ("hair", "cropped")
 
 
-def hairline(hair: Hair, ears: np.ndarray) -> np.ndarray:
+def hairline(hair: Hair, ears: np.ndarray, turn: float = 0.0) -> np.ndarray:
     """From one to the other of two points on the face's outline, before the ears."""
     if not has_temples(hair):
         rays = np.linspace(SIDE + 2, SIDE + FAN - 3, 240)
@@ -63,7 +63,7 @@ def hairline(hair: Hair, ears: np.ndarray) -> np.ndarray:
         left[1], right[1] = (min(y, middle[1] + arch) for y in (left[1], right[1]))
         over = hair.at(CROWN + np.array([-7, 0, 7]), 0.0) if hair.lie == "swept" else middle
         front = through(np.vstack([left, over, right]))
-    left, right = side_lock(hair, -1, front[0], ears[0]), side_lock(hair, 1, front[-1], ears[1])
+    left, right = (side_lock(hair, s, front[end], ears[end], turn) for s, end in ((-1, 0), (1, -1)))
     return np.vstack([left[:0:-1], front, right[1:]])
 
 
@@ -97,7 +97,12 @@ def brushed_to(hair: Hair) -> int:
 
 
 def _thickness(hair: Hair, ray: float) -> float:
-    return float(np.interp(ray, np.arange(len(hair.outer)), hair.outer - hair.inner))
+    return float(np.interp(ray, np.arange(len(hair.outer)), hair.depths))
+
+
+def _is_widened(hair: Hair, ray: float) -> bool:
+    """Whether a turn of the head has brought more hair into view there, which needs strands."""
+    return _thickness(hair, ray) > (hair.outer - hair.inner)[int(ray)] + 1.2
 
 
 def _parting(hair: Hair, share: np.ndarray | float) -> np.ndarray:
@@ -145,6 +150,9 @@ def _short_sides(hair: Hair) -> Iterator[np.ndarray]:
             if _thickness(hair, CROWN + side * last) > 1.3 and (first > 20 or is_cut_short(hair)):
                 rays = CROWN + side * np.linspace(first, last, 12)
                 yield eased(hair.at(rays, share + np.linspace(-0.1, 0.1, 12)), 2)
+        for first, last, share in ((22, 26, 0.15), (23, 29, 0.58), (27, 32, 0.16)):
+            if _is_widened(hair, CROWN + side * last):
+                yield eased(hair.at(CROWN + side * np.linspace(first, last, 12), share), 2)
 
 
 def _combed(hair: Hair, side: int) -> Iterator[np.ndarray]:
@@ -160,7 +168,9 @@ def _combed(hair: Hair, side: int) -> Iterator[np.ndarray]:
     if thick > 2.9:
         runs = [(0.2, 0, 0.45), (0.42, 0, 0.72), (0.7, 0, 0.33), (0.78, 0.36, 0.7)]
         runs += [(0.22, 0.55, 0.98), (0.6, 0.52, 1), (0.42, 0.78, 0.95), (0.82, 0.76, 0.94)]
-    if fringe and not fall.rays:
+    if thick > 2.9 and _is_widened(hair, CROWN + 22 * side):
+        runs += [(0.56, 0.1, 0.48), (0.32, 0.3, 0.85), (0.9, 0.25, 0.6), (0.7, 0.66, 0.97)]
+    if fringe and not fall.rays and not _is_widened(hair, CROWN + 22 * side):
         runs = [(0.75, 0, 0.55), (0.25, 0.25, 0.9), (0.62, 0.5, 1)]
     elif fringe:
         runs = [(share, max(first, 0.3 - 0.4 * share), last) for share, first, last in runs]

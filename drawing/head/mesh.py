@@ -8,13 +8,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import shapely
+from scipy.interpolate import PchipInterpolator
 from scipy.spatial.transform import Rotation
 
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import EAR, EYE, FACE_POINTS, MOUTH, NOSE
 from ...signing.masks_survey import Survey, probe
 from ..curves import through
-from ..pen import rim, wrapped
+from ..pen import area, rim, wrapped
 
 # An average face at rest, with the proportions of MediaPipe's canonical face model. Each row: a
 # landmark on the picture's left, its twin, and millimetres aside, downwards and forwards.
@@ -66,6 +68,8 @@ def _average_face() -> tuple[np.ndarray, np.ndarray]:
 AVERAGE, _TWINS = _average_face()
 WIDEST_TURN = 0.6  # radians
 _TAPER = 0.025  # the share of its width that the jaw loses at the chin
+# How far a turned face stands out from its hull: forehead, brow, eye, cheek, mouth, chin and tip.
+_RELIEF = (0, 0.3, 0.05, 0.3, 0.18, 0.25, 0)
 _KNOWN = np.isfinite(AVERAGE[:, 0])
 
 
@@ -92,6 +96,20 @@ class Face:
     def yaw(self) -> float:
         """The sine of the turn toward the picture's right."""
         return float(-self.turn[0, 2])
+
+    @property
+    def far(self) -> int:
+        """The side of the picture on which the face turns away."""
+        return 1 if self.yaw > 0 else -1
+
+    @property
+    def aside(self) -> float:
+        """From 0 for a face that is drawn as a front view, to 1 for a three-quarter view."""
+        return float(np.interp(abs(self.yaw), (0.2, 0.42), (0, 1)))
+
+    def shows_side(self, side: int) -> bool:
+        """Whether that side of the head is in view, so that its ear lies on it, not behind it."""
+        return side * self.yaw < -0.2
 
     def place(self, *points: tuple[float, float, float] | np.ndarray) -> np.ndarray:
         """Where points of a head that faces the camera (z away from it) appear on this one."""
@@ -130,7 +148,17 @@ class Face:
         down = np.clip((self.outline[:, 1] - lobe) / max(chin[1] - lobe, 1), 0, 1)
         raised = np.clip(self.turn[1, 2], 0, 0.25)  # from below, a jaw looks rounder still
         narrowing = 0.015 + (_TAPER + 0.3 * raised) * down**1.5
-        return self.outline - np.outer((self.outline[:, 0] - chin[0]) * narrowing, (1, 0))
+        x, y = self.outline.T
+        levels = self.marks(self.far, 105, 33, 123, 61, 176, 152)[:, 1]
+        levels = np.sort(np.r_[levels[0] - 3, levels])
+        relief = PchipInterpolator(levels, _RELIEF)(np.clip(y, levels[0], levels[-1]))
+        relief *= self.aside * self.far * np.clip(self.far * (x - chin[0]), 0, 1)
+        return np.column_stack([x - (x - chin[0]) * narrowing + relief, y])
+
+    def edges(self, level: float) -> np.ndarray:
+        """(2, 2): the drawn outline's left and right point at that level."""
+        cut = area(self.drawn_outline).intersection(shapely.box(-30, level, 30, level + 0.02))
+        return np.array([(cut.bounds[0], level), (cut.bounds[2], level)])
 
 
 def fit_face(key: KeyFrame, seen: Survey) -> Face:

@@ -28,6 +28,7 @@ from .hair import (
     face_opening,
     sharp_rim,
 )
+from .hair_back import draw_band
 from .hair_fit import Hair
 from .hair_kind import HAIRLESS
 from .hair_tone import FAIR, hatched, toned
@@ -60,9 +61,8 @@ def head_parts(study: Study, hair: Hair, looks: Looks) -> tuple[Part, ...]:
 
     edge = sharp_rim(skin)
     near = face.shows_side(-face.far) & (face.far * edge[:, 0] < 0)  # its hairline runs to the ear
-    jaw = (edge[:, 1] > np.where(near, face.marks(-face.far, 93)[0, 1], -0.8)) | (
-        hair.kind == "scarf"
-    )
+    below = np.where(near, face.marks(-face.far, 93)[0, 1], -0.8)
+    jaw = (edge[:, 1] > below) | (hair.kind == "scarf")
     hairline = kept(edge, ~jaw | np.roll(~jaw, 1) | np.roll(~jaw, -1), 0.5, 0.56)
     parts = [of_hair(*drawn) for drawn in _behind_face(study, hair, hairline)]
     near_ear: list[Part] = []
@@ -81,6 +81,11 @@ def head_parts(study: Study, hair: Hair, looks: Looks) -> tuple[Part, ...]:
     marks += draw_moustache(face, beard) if beard.moustache else []
     fringe = hair.lie == "fringe"
     marks += draw_features(study, bool(looks.glasses), fringe, looks.frowning, beard.moustache)
+    if face.aside:  # the far brow runs round the edge of the face
+        marks = [
+            replace(m, shape=m.shape & skin.convex_hull) if isinstance(m, Region) else m
+            for m in marks
+        ]
     if looks.glasses:
         marks += draw_glasses(face, looks.glasses)
     parts.append(_part("face", face, skin, marks))
@@ -92,8 +97,15 @@ def head_parts(study: Study, hair: Hair, looks: Looks) -> tuple[Part, ...]:
             fills.append(ink(toned(shape, streaks, 0)))
         parts.append(_part("hair", face, shape, [*fills, *lines]))
     if hair.kind == "balding":
-        parts += [of_hair(*draw_temple(hair, side)) for side in (-1, 1)]
+        parts += [of_hair(*drawn) for drawn in _above_ears(study, hair)]
     return (*parts, *near_ear)
+
+
+def _above_ears(study: Study, hair: Hair) -> list[tuple[BaseGeometry, list[Line]]]:
+    near = -study.face.far
+    if study.face.shows_side(near):
+        return [draw_band(study, hair, near)]
+    return [draw_temple(hair, side) for side in (-1, 1)]
 
 
 def _behind_face(
@@ -105,7 +117,7 @@ def _behind_face(
         return [draw_scarf(study, hair)]
     tails = [draw_tail(study, side) for side, fall in hair.falls.items() if fall.tail]
     buns = [draw_bun(hair, hair.bun)] if hair.bun else []
-    sides = [s for s, fall in hair.falls.items() if fall.nape and s * study.face.yaw < 0.25]
+    sides = [s for s, fall in hair.falls.items() if fall.nape and not study.face.aside]
     napes = [draw_nape(study, hair, side) for side in sides if not hair.falls[side].tail]
     shape, lines = draw_hair(study, hair)
     napes = [(nape, edge) for nape, edge in napes if edge]
