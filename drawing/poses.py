@@ -79,7 +79,7 @@ def _mismatch(key: KeyFrame) -> float:
     """How unlike the two hands' fingers are stretched, in palms."""
     if not all(has_hand(key, side) for side in SIDES):
         return np.inf
-    hands = (key.drawn_hand(side) for side in SIDES)
+    hands = (key.filmed.drawn_hand(side) for side in SIDES)
     left, right = (np.linalg.norm(h[FINGERTIPS, :] - h[0], axis=1) / palm_size(h) for h in hands)
     return float(np.abs(left - right).mean())
 
@@ -180,9 +180,10 @@ def travel(start: KeyFrame, end: KeyFrame, side: int) -> float:
 
 
 def change_of_look(start: KeyFrame, end: KeyFrame, side: int) -> float:
-    """How unlike the hand's two pictures are, in shape or turn, wherever they lie; in palms."""
+    """How unlike the hand is filmed, in shape or turn, wherever it lies; in palms."""
     if not (has_hand(start, side) and has_hand(end, side)):
         return 0.0
+    start, end = start.filmed, end.filmed
     before, after = (key.drawn_hand(side)[:, :2] @ (1, 1j) for key in (start, end))
     before, after = before - before.mean(), after - after.mean()
     before = before / palm_size(start.drawn_hand(side))

@@ -99,9 +99,10 @@ def follows_on(sign: Sign, part: int) -> bool:
 
 def _meet(sign: Sign, step: Step) -> bool:
     """Whether the hands are clear of each other at the start, and not at the end."""
+    filmed = (key.filmed for key in keys_of(sign, step))
     before, after = (
         max(hidden_share(hand_area(key, side), hand_area(key, 1 - side)) for side in SIDES)
-        for key in keys_of(sign, step)
+        for key in filmed
     )
     return before < _READABLE < after - before
 

@@ -1,6 +1,6 @@
 """One sign, ready to draw: its stroke, its movement, its crop and its key frames."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .keyframe import Crop, KeyFrame
 from .stroke import Movement, Stroke
@@ -25,6 +25,11 @@ class Sign:
     @property
     def end(self) -> KeyFrame:
         return self.keys[-1]
+
+    @property
+    def filmed(self) -> "Sign":
+        """In the view of its pictures."""
+        return replace(self, keys=tuple(key.filmed for key in self.keys))
 
     @property
     def facing(self) -> str:

@@ -48,6 +48,7 @@ def draw_arm(
     core, filled = (root.buffer(-depth, quad_segs=2) for depth in (GAP * unit, 2))
     in_front, behind = _in_front(study), is_behind(key, side, limb, study.trunk, unit)
     far = behind or is_far(key, limb)
+    behind |= far and hangs(key, side, limb, study.trunk)
 
     def upper_shown(points: np.ndarray) -> np.ndarray:
         along = (points - shoulder) @ direction(elbow - shoulder)
@@ -67,7 +68,8 @@ def draw_arm(
         crook = inside & ((along < fold) | is_straight(limb) & within(filled, points))
         stretches = label(crook)[0]  # one that stays by the upper arm's edge would be only a gap
         crook &= np.isin(stretches, stretches[within(core, points)])
-        crook |= behind & within(chest, points)
+        if far:  # the upper arm is hidden there
+            crook = np.where(within(chest, points), behind, crook)
         open_end = np.linalg.norm(points - wrist, axis=1) < limb.radii[2] + 0.5
         open_end &= (points - wrist) @ ahead > 0
         return ~crook & ~open_end & (points[:, 1] < bottom)

@@ -71,9 +71,9 @@ def _turned(key: KeyFrame, filmed: Study) -> Study:
     unit = filmed.seen.unit
     trunk = turned_trunk(key.turn, filmed.fitted, unit)
     left, right = (turned_limb(key, s, limb, trunk, unit) for s, limb in enumerate(filmed.limbs))
-    posed, trunk = _posed(key, (left, right), trunk, unit)
+    trunk = slighter(trunk, (left, right), unit)
     face = replace(filmed.face, origin=filmed.face.origin + np.array([key.turn.shift, 0]))
-    return replace(filmed, key=key, limbs=(posed[0], posed[1]), trunk=trunk, face=face)
+    return replace(filmed, key=key, limbs=(left, right), trunk=trunk, face=face)
 
 
 def _posed(

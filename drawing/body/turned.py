@@ -1,19 +1,25 @@
 """Trunk and arms as they were filmed, set on the joints of a turned key frame."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from ...signing.keyframe import KeyFrame, Turn
 from ...signing.landmarks import ELBOW, SHOULDER, WRIST
 from ...signing.masks_limbs import Limb
+from ..curves import unit as direction
+from ..poses import has_hand
+from ..view.turning import pointing
+from .arms_facing import UPPER_ARM, under_hand
 from .arms_rest import hangs
 from .trunk import Half, Trunk
 
 # In shoulder widths below the shoulders: how far the chest and the back stand from the spine.
 _LEVELS = (0.0, 0.45, 0.9, 1.6)
 _FRONT, _BACK = (0.16, 0.36, 0.33, 0.34), (0.2, 0.27, 0.2, 0.25)
-_PAST = 0.11
+_PAST, _FOREARM = 0.12, (0.52, 0.78)
+_MOVES = np.array(list(product(np.linspace(-0.36, 0.36, 25), repeat=2)))
 
 
 def is_far(key: KeyFrame, limb: Limb) -> bool:
@@ -22,15 +28,39 @@ def is_far(key: KeyFrame, limb: Limb) -> bool:
 
 
 def turned_limb(key: KeyFrame, side: int, limb: Limb, trunk: Trunk, unit: float) -> Limb:
-    """A far elbow stands out past the chest, or its forearm would seem to float."""
-    joints = (
-        limb.joints + (key.pose - key.filmed.pose)[[SHOULDER[side], ELBOW[side], WRIST[side]], :2]
+    moves = (key.pose - key.filmed.pose)[[SHOULDER[side], ELBOW[side], WRIST[side]], :2]
+    limb = replace(limb, joints=limb.joints + moves)
+    if hangs(key, side, limb, trunk):
+        return _hanging(key, limb, unit)
+    return _bent(key, side, under_hand(key, side, limb, unit), trunk, unit)
+
+
+def _bent(key: KeyFrame, side: int, limb: Limb, trunk: Trunk, unit: float) -> Limb:
+    """The elbow says nothing in a sign, so it goes where both bones look whole and the wrist is
+    little bent. A far one stands out past the chest, or its forearm would seem to float."""
+    shoulder, elbow, wrist = limb.joints / unit
+    tries = elbow + _MOVES
+    upper, fore = (np.linalg.norm(tries - joint, axis=1) for joint in (shoulder, wrist))
+    cost = (_MOVES**2).sum(axis=1) + 6 * (upper - np.clip(upper, *UPPER_ARM)) ** 2
+    cost += 6 * (fore - np.clip(fore, *_FOREARM)) ** 2
+    if has_hand(key, side):
+        cost -= 0.22 * direction(wrist - tries) @ pointing(key.hands[side])[:2]
+    if is_far(key, limb):
+        flank = trunk.halves[limb.outward].flank / unit
+        past = limb.outward * (tries[:, 0] - np.interp(tries[:, 1], flank[:, 1], flank[:, 0]))
+        cost += 12 * np.maximum(_PAST - past, 0) ** 2
+    return replace(limb, joints=np.array([shoulder, tries[cost.argmin()], wrist]) * unit)
+
+
+def _hanging(key: KeyFrame, limb: Limb, unit: float) -> Limb:
+    """The near arm hangs over the flank and hides the back; the far one shows past the chest."""
+    out = (0, 0.09, 0.15) if is_far(key, limb) else (0, 0.05, -0.04)
+    joints = limb.joints[0] + unit * np.column_stack(
+        [np.multiply(out, limb.outward), (0, 0.8, 1.65)]
     )
-    if is_far(key, limb) and not hangs(key, side, limb, trunk):
-        flank = trunk.halves[limb.outward].flank
-        chest = np.interp(joints[1, 1], flank[:, 1], flank[:, 0])
-        joints[1, 0] += limb.outward * max(_PAST * unit - limb.outward * (joints[1, 0] - chest), 0)
-    return replace(limb, joints=joints)
+    return replace(
+        limb, joints=joints, radii=np.maximum(limb.radii, np.multiply(unit, (0, 0.12, 0.075)))
+    )
 
 
 def turned_trunk(turn: Turn, trunk: Trunk, unit: float) -> Trunk:

@@ -12,7 +12,6 @@ from ...signing.sign import Sign
 from ...signing.stroke_motion import motion_of
 from ..curves import length
 from ..poses import Step
-from ..view.turning import turned_course
 
 _POINTS = {
     **{f"{name} tip": joints[-1:] for name, joints in FINGERS.items()},
@@ -33,18 +32,16 @@ def hand_course(sign: Sign, step: Step, side: int) -> HandCourse:
 
 def hand_frames(sign: Sign, step: Step, side: int) -> np.ndarray | None:
     """(T, 21, 3), bridged where the hand was lost; None if it was seen in under two frames."""
-    frames = np.arange(step.first, step.last + 1)
-    hands = _bridged(sign, sign.track.hands[frames, side])
-    return None if hands is None else turned_course(sign, side, frames, hands)
+    return _bridged(sign, sign.track.hands[step.first : step.last + 1, side])
 
 
 def hand_path(sign: Sign, step: Step, side: int, landmark: str) -> np.ndarray | None:
     """(T, 2). Where the hand was mostly lost, the body tracker's coarser point stands in."""
-    frames = np.arange(step.first, step.last + 1)
+    frames = slice(step.first, step.last + 1)
     hands = hand_frames(sign, step, side)
     if hands is None or np.isfinite(sign.track.hands[frames, side, 0, 0]).mean() < 0.5:
-        coarse = _bridged(sign, sign.track.pose[frames, INDEX[side], None])
-        return None if coarse is None else turned_course(sign, side, frames, coarse)[:, 0, :2]
+        coarse = _bridged(sign, sign.track.pose[frames, INDEX[side]])
+        return None if coarse is None else coarse[:, :2]
     return hands[:, _POINTS.get(landmark, slice(None)), :2].mean(axis=1)
 
 

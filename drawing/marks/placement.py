@@ -9,10 +9,12 @@ import shapely
 
 from ..curves import circle, length, spread, unit
 from ..poses import has_hand
+from ..view.space import meeting
 from .arrows import SHAFT
 from .gestures import OUTLINE, SHORTEST, WAVE, Gesture
 from .mark import RINGS, TAPERED, Mark
 from .room import Room, cells
+from .turned import in_view
 
 Flip = tuple[int, int]  # what turns one hand's way into the other's
 MIRRORED, PARALLEL, STACKED = (-1, 1), (1, 1), (1, -1)
@@ -62,6 +64,19 @@ def place(
         room.take(gesture.kind, _controls(gesture, fit) + move, side)
         for (side, gesture), move in zip(gestures, (offset, offset * flip), strict=False)
     ]
+
+
+def place_filmed(
+    room: Room,
+    gestures: Sequence[tuple[int, Gesture]],
+    flip: Flip = MIRRORED,
+    crossing: bool = False,
+) -> list[Mark]:
+    """The same for gestures in the video's view. Two on a turned figure move alike, if at all."""
+    seen = [(side, in_view(gesture, room.turned(side))) for side, gesture in gestures]
+    if room.key.turn and len(seen) == 2 and meeting(room.key.filmed):  # one hides the other
+        seen = [(side, replace(gesture, shared=True)) for side, gesture in seen]
+    return place(room, seen, PARALLEL if room.key.turn and flip == MIRRORED else flip, crossing)
 
 
 def aim(room: Room, side: int, gesture: Gesture, target: np.ndarray) -> Mark:

@@ -29,10 +29,11 @@ from .gestures import Gesture
 from .mark import TAPERED, Mark
 from .pairs import as_pair, cross, move_as_one
 from .paths import LANDMARKS, WHOLE_HAND, hand_course, hand_frames, hand_path, leading_landmark
-from .placement import MIRRORED, PARALLEL, aim, place
+from .placement import MIRRORED, PARALLEL, aim, place, place_filmed
 from .room import Room
 from .touches import touch_point, touches_hand
 from .transitions import transition_marks
+from .turned import in_view
 
 _TINY, _GIVE = 0.13, 0.25  # shoulder widths
 
@@ -57,7 +58,7 @@ def plan_marks(
         if plain:
             marks += _plain_marks(sign, step, "index tip" if landmark == "auto" else landmark, room)
         else:
-            of_step = replace(sign, movement=_movement_of(sign, step))
+            of_step = replace(sign, movement=_movement_of(sign.filmed, step))
             marks += _step_marks(of_step, step, landmark, room)
     if not plain:
         marks += transition_marks(sign, rooms, marks)
@@ -79,11 +80,13 @@ def _movement_of(sign: Sign, step: Step) -> Movement:
 def _plain_marks(sign: Sign, step: Step, landmark: str, room: Room) -> list[Mark]:
     paths = ((side, hand_path(sign, step, side, landmark)) for side in sign.movement.moving)
     splines = ((side, gestures.plain_spline(path)) for side, path in paths if path is not None)
-    return [room.take(s.kind, spread(s.curve, s.nodes), side) for side, s in splines if s]
+    seen = ((side, in_view(spline, room.turned(side))) for side, spline in splines if spline)
+    return [room.take(s.kind, spread(s.curve, s.nodes), side) for side, s in seen]
 
 
 def _step_marks(sign: Sign, step: Step, landmark: str, room: Room) -> list[Mark]:
-    movement = sign.movement
+    """Gestures are read as they were filmed, whatever the view in which they are placed."""
+    movement, filmed = sign.movement, sign.filmed
     if movement.kind == "hold":
         return held_touch(sign, room) if len(sign.keys) > 2 else []
     # A twist has one place, so an arrow must give way to it.
@@ -93,10 +96,10 @@ def _step_marks(sign: Sign, step: Step, landmark: str, room: Room) -> list[Mark]
         if landmark == "auto":
             bends = movement.kind == "local"
             landmark = "fingertips" if bends else leading_landmark(sign, step, movement.moving)
-        found = {side: hand_path(sign, step, side, landmark) for side in _shifting(sign, step)}
+        found = {side: hand_path(sign, step, side, landmark) for side in _shifting(filmed, step)}
         paths = {side: p for side, p in found.items() if p is not None and length(p) > 1}
-        paths = {side: between_touches(sign, step, side, path) for side, path in paths.items()}
-        marks += _path_marks(sign, step, paths, room)
+        paths = {side: between_touches(filmed, step, side, path) for side, path in paths.items()}
+        marks += _path_marks(filmed, step, paths, room)
     if movement.kind == "repeat":
         marks += [second_head(mark, room.scale) for mark in marks if mark.kind in TAPERED]
     marks += twists
@@ -149,18 +152,20 @@ def _path_marks(sign: Sign, step: Step, paths: dict[int, np.ndarray], room: Room
         if move_as_one(sign, step, paths):
             lead = max(sides, key=sizes.__getitem__)
             shared = _gesture(sign, step, lead, (paths[0] + paths[1]) / 2)
-            return place(room, [(lead, replace(shared, shared=True))])
+            return place_filmed(room, [(lead, replace(shared, shared=True))])
         if pair := as_pair(sign, step, paths, drawn):
-            return place(room, *pair, crossing=sign.movement.kind != "circle" and cross(sign, step))
+            return place_filmed(room, *pair, sign.movement.kind != "circle" and cross(sign, step))
     marks = []
     for side in sorted(sides, key=lambda side: side not in sign.movement.moving):
         touch = touch_point(sign.keys[step.end], side) if touch_frames(sign, step) else None
         tiny = sign.movement.kind == "repeat" and sizes[side] < _TINY * room.span
         if tiny and touch is not None:
-            marks.append(aim(room, side, _tap(sign, step, side, touch), touch))
+            tap = in_view(_tap(sign, step, side, touch), room.turned(side))
+            drawn_at = touch_point(room.end, side)
+            marks.append(aim(room, side, tap, touch if drawn_at is None else drawn_at))
         else:
             pinned = two_touches(sign, step, side) is not None
-            marks += place(room, [(side, replace(drawn[side], pinned=pinned))])
+            marks += place_filmed(room, [(side, replace(drawn[side], pinned=pinned))])
     return marks
 
 
@@ -247,7 +252,7 @@ def _twist_marks(sign: Sign, step: Step, room: Room) -> list[Mark]:
     seen = {side: hands for side, hands in frames.items() if hands is not None}
     rolls = [(side, r) for side, hands in seen.items() if (r := gestures.roll(hands, room.span))]
     if rolls and len(rolls) == len(frames) and sign.movement.kind == "local":
-        return place(room, rolls)
+        return place_filmed(room, rolls)
     key = room.key
     wrists = [(key.hands[s, 0] if has_hand(key, s) else key.pose[WRIST[s]])[:2] for s in SIDES]
     near_other = np.linalg.norm(wrists[0] - wrists[1]) < 0.4 * room.span

@@ -27,6 +27,7 @@ from ..poses import (
     shoulder_width,
 )
 from ..readability import crowded, follows_on, keys_of, start_sides
+from ..view.course import Course, course_of
 from .arrows import HALO, SHAFT, mark_area
 from .mark import RINGS, Mark
 from .paths import hand_frames
@@ -104,7 +105,8 @@ class Room:
         self.ends = cache(
             lambda side: [clearance([a]) for a in (starts[side], hand_area(end, side))]
         )
-        self.course = cache(lambda side: _swept(hand_frames(sign, step, side)))
+        self.turned = cache(lambda side: course_of(sign, step, side, self.key))
+        self.course = cache(lambda side: _swept(hand_frames(sign, step, side), self.turned(side)))
 
     def take(self, kind: str, points: np.ndarray, side: int) -> Mark:
         """The mark at these very points, or as near as the canvas allows."""
@@ -176,10 +178,12 @@ def _hair(key: KeyFrame, face: BaseGeometry, span: float) -> list[BaseGeometry]:
     return areas
 
 
-def _swept(hands: np.ndarray | None) -> np.ndarray | None:
+def _swept(hands: np.ndarray | None, turned: Course | None) -> np.ndarray | None:
     """The clearance of all that a hand passes over, from its (T, 21, 3) frames."""
     if hands is None:
         return None
+    if turned:
+        hands = turned.of(hands[..., :2], np.linspace(0, 1, len(hands)))
     free = np.ones((_GRID, _GRID), np.uint8)
     trails = (hands[..., :2] / _CELL).swapaxes(0, 1).astype(np.int32, order="C")
     cv2.polylines(free, list(trails), False, 0, 3)

@@ -11,7 +11,7 @@ from ..poses import Step, signing_sides, steps
 from . import gestures
 from .mark import TAPERED, Mark
 from .paths import WHOLE_HAND, hand_course, hand_path
-from .placement import place
+from .placement import place_filmed
 from .room import Room
 
 # Shoulder widths. The panels alone explain a shorter move.
@@ -37,7 +37,7 @@ def transition_marks(sign: Sign, rooms: Sequence[Room], marks: Sequence[Mark]) -
             course = hand_course(sign, move, side)
             if path is None or _rests(course) or np.linalg.norm(path[-1] - path[0]) < least:
                 continue
-            added += place(room, [(side, gestures.sweep(path, room.span, bend=0.14))])
+            added += place_filmed(room, [(side, gestures.sweep(path, room.span, bend=0.14))])
     return added
 
 

@@ -7,26 +7,28 @@ import numpy as np
 
 from ...signing.corrections.hands import sign_with_doubts
 from ...signing.hand.sight import end_on
-from ...signing.landmarks import SIDES
+from ...signing.keyframe import KeyFrame
+from ...signing.landmarks import SHOULDER, SIDES
 from ...signing.sign import Sign
-from ..poses import has_hand, signing_sides
+from ..poses import forearm_area, hand_area, has_hand, signing_sides, steps
+from ..readability import start_sides
 from ..style import require_choice
 from .clarity import clarity
 from .space import at_face, is_raised, meeting, reaches, solid_hand
-from .turning import BODY_TURN, hand_rotation, turned, turned_hands
+from .turning import pointing, turned, turned_hands
 
 VIEWS = ("auto", "front", "left", "right")
 _WAYS = {"left": -1, "right": 1}
-_LIBERTIES = np.radians(list(product((-12, 0, 12, 24), (0, 14, 28, 42))))  # aside, and from above
-_RELUCTANCE = np.abs(_LIBERTIES) @ (0.08, 0.12)
-_BETTER = 0.15
+_FURTHER = np.radians([0, -15, 15, 30])  # than the body, by which a hand may turn
+_BETTER, _USUAL = 0.15, 0.1
+_ACROSS = 0.5  # shoulder widths
 _GUESSED = "The figure is turned, so check how far its hands are from the body and from each other."
 
 
 @dataclass(frozen=True, eq=False)
 class _Side:
     way: int
-    rotations: np.ndarray  # (2, 3, 3) of the hands
+    further: np.ndarray  # (2,)
     clarity: float
 
 
@@ -36,28 +38,51 @@ def viewed(sign: Sign, view: str = "auto") -> Sign:
     if view == "front" or (view == "auto" and not _may_turn(sign)):
         return sign
     ways = _WAYS.values() if view == "auto" else [_WAYS[view]]
-    best = max((_best_from(sign, way) for way in ways), key=lambda side: side.clarity)
+    best = max((_best_from(sign, way) for way in ways), key=lambda side: _liking(sign, side))
     if view == "auto" and best.clarity < _from_the_front(sign) + _BETTER:
         return sign
-    return sign_with_doubts(turned(sign, best.way, best.rotations), [_GUESSED])
+    return sign_with_doubts(turned(sign, best.way, best.further), [_GUESSED])
 
 
-def _hands(sign: Sign) -> list[tuple[int, int]]:
-    """The key frame and side of each signing hand."""
-    pairs = product(range(len(sign.keys)), signing_sides(sign))
-    return [(key, side) for key, side in pairs if is_raised(sign.keys[key], side)]
+def _liking(sign: Sign, side: _Side) -> float:
+    """Artists turn a figure toward its leading hand, which then stands clear of the body."""
+    lead = max(sign.movement.moving or signing_sides(sign))  # of two, the right
+    toward = np.sign(np.subtract(*sign.end.pose[[SHOULDER[lead], SHOULDER[1 - lead]], 0]))
+    return side.clarity + _USUAL * (side.way == toward)
+
+
+def _shown(sign: Sign) -> list[tuple[int, int]]:
+    """The key frame and side of each raised hand that is drawn."""
+    drawn = set[int]()
+    for step in steps(sign):
+        drawn |= {step.end, step.start if start_sides(sign, step) else step.end}
+    return [(i, side) for i, side in product(sorted(drawn), SIDES) if is_raised(sign.keys[i], side)]
 
 
 def _may_turn(sign: Sign) -> bool:
-    """A turn gains only where a hand points at the camera, and must not take it off the face. A
-    hand that was lost, corrected or read by another tool has no true depth."""
-    hands = [(sign.keys[key], side) for key, side in _hands(sign)]
+    """A turn gains only where a hand points at the camera, and must not take it off the face or the
+    other arm. A hand that was lost, corrected or read by another tool has no true depth."""
+    hands = [(sign.keys[index], side) for index, side in _shown(sign)]
     return (
-        all(side in key.solid for key, side in hands)
+        all(side in key.solid and side in signing_sides(sign) for key, side in hands)
         and all(has_hand(key, side) for key in sign.keys for side in signing_sides(sign))
         and any(end_on(key.solid[side]) for key, side in hands)
+        and not _moves_otherwise(sign)
+        and not any(_on_other_arm(key, side) for key, side in hands)
         and not any(at_face(sign, key, side) > 0.6 for key, side in hands)
     )
+
+
+def _moves_otherwise(sign: Sign) -> bool:
+    """From the side, a stroke across the body would seem to go forward, and the plane of a circle
+    is not known."""
+    across = np.abs((sign.end.hands - sign.start.hands)[..., 0].mean(axis=1)) / sign.end.body_size
+    sweeps = not sign.movement.depth and (across[sign.movement.moving,] > _ACROSS).any()
+    return bool(sweeps or sign.movement.kind == "circle")
+
+
+def _on_other_arm(key: KeyFrame, side: int) -> bool:
+    return not meeting(key) and hand_area(key, side).intersects(forearm_area(key, 1 - side))
 
 
 def _overall(clarities: np.ndarray) -> np.ndarray:
@@ -67,34 +92,37 @@ def _overall(clarities: np.ndarray) -> np.ndarray:
 
 def _from_the_front(sign: Sign) -> float:
     found = []
-    for index, side in _hands(sign):
+    for index, side in _shown(sign):
         key = sign.keys[index]
-        hands = np.array(
-            [
-                key.drawn_hand(s) if s in key.restored else key.solid.get(s, key.hands[s])
-                for s in SIDES
-            ]
-        )
+        hands = np.array([key.restored.get(s, key.solid.get(s, key.hands[s])) for s in SIDES])
         hands[:, :, 2] -= hands[:, :, 2].mean(axis=1, keepdims=True)
         found.append(clarity(hands[None], key.solid[side], side)[0])
     return float(_overall(np.array(found)))
 
 
 def _best_from(sign: Sign, way: int) -> _Side:
-    """Each hand keeps its rotation through the sign, or it would seem to turn. Hands that ever meet
+    """Each hand keeps its angle through the sign, or it would seem to turn. Hands that ever meet
     share theirs."""
-    tries = np.array([hand_rotation(way * (BODY_TURN + a), above) for a, above in _LIBERTIES])
-    both = np.stack([tries, tries], axis=1)
-    poses = zip(sign.keys, reaches(sign), strict=True)
-    views = [turned_hands(key, reach, way, both) for key, reach in poses]
-    hands = _hands(sign)
-    if not hands:
-        return _Side(way, both[_RELUCTANCE.argmin()], 0.0)
-    found = np.array([clarity(views[k], solid_hand(sign.keys[k], s), s) for k, s in hands])
-    found -= _RELUCTANCE
-    sides, picks = np.array([side for _, side in hands]), []
+    both, shown = np.stack([_FURTHER, _FURTHER], axis=1), _shown(sign)
+    if not shown:
+        return _Side(way, np.zeros(2), 0.0)
+    views = [turned_hands(*pose, way, both) for pose in zip(sign.keys, reaches(sign), strict=True)]
+    found = np.array([_merit(views[i], sign.keys[i], side, way) for i, side in shown])
+    if any(at_face(sign, sign.keys[i], side) for i, side in shown):
+        found = found[:, :1]  # or it would leave the face
+    sides, picks = np.array([side for _, side in shown]), []
     for side in SIDES:
         own = (sides == side) | any(map(meeting, sign.keys))
-        picks.append(_overall(found[own]).argmax() if own.any() else _RELUCTANCE.argmin())
-    chosen = found[np.arange(len(hands)), np.take(picks, sides)]
-    return _Side(way, tries[picks], float(_overall(chosen)))
+        picks.append(_overall(found[own]).argmax() if own.any() else 0)
+    chosen = found[np.arange(len(shown)), np.take(picks, sides)]
+    return _Side(way, _FURTHER[picks], float(_overall(chosen)))
+
+
+def _merit(views: np.ndarray, key: KeyFrame, side: int, way: int) -> np.ndarray:
+    """A hand's clarity, less for whatever would mislead: seeming to lie on the chest, and a far
+    hand that points back across its own forearm."""
+    hands, spine = views[:, side], key.pose[SHOULDER, 0].mean()
+    out = way * (hands[..., 0].mean(axis=1) - spine) / key.body_size
+    misleading = np.interp(out, (0.25, 0.65), (0.2, 0)) + 0.08 * np.abs(_FURTHER)
+    misleading += np.interp(way * pointing(hands)[:, 0], (-0.3, 0.25), (0.3, 0))
+    return clarity(views, solid_hand(key, side), side) - misleading

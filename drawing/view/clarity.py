@@ -31,9 +31,15 @@ def _uncovered(hands: np.ndarray, others: np.ndarray) -> np.ndarray:
     return 1 - 0.6 * np.nan_to_num(near * (gaps[..., 2] > 0)).max(axis=-1)
 
 
-def _right_way_up(hands: np.ndarray, filmed: np.ndarray, side: int, open_: float) -> np.ndarray:
-    """An open hand that lies level must show its upper side, as it would to someone opposite.
-    From below, a palm that is up seems to face the signer."""
-    up = np.clip((-normal(filmed)[1] * (1 if side == RIGHT else -1) - 0.5) / 0.25, 0, 1)
-    facing = -normal(hands)[:, 2] * (1 if side == RIGHT else -1)
-    return 1 - 0.5 * up * min(open_, 1) * np.interp(facing, (-0.1, 0.45), (1, 0))
+def upward(hands: np.ndarray, side: int) -> np.ndarray:
+    """1 for a palm that is up, and -1 for one that is down."""
+    return normal(hands)[..., 1] * (-1 if side == RIGHT else 1)
+
+
+def _right_way_up(hands: np.ndarray, filmed: np.ndarray, side: int, opened: float) -> np.ndarray:
+    """An open palm that is up must show, best with its thumb on the far side. From below it seems
+    to face the signer, and with its thumb hanging in front, to be down."""
+    up = np.interp(upward(filmed, side), (0.5, 0.75), (0, min(opened, 1)))
+    facing = normal(hands)[:, 2] * (-1 if side == RIGHT else 1)
+    thumb = np.interp(hands[:, 4, 2] - hands[:, 17, 2], (-0.5, 0), (0.2, 0))
+    return 1 - up * (np.interp(facing, (-0.1, 0.3), (0.5, 0)) + thumb)

@@ -3,8 +3,12 @@ is before the body, so it is posed: as far out as the look of its forearm sugges
 
 import numpy as np
 from scipy.spatial.distance import cdist
+from scipy.spatial.transform import Rotation
 
+from ...signing.hand.chart import laid_over
 from ...signing.hand.fit import PALM_LENGTH
+from ...signing.hand.legible import normal
+from ...signing.hand.sight import telling_digits
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import ELBOW, LEFT, RIGHT, SHOULDER, SIDES, WRIST
 from ...signing.sign import Sign
@@ -12,16 +16,22 @@ from ..poses import face_centre, has_hand, nearness_to_face, signing_sides
 
 # In shoulder widths.
 _CHEST, FACE = 0.33, 0.3  # before the shoulder joints
-_FOREARM, _ELBOW, _LEAST = 0.74, 0.28, 0.62
+_FOREARM, _ELBOW, _LEAST = 0.74, 0.5, 0.72
 _TRAVEL = 0.45  # of a stroke in depth
-_CLOSE = 0.1  # between the joints of two hands that are taken to meet
+_CLOSE, APART = 0.08, 0.13  # between the joints of two hands that meet, and of two that do not
 _THICK = 0.05
+_NEAT = (
+    0.7  # how far a hand is drawn as its named shape: what was fitted to one view distorts another
+)
 _LARGEST = 1.15 * PALM_LENGTH  # a larger palm is only near the camera
 
 
 def solid_hand(key: KeyFrame, side: int) -> np.ndarray:
     """With its wrist at depth 0. If it is too large, it shrinks toward the other hand."""
     hand = key.solid.get(side, key.hands[side])
+    if side in key.shapes:
+        hand = hand + _NEAT * (laid_over(key.shapes[side], hand, side) - hand)
+    hand = _levelled(hand)
     hand = hand - (0, 0, hand[0, 2])
     size = min(_LARGEST * key.body_size / (np.linalg.norm(hand[9] - hand[0]) + 1e-9), 1)
     centre = hand.mean(axis=0)
@@ -44,7 +54,7 @@ def meeting(key: KeyFrame) -> float:
     if not all(is_raised(key, side) for side in SIDES):
         return 0.0
     gap = cdist(*key.hands[..., :2]).min() / key.body_size
-    return float(np.interp(gap, (_CLOSE, 2 * _CLOSE), (1, 0)))
+    return float(np.interp(gap, (_CLOSE, APART), (1, 0)))
 
 
 def at_face(sign: Sign, key: KeyFrame, side: int) -> float:
@@ -80,6 +90,15 @@ def reaches(sign: Sign) -> np.ndarray:
 def elbow_reach(reach: float) -> float:
     """An arm that reaches far takes its elbow along."""
     return max(0.3 * reach, reach - 0.9 * _FOREARM)
+
+
+def _levelled(hand: np.ndarray) -> np.ndarray:
+    """An open hand that is nearly level is made more so, to say plainly which side is up."""
+    way, centre = normal(hand), hand.mean(axis=0)
+    opened = telling_digits(hand / (np.linalg.norm(hand[9] - hand[0]) + 1e-9))[1:].min()
+    share = opened * np.interp(abs(way[1]), (0.6, 0.75), (0, 0.65))
+    turn = Rotation.from_rotvec(share * np.cross(way, (0, np.sign(way[1]), 0)))
+    return centre + turn.apply(hand - centre)
 
 
 def _by_forearm(key: KeyFrame, side: int) -> float:
