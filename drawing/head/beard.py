@@ -146,9 +146,10 @@ def draw_beard(face: Face, beard: Beard, skin: BaseGeometry) -> tuple[BaseGeomet
 def _on_rim(face: Face, *indices: int) -> np.ndarray:
     """Landmarks of the jaw. Those that a turned face hides give way to its outline."""
     points = face.across(*indices)
-    for point in points[:: -face.far][: min(len(indices), 4) * (face.aside > 0)]:
-        edge = face.edges(min(point[1], face.drawn_outline[:, 1].max() - 0.1))[int(face.far > 0)]
-        point[0] += face.aside * (edge[0] - point[0]) * (point[1] < face.marks(1, 17)[0, 1] + 2)
+    far_half = points[:: -face.far][: len(indices)]
+    for point in far_half:
+        if face.aside and point[1] < face.marks(1, 17)[0, 1] + 2:
+            point += face.aside * (face.edges(point[1])[int(face.far > 0)] - point)
     return points
 
 

@@ -180,7 +180,7 @@ def _eyes(study: Study, wince: bool) -> Marks:
 def _nose(face: Face) -> Marks:
     marks: Marks = []
     for side in _SIDES:
-        if side * face.yaw < 0.3:
+        if not face.shows_side(-side):
             top, wide, foot = face.marks(side, 49, 129, 98) - (0.26 * side, 0)  # ink widens it
             wing = through(
                 np.array(
@@ -203,18 +203,18 @@ def _nose(face: Face) -> Marks:
             0.55 * wings[1] + 0.45 * nostrils[2],
         ]
     )
-    marks.append(Line(through(base), 0.48))
     far = face.far
     ridge = face.marks(far, 193, 174, 49)
-    if abs(face.yaw) > 0.25:
-        tip = face.marks(far, 4, 1) + np.array([(0.75 - 0.4 * face.aside) * far, 0])
-        tip[0, 0] = far * max(far * tip[0, 0], far * base[2 + 2 * far, 0] + 0.3)
-        ridge = np.vstack([ridge[:2], tip[0], base[2 + 2 * far]])
-        marks.append(Line(spread(through(ridge), 30, 0.1, 1), 0.5))
-    else:
-        ridge[2] = 0.6 * ridge[2] + 0.4 * ridge[1] - (0.15 * far, 0)
-        marks.append(Line(spread(through(ridge), 20, 0.2, 1), 0.36, detail=1))
-    return marks
+    if face.shows_side(-far):  # one line runs down the ridge, round the tip and under the nose
+        base = base[::-far]
+        x, y = face.marks(far, 4)[0]
+        tip = (far * max(far * x + 0.35, far * base[0, 0] + 0.35), min(y, base[0, 1] - 0.7))
+        slope = bowed(ridge[0], (ridge[0] + tip) / 2 - (0.35 * far, 0), np.array(tip), 5)
+        ridge = np.vstack([slope, base])
+        return [*marks, Line(spread(through(ridge), 60, 0.06, 1), 0.5)]
+    ridge[2] = 0.6 * ridge[2] + 0.4 * ridge[1] - (0.15 * far, 0)
+    bridge = Line(spread(through(ridge), 20, 0.2, 1), 0.36, detail=1)
+    return [*marks, Line(through(base), 0.48), bridge]
 
 
 def draw_ear(face: Face, side: int) -> tuple[BaseGeometry, list[Line]]:

@@ -62,7 +62,8 @@ def draw_glasses(face: Face, glasses: Glasses) -> list[Line]:
     for side in (-1, 1):
         lens = _lens(side, *glasses.size, np.linspace(0, 2 * np.pi, 73))
         nearest = 36 + np.abs(lens[36:48, 1] - glasses.bridge).argmin()
-        lens = face.place(lens + (0, 0, 0.8 * face.aside))  # or the eye would be off its middle
+        lens[:, 2] += 0.8 * face.aside  # nearer to the eye, which would else be off its middle
+        lens = face.place(lens)
         curves.append(lens)
         inner.append(lens[nearest])
         hinge, ear = lens[-5], face.marks(side, 127)[0]

@@ -32,7 +32,8 @@ def hangs_loose(hair: Hair, side: int) -> bool:
 
 def loose_ends(study: Study, hair: Hair, side: int) -> BaseGeometry:
     outer, end = back_of_head(study, hair, side), _meets_neck(study, hair.falls[side], side)
-    inner = bowed(outer[0] - (5 * side, 0), end - (0, 4), end + np.array([0.1 * side, 2.4]))
+    pull = study.face.marks(side, 132)[0] - (1.5 * side, -1)
+    inner = bowed(outer[0] - (5 * side, 0), pull, end + np.array([0.1 * side, 2.4]))
     return area(fall(inner, outer, (0.86, 0.84, 0.8, 0.82)))
 
 
@@ -50,7 +51,7 @@ def draw_band(study: Study, hair: Hair, side: int) -> tuple[BaseGeometry, list[L
     tip = study.face.marks(side, 234)[0] - (0.9 * side, 0)
     inner = bowed(outer[0], np.array([tip[0] - 1.3 * side, outer[0, 1] + 0.8]), tip)
     shape = area(np.vstack([outer, inner[::-1]]))
-    lines = [Line(outer, 0.9), Line(np.vstack([inner, tip + (side, 0)]), 0.55)]
+    lines = [Line(outer, 0.9), Line(np.vstack([inner, tip + np.array([side, 0])]), 0.55)]
     for root in inner[[3, 6, 9, 12, 15]]:
         strand = root + bowed(*np.array([(0.1, 0.5), (0.7, 1.2), (0.9, 2.6)]) * (side, 1))
         lines += kept(strand, within(shape.buffer(-0.25), strand), 0.5, 0.45, 1)

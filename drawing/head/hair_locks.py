@@ -94,12 +94,15 @@ def temples(hair: Hair) -> np.ndarray:
 
 
 def side_lock(hair: Hair, side: int, top: np.ndarray, tip: np.ndarray, turn: float) -> np.ndarray:
-    """The front edge of the hair that runs from a temple to a point before the ear."""
+    """The front edge of the hair that runs from a temple to a point before the ear.
+
+    On the side to which the head has a `turn`, up to 1 either way, little of that hair shows.
+    """
     if hair.lie == "fringe":  # it frames the eye, and carries on the fringe's curve
         return bowed(top, np.array([tip[0] - 0.1 * side, 0.65 * top[1] + 0.35 * tip[1]]), tip)
     level = hair.at(np.array(CROWN + side * 27), 0.0)[0]
     inmost = side * np.clip(side * level, side * tip[0] - 1.0, side * tip[0] - 0.55)
-    inmost += (tip[0] + 0.2 * side - inmost) * max(side * turn, 0)
+    inmost += (tip[0] - 0.25 * side - inmost) * max(side * turn, 0)
     return bowed(top, np.array([inmost, 0.55 * top[1] + 0.45 * tip[1]]), tip)
 
 

@@ -13,6 +13,7 @@ from ..pen import area, within, wrapped
 
 FAN, SIDE, PITCH = 61, 50, 0.55  # rays over the top; rays down each side, and their spacing
 TOP, CROWN = slice(SIDE, SIDE + FAN), SIDE + FAN // 2
+CENTRE = (0, -1.5, 1.6)  # of the fan, in a head that faces the camera
 FEW = 20  # samples, below which a colour is unknown
 STEP = 0.15
 RADII = np.arange(0, 20, STEP)
@@ -38,7 +39,7 @@ class Rays:
     def __init__(self, study: Study) -> None:
         face, self.yaw = study.face, study.face.yaw
         self.in_profile = not face.measured and abs(face.yaw) > 0.55  # drawn less turned than seen
-        centre = face.place((0, -1.5, 1.6))[0]
+        centre = face.place(CENTRE)[0]
         centre[1] = (centre[1] + face.marks(-1, 6)[0, 1] - 1.5) / 2
         nape = face.from_canvas(study.trunk.nape)
         sway = np.interp(DROPS, (4, 14), (0, np.clip(nape[0] - centre[0], -4, 4)))

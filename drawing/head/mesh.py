@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 import shapely
-from scipy.interpolate import PchipInterpolator
+from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.transform import Rotation
 
 from ...signing.keyframe import KeyFrame
@@ -69,7 +69,7 @@ AVERAGE, _TWINS = _average_face()
 WIDEST_TURN = 0.6  # radians
 _TAPER = 0.025  # the share of its width that the jaw loses at the chin
 # How far a turned face stands out from its hull: forehead, brow, eye, cheek, mouth, chin and tip.
-_RELIEF = (0, 0.3, 0.05, 0.3, 0.18, 0.25, 0)
+_RELIEF = (0, 0.34, 0, 0.34, 0.18, 0.28, 0)
 _KNOWN = np.isfinite(AVERAGE[:, 0])
 
 
@@ -151,7 +151,7 @@ class Face:
         x, y = self.outline.T
         levels = self.marks(self.far, 105, 33, 123, 61, 176, 152)[:, 1]
         levels = np.sort(np.r_[levels[0] - 3, levels])
-        relief = PchipInterpolator(levels, _RELIEF)(np.clip(y, levels[0], levels[-1]))
+        relief = gaussian_filter1d(np.interp(y, levels, _RELIEF), 3, mode="wrap")
         relief *= self.aside * self.far * np.clip(self.far * (x - chin[0]), 0, 1)
         return np.column_stack([x - (x - chin[0]) * narrowing + relief, y])
 
