@@ -19,10 +19,8 @@ from .tidy import FINE, forearms
 _MOUTH = np.radians(100)  # the widest opening of a C, seen from within
 # In pen widths.
 _GAP, _TRIM = 1.7, 4.0  # the white, and the most that a line's end gives up for it
-_FINGER = 3.2  # half the width of the broadest
 _STUMP, _DASH = 3.0, 9.0  # the least that may be left of a joined line, and of a free one
 _TICK = 5.0  # and of a line of the body, once what it joined is gone
-_LINK = 22.0  # a shorter outline, such as the neck's, ties a hand to the figure
 _BETWEEN = 12.0  # a shorter line from hand to hand reads as one more finger
 _ON_HAND, _ON_ARM = 18.0, 12.0  # a shorter crease seems to grow there
 
@@ -32,22 +30,19 @@ def cleared(
 ) -> list[tuple[Placed, PenLine]]:
     """The lines of body, upper arms and hair, stopped short of the nearer hands.
 
-    A contour, such as a collar or an outline as wide as `outline`, stops only for fingers and for
-    a start hand, or the hand would float. The hair's outline and the hairline stop only for a
-    start hand, or the head would be open. A collar meets a start hand, or it would look unfinished.
+    Strands stop for any hand. Contours meet a bold one, or it would float and the figure be open,
+    and stop only for a start hand. A collar meets that too, or it would look unfinished.
     """
     arms = forearms(stack)
 
     @cache
-    def halo(hand: Placed, of_fingers: bool) -> BaseGeometry:
+    def halo(hand: Placed) -> BaseGeometry:
         shape = hand.part.silhouette.buffer(0).simplify(0.5)
-        if of_fingers:
-            palm = shape.buffer(-_FINGER * pen, quad_segs=3)
-            shape -= palm.buffer(1.5 * _FINGER * pen, quad_segs=3)
-        elif forearm := arms.get((hand.side, hand.light)):
+        if forearm := arms.get((hand.side, hand.light)):
             shape -= forearm.part.silhouette.buffer(1, quad_segs=1)  # it includes the wrist
         return shape.buffer(_GAP * pen, quad_segs=3)
 
+    seams = [n.points[[0, -1]] for p, n in lines if p.part.name == "body" and n.width < outline]
     left = []
     for (placed, line), free in zip(lines, free_ends([line for _, line in lines]), strict=True):
         points, is_outline = line.points, line.width >= outline
@@ -60,8 +55,9 @@ def cleared(
         ]
         ends = [_touched(nearer, points[end], pen) for end in (0, -1)]
         hands = [[limb for limb in end if limb.is_hand] for end in ends]
-        bridges = all(hands) and (is_outline or hands[0] == hands[1])  # a collar may link two hands
-        if placed.is_body_or_arm and bridges and len(points) < _BETWEEN * pen:
+        crooked = placed.is_limb and all(ends) and any(hands)  # as from a thumb to the wrist
+        bridges = placed.is_body_or_arm and is_outline and (all(hands) or crooked)
+        if bridges and len(points) < _BETWEEN * pen and not _bears(points, seams, pen):
             continue
         middle = points[len(points) // 2]
         is_strand = placed.part.name == "hair" and line.width < FINE * outline
@@ -76,9 +72,8 @@ def cleared(
             tip = points[::way][: int(_TRIM * pen)]
             clear = np.ones(len(tip), bool)
             for hand in hands[0] + hands[1]:
-                long = placed.is_body_or_arm and len(points) > _LINK * pen
-                if is_strand or (not is_seam if hand.light else long):
-                    clear &= outside(tip, halo(hand, not (is_strand or hand.light)))
+                if is_strand or (hand.light and not is_seam):
+                    clear &= outside(tip, halo(hand))
             if cut := int(np.append(clear, True).argmax()):
                 points = points[::way][cut:][::way]
                 if len(points) < max((_DASH if free.any() else _STUMP) * pen, 2):
@@ -89,6 +84,12 @@ def cleared(
         for (placed, line), free in zip(left, free_ends([line for _, line in left]), strict=True)
         if placed.part.name != "body" or not free.any() or len(line.points) > _TICK * pen
     ]
+
+
+def _bears(points: np.ndarray, ends: Sequence[np.ndarray], pen: float) -> bool:
+    """Whether one of the ends rests on the line, and would dangle without it."""
+    tips = shapely.points(np.reshape(ends, (-1, 2)))
+    return bool(shapely.dwithin(shapely.LineString(points), tips, pen / 2).any())
 
 
 def _held(point: np.ndarray, hand: Placed) -> bool:

@@ -1,7 +1,7 @@
 """A stack of parts as styled layers, with everything hidden left out."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,20 +10,20 @@ from shapely.geometry.base import BaseGeometry
 
 from .cells import unboxed
 from .clearance import cleared
+from .collars import simplified
 from .figure import Part, Region
-from .hidden import outside, sampled, visible_runs
+from .hidden import outside, outside_all, sampled, uncovered, visible_runs
 from .overlay import Placed
 from .poses import hidden_share
 from .scene import Item, Layer, Shape, outline
 from .solid_hair import cut_back
 from .strokes import TOLERANCE, PenLine, pen_strokes
 from .style import INK, PAPER, Style, hex_colour
-from .tidy import FINE, Run, fingers_closed, short_of_hands, tidied, under_marks, undoubled
+from .tidy import FINE, Run, fingers_closed, tidied, under_marks, undoubled
 
 OUTLINE = 4.4  # the width of the body's outline in canvas pixels, for a signer of the usual size
-_MINOR = {"hair": FINE, "body": 1.0}  # the weights below which lines are strands and collars
 _BEHIND = 0.82  # body and arms are drawn so much thinner, to be no bolder than the hands
-_BLOT = 1.5  # pen widths squared: the least piece of solid hair
+_LOST = 0.7  # with a greater share hidden, an eye or a mouth is only scraps
 _GREY = "#808080"
 _START_PENS = {"grey": (_GREY, 0.9), "thin": (INK, 0.42), "dashed": (INK, 0.58)}
 _LAYERS = ("Fills", "Body", "Hair", "Face", "Start pose", "Arms", "Hands")
@@ -52,28 +52,32 @@ def compose(
     limbs = [a if p.is_limb else None for a, p in zip(areas, stack, strict=True)]
     grown = shapely.buffer(limbs, 2.5 * pen, quad_segs=3)
     gaps = shapely.buffer(grown, -2.5 * pen - 0.6, quad_segs=3)
-    hands = [a for a, p in zip(areas, stack, strict=True) if p.is_hand]
     # Between fingers, strands and collars would read as more fingers; but hair shows between hands.
+    webs = _webbed([a for a, p in zip(areas, stack, strict=True) if p.is_hand], 5 * pen)
     bold = [a for a, p in zip(areas, stack, strict=True) if p.is_hand and not p.light]
-    webs = {
-        "hair": _webbed(hands, 5 * pen),
-        "body": _webbed(hands, 5 * pen) | _webbed([shapely.union_all(bold)], 3 * pen),
-    }
-    closed = shapely.get_parts([gap for gap, p in zip(gaps, stack, strict=True) if p.is_hand])
-    rings = [shapely.Polygon(hole).buffer(1) for hand in closed for hole in hand.interiors]
+    nest = _webbed([shapely.union_all(bold)], 4 * pen)
+    rings = _holes([gap for gap, p in zip(gaps, stack, strict=True) if p.is_hand], 3 * pen)
     for index, placed in enumerate(stack):
         same = (placed.part.name, placed.light)
         upper_arm = any((later.part.name, later.light) == same for later in stack[index + 1 :])
+        # A start arm is see-through, or the figure would seem to have lost lines.
+        front = {
+            other: p
+            for other, p in enumerate(stack)
+            if other > index and (placed.light or p.is_hand or not p.light)
+        }
         nearer = [
-            gaps[other] if _closes_gaps(stack[other], placed, upper_arm) else covers[other]
-            for other in range(index + 1, len(stack))
-            # A start arm is see-through, or the figure would seem to have lost lines.
-            if placed.light or stack[other].is_hand or not stack[other].light
+            gaps[i] if _closes_gaps(p, placed, upper_arm) else covers[i] for i, p in front.items()
         ]
         if placed.part.name == "face":
-            nearer += _lost_features(placed.part, nearer)
+            nearer += _lost_features(placed.part, nearer, rings)
         elif placed.part.name == "hair":  # seen through a ring of fingers, it would be an eye
             nearer += rings
+        elif placed.part.name == "body":
+            arms = [covers[i] for i, p in front.items() if p.is_limb and not p.light]
+            others = [covers[i] for i, p in front.items() if p.light or not p.is_limb]
+            part = simplified(placed.part, [*arms, webs, nest, *_holes([nest], 1)], others, pen)
+            placed = replace(placed, part=part)
         layer = _layer_of(placed)
         view = window if placed.window is None else _within(placed.window, window)
         colour = _START_PENS[style.start][0] if placed.light else INK
@@ -86,10 +90,11 @@ def compose(
             elif placed.part.name != "hair":
                 items[layer] += _painted(region.shape, nearer, view, colour)
             elif style.detail and not style.fills:  # solid hair takes the place of the strands
-                in_front = zip(stack[index + 1 :], areas[index + 1 :], strict=True)
-                spared = [area for p, area in in_front if p.is_hand or p.light]
-                mass, gone = cut_back(region.shape, spared, marks, pen)
-                mass = _unblotted(_uncovered(_within(mass, view), nearer), pen)
+                hands = [covers[i] for i, p in front.items() if p.is_hand and not p.light]
+                others = [covers[i] for i, p in front.items() if not p.is_hand]
+                start = [areas[i] for i in range(index + 1, len(stack)) if stack[i].light]
+                mass, gone = cut_back(region.shape, others, hands + rings, start, marks, pen)
+                mass = _within(mass, view)
                 nearer.append(gone)
                 items[layer] += [Shape(outline(mass, TOLERANCE), colour)] if mass else []
                 detail = 0
@@ -104,7 +109,6 @@ def compose(
         for run, weight in of_part
     ]
     lines = cleared(unboxed(tidied(lines, stack, usual), stack, pen, usual), stack, pen, usual)
-    lines = short_of_hands(lines, usual)
     lines = under_marks(lines, marks, usual) if marks else lines
     thinned = [replace(n, width=n.width * _BEHIND) if p.is_body_or_arm else n for p, n in lines]
     strokes = pen_strokes(thinned, style.taper)
@@ -118,15 +122,23 @@ def _webbed(areas: Sequence[BaseGeometry], radius: float) -> BaseGeometry:
     return shapely.union_all(shapely.buffer(grown, -radius, quad_segs=3))
 
 
+def _holes(areas: Sequence[BaseGeometry], margin: float) -> list[BaseGeometry]:
+    pieces = shapely.get_parts(areas)
+    return [shapely.Polygon(hole).buffer(margin) for piece in pieces for hole in piece.interiors]
+
+
 def _pen_line(run: np.ndarray, width: float, light: bool, style: Style) -> PenLine:
     colour, thinning = _START_PENS[style.start] if light else (INK, 1.0)
     return PenLine(run, width * thinning, colour, light and style.start == "dashed")
 
 
-def _lost_features(face: Part, nearer: Sequence[BaseGeometry]) -> list[BaseGeometry]:
+def _lost_features(
+    face: Part, nearer: Sequence[BaseGeometry], rings: Sequence[BaseGeometry]
+) -> list[BaseGeometry]:
     """What is left of an eye or a mouth that is mostly hidden is scraps, so it is hidden too.
 
-    But its middle, seen between two hands or fingers, still reads.
+    But its middle, seen between two hands or fingers, still reads. A ring of fingers is blank
+    unless it frames one.
     """
     _, top, _, bottom = face.silhouette.bounds
     height, nose = bottom - top, 0.35 * top + 0.65 * bottom
@@ -140,14 +152,18 @@ def _lost_features(face: Part, nearer: Sequence[BaseGeometry]) -> list[BaseGeome
 
     whites, inks = ([r.shape for r in face.regions if r.material == m] for m in ("white", "ink"))
     lost = [
-        eye.buffer(0.035 * height) for eye in whites if eye.centroid.y < nose and hidden(eye) > 0.5
+        eye.buffer(0.035 * height)
+        for eye in whites
+        if eye.centroid.y < nose and hidden(eye) > _LOST
     ]
     mouth = max(inks, key=lambda shape: shape.centroid.y, default=None)
     if mouth is not None and mouth.centroid.y > nose:
         left, upper, right, lower = mouth.bounds
         lips = shapely.box(left, upper - 0.045 * height, right, lower + 0.07 * height)
-        lost += [lips] * (hidden(lips) > 0.7)
-    return lost
+        lost += [lips] * (hidden(lips) > _LOST)
+    middles = [shape.centroid for shape in (*whites, mouth) if shape]
+    middles = [middle for middle in middles if not any(c.intersects(middle) for c in nearer)]
+    return lost + [ring for ring in rings if not any(map(ring.contains, middles))]
 
 
 def _within(area: BaseGeometry, window: BaseGeometry | None) -> BaseGeometry:
@@ -176,7 +192,7 @@ def _closes_gaps(near: Placed, far: Placed, upper_arm: bool) -> bool:
 def _visible(
     placed: Placed,
     nearer: Sequence[BaseGeometry],
-    webs: Mapping[str, BaseGeometry],
+    webs: BaseGeometry,
     window: BaseGeometry | None,
     detail: int,
     pen: float,
@@ -186,12 +202,12 @@ def _visible(
         return []
     curves = [sampled(line) for line in lines]
     points = np.concatenate(curves)
-    visible = np.ones(len(points), bool) if window is None else ~outside(points, window)
-    for cover in nearer:
-        visible[visible] = outside(points[visible], cover)
-    if placed.part.name in _MINOR:
+    visible = outside_all(points, nearer)
+    if window is not None:
+        visible &= ~outside(points, window)
+    if placed.part.name == "hair":
         weights = np.repeat([line.weight for line in lines], [len(c) for c in curves])
-        visible &= (weights >= _MINOR[placed.part.name]) | outside(points, webs[placed.part.name])
+        visible &= (weights >= FINE) | outside(points, webs)
     of_lines = np.split(visible, np.cumsum([len(curve) for curve in curves[:-1]], dtype=int))
     if placed.is_hand:
         shortest = pen * (3 if placed.light else 1.8)
@@ -205,23 +221,12 @@ def _visible(
     ]
 
 
-def _uncovered(area: BaseGeometry, nearer: Sequence[BaseGeometry]) -> BaseGeometry:
-    for cover in nearer:
-        if shapely.intersects(cover, area):
-            area = area.difference(cover)
-    return area
-
-
-def _unblotted(mass: BaseGeometry, pen: float) -> BaseGeometry:
-    return shapely.MultiPolygon([p for p in shapely.get_parts(mass) if p.area > _BLOT * pen**2])
-
-
 def _painted(
     area: BaseGeometry, nearer: Sequence[BaseGeometry], window: BaseGeometry | None, colour: str
 ) -> list[Shape]:
     whole = _within(area, window)
-    area = _uncovered(whole, nearer)
-    paths = outline(area) if area.area > 0.25 * whole.area else ()  # else a speck
+    area = uncovered(whole, nearer)
+    paths = outline(area) if area.area > 0.12 * whole.area else ()  # else a speck
     return [Shape(paths, colour)] if paths else []
 
 

@@ -1,5 +1,7 @@
 """Hidden-line removal."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -21,6 +23,20 @@ def sampled(line: Line) -> np.ndarray:
 def outside(points: np.ndarray, cover: BaseGeometry) -> np.ndarray:
     shapely.prepare(cover)
     return ~shapely.contains_xy(cover, points[:, 0], points[:, 1])
+
+
+def outside_all(points: np.ndarray, covers: Iterable[BaseGeometry]) -> np.ndarray:
+    visible = np.ones(len(points), bool)
+    for cover in covers:
+        visible[visible] = outside(points[visible], cover)
+    return visible
+
+
+def uncovered(area: BaseGeometry, covers: Iterable[BaseGeometry]) -> BaseGeometry:
+    for cover in covers:
+        if shapely.intersects(cover, area):
+            area = area.difference(cover)
+    return area
 
 
 def visible_runs(points: np.ndarray, visible: np.ndarray, shortest: float) -> list[np.ndarray]:

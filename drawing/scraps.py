@@ -20,7 +20,6 @@ from .strokes import PenLine, free_ends
 # In pen widths.
 _CLOSE = 2.1  # lines nearer than this print as one thick line with a white thread in it
 _ALONGSIDE = 7.0  # for longer than this; a line that only crosses is near for less
-_SLANT, _BEND = 3.0, 14.0  # an end that is that near for such a length meets the line at a slant
 _SLIVER = 3.4  # a line that never gets further from others adds nothing to them
 _BUMP = 1.4  # and a short one that stays this near only thickens them
 _TICK, _DASH = 6.0, 11.0  # the shortest line with one free end, and with two
@@ -55,20 +54,6 @@ def merged(run: np.ndarray, drawn: KDTree, pen: float, bend: float = 1.0) -> lis
         if len(piece) > 2 * pen:
             left.append(resample(piece, 1.0))
     return left
-
-
-def ungrazed(points: np.ndarray, hands: KDTree, pen: float) -> np.ndarray:
-    """A line without an end that runs into an outline of `hands` at a slant.
-
-    Met squarely, the outline plainly hides it. At a slant, it would seem to carry that outline on.
-    """
-    for _ in range(2):
-        gaps = hands.query(points[: int(_BEND * pen)], distance_upper_bound=_CLOSE * pen)[0]
-        near = int(np.append(np.isinf(gaps), True).argmax())
-        if gaps[0] < pen and _SLANT * pen < near < min(len(gaps), len(points) - _TICK * pen):
-            points = points[near:]
-        points = points[::-1]
-    return points
 
 
 def beside_marks(line: PenLine, free: np.ndarray, marks: BaseGeometry, pen: float) -> list[PenLine]:

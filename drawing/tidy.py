@@ -1,7 +1,6 @@
 """Which lines of a stack are mended after hiding, and against which others."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import shapely
@@ -10,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 
 from .joints import met, run_on, spliced
 from .overlay import Placed
-from .scraps import beside_marks, merged, ungrazed, without_scraps
+from .scraps import beside_marks, merged, without_scraps
 from .strokes import PenLine, free_ends
 
 Run = tuple[np.ndarray, float]  # a visible stretch of a line, and its weight
@@ -102,20 +101,6 @@ def _hand_outlines(lines: Inked) -> np.ndarray:
         [line.width * (placed.is_hand and not placed.light) for placed, line in lines]
     )
     return widths > 0.9 * widths.max(initial=0)
-
-
-def short_of_hands(lines: Inked, pen: float) -> Inked:
-    """Jaw, neck, collar and shoulder stop short of a hand whose outline they would carry on."""
-    outlines = [line.points for (_, line), o in zip(lines, _hand_outlines(lines), strict=True) if o]
-    if not outlines:
-        return lines
-    hands = KDTree(np.concatenate(outlines))
-    return [
-        (placed, replace(line, points=ungrazed(line.points, hands, pen)))
-        if placed.part.name in ("body", "face")
-        else (placed, line)
-        for placed, line in lines
-    ]
 
 
 def fingers_closed(runs: list[Run], pen: float) -> list[Run]:

@@ -100,7 +100,7 @@ def test_hair_shows_between_two_hands():
     assert inked("Hair", strand, *hands)
 
 
-@pytest.mark.parametrize(("hand_to", "shown"), [(410, True), (426, False)])
+@pytest.mark.parametrize(("hand_to", "shown"), [(410, True), (424, True), (431, False)])
 def test_an_eye_that_is_mostly_hidden_leaves_no_scraps(hand_to, shown):
     eye = shapely.box(400, 395, 440, 407)
     regions = Region(eye, "white"), Region(eye.buffer(-1), "ink")
@@ -130,8 +130,8 @@ def gap(line, hand=HAND, name="body", weight=1.0):
     return drawn.distance(hand.part.silhouette)
 
 
-def test_an_outline_stops_short_of_a_finger_but_meets_the_palm():
-    assert 5 < gap([(200, 320), (560, 320)]) < 12
+def test_an_outline_meets_a_finger_and_the_palm():
+    assert gap([(200, 320), (560, 320)]) < 1
     assert gap([(200, 460), (560, 460)]) < 1
 
 
@@ -241,10 +241,52 @@ def test_a_chin_that_rests_on_a_hand_does_not_double_its_outline():
 
 
 @pytest.mark.parametrize(("name", "weight"), [("face", 0.85), ("body", 0.68)])
-def test_jaw_and_collar_stop_short_of_a_hand_that_they_meet_at_a_slant(name, weight):
-    assert 5 < gap([(455, 340), (520, 470)], name=name, weight=weight) < 12
+def test_jaw_and_collar_meet_a_hand_even_at_a_slant(name, weight):
+    assert gap([(455, 340), (520, 470)], name=name, weight=weight) < 1
     assert gap([(380, 420), (520, 470)], name=name, weight=weight) < 1
 
 
 def test_a_collar_meets_a_start_hand():
     assert gap([(200, 460), (560, 460)], replace(HAND, light=True), weight=0.68) < 1
+
+
+def test_no_collar_shows_in_a_hole_between_two_hands():
+    hole = shapely.box(440, 440, 560, 560)
+    hands = [
+        part(f"{side} hand", shape=shapely.box(x, 400, x + 100, 600) - hole)
+        for side, x in (("left", 400), ("right", 500))
+    ]
+    assert not inked("Body", part("body", [(420, 500), (580, 500)], weight=0.68), *hands)
+
+
+def test_a_short_shoulder_between_two_hands_stays_if_the_neckline_starts_on_it():
+    shoulder = part("body", [(400, 460), (560, 460)]).part
+    neckline = Line(np.array([(478.0, 460), (478, 700)]), 0.68)
+    other = replace(solid("right hand", 335, 400, 455, 520), light=True)
+    body = Placed(replace(shoulder, lines=(*shoulder.lines, neckline)))
+    assert len(inked("Body", body, other, HAND)) == 2
+
+
+@pytest.mark.parametrize(("level", "shown"), [(400, True), (360, False)])
+def test_a_ring_of_fingers_is_blank_unless_it_frames_an_eye(level, shown):
+    eye = Region(shapely.box(400, 395, 440, 407), "white")
+    shape = shapely.box(380, 300, 540, 520)
+    face = part("face", [(400, level - 8), (440, level - 8)], shape=shape, regions=(eye,))
+    middle = shapely.Point(420, level)
+    ring = part("left hand", shape=middle.buffer(45) - middle.buffer(25))
+    assert bool(inked("Face", face, ring)) == shown
+
+
+def test_the_line_of_the_lips_shows_in_a_narrow_gap_between_two_hands():
+    lips = (Region(shapely.box(420, 470, 500, 473), "ink"),)
+    face = part("face", shape=shapely.box(380, 300, 540, 520), regions=lips)
+    hands = solid("left hand", 300, 440, 453, 600), solid("right hand", 467, 440, 600, 600)
+    assert items("Face", face, *hands)
+
+
+@pytest.mark.parametrize(("length", "shown"), [(40, False), (100, True)])
+def test_no_short_edge_of_the_upper_arm_runs_from_a_thumb_to_the_wrist(length, shown):
+    upper = part("left arm", [(590, 500), (590, 700)])
+    forearm = solid("left arm", 400, 520 + length, 700, 800)
+    lines = inked("Arms", upper, forearm, HAND)
+    assert any(line.distance(shapely.Point(590, 540)) < 1 for line in lines) == shown

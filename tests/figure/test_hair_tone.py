@@ -84,9 +84,10 @@ def darkness(*stack, **style):
 
 
 @pytest.mark.parametrize("light", [False, True])
-def test_a_hand_on_solid_hair_keeps_a_white_rim(light):
+def test_solid_hair_meets_a_bold_hand_but_leaves_a_rim_round_a_start_hand(light):
     row = darkness(HAIR, Placed(Part("left hand", shapely.box(450, 450, 550, 550), ()), light))[500]
-    assert row[446:554].max() < 0.05 and row[310:440].min() > 0.95
+    assert row[452:548].max() < 0.05 and row[310:440].min() > 0.95
+    assert row[446:450].max() < 0.05 if light else row[440:450].min() > 0.95
 
 
 def test_no_hair_shows_through_a_ring_of_fingers():
