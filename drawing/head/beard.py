@@ -126,7 +126,10 @@ def draw_beard(face: Face, beard: Beard, skin: BaseGeometry) -> tuple[BaseGeomet
         (0.5 if beard.jaw else 0.12) * (np.arange(len(top)) % 2) * (0.4 + uneven(len(top))), (0, 1)
     )
     sides = top[[-1, -1, 0, 0]] + np.array([(3, 0), (3, 20), (-3, 20), (-3, 0)]) * (beard.jaw, 1)
-    grown = skin | shapely.transform(skin, lambda points: points + np.array([0, 0.45]))
+    levels = face.marks(face.far, 61, 176)[:, 1]  # on a far cheek, it grows out of the outline
+    grown = skin | shapely.transform(
+        skin, lambda p: p + np.outer(np.interp(p[:, 1], levels, (1 - face.aside, 1)), (0, 0.45))
+    )
     shape = area(np.vstack([ragged, sides])) & grown.buffer(0.05, quad_segs=2)
     if shape.is_empty:
         return shape, []
@@ -157,6 +160,7 @@ def _upper_edge(face: Face, beard: Beard) -> np.ndarray:
     below = face.marks(1, 17)[0] + (0, 0.85 if beard.full else 1.2)
     corners, ears, out = face.across(61), _on_rim(face, 93), np.array([(-1, 1), (1, 1)])
     ears[int(face.far > 0)] += face.aside * np.array([0.6 * face.far, 2.5])  # behind the cheek
+    ears[int(face.far < 0)] += face.aside * np.array([0.6 * face.far, -0.7])  # up to the sideburn
     if beard.full:
         cheeks = 0.58 * ears + 0.42 * corners + out * (0, 0.6)
         ways = [ears + out * (-0.5, -1.6), cheeks, corners + out * (0.8, 0.9)]

@@ -57,11 +57,12 @@ def face_opening(study: Study, hair: Hair) -> BaseGeometry:
 
 
 def _before_ears(study: Study, hair: Hair) -> np.ndarray:
-    """(2, 2): where the hairline meets the face's outline."""
+    """(2, 2): where the hairline meets the face's outline, or ends on the near cheek."""
     level = hair.origins[SIDE, 1] + (3.6 if has_temples(hair) else 2.8)
     face = study.face
     ears = face.edges(level)
-    ears[int(face.far < 0), 0] += 1.1 * face.aside * face.far
+    drawn_back = hair.lie == "parted" and hair.falls[-face.far].ear  # so it has no sideburn
+    ears[int(face.far < 0), 0] += (0.45 if drawn_back else 1.1) * face.aside * face.far
     return ears
 
 

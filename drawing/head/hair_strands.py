@@ -150,7 +150,7 @@ def _short_sides(hair: Hair) -> Iterator[np.ndarray]:
             if _thickness(hair, CROWN + side * last) > 1.3 and (first > 20 or is_cut_short(hair)):
                 rays = CROWN + side * np.linspace(first, last, 12)
                 yield eased(hair.at(rays, share + np.linspace(-0.1, 0.1, 12)), 2)
-        for first, last, share in ((22, 26, 0.15), (23, 29, 0.58), (27, 32, 0.16)):
+        for first, last, share in ((24, 30, 0.57), (26, 32, 0.16)):
             if _is_widened(hair, CROWN + side * last):
                 yield eased(hair.at(CROWN + side * np.linspace(first, last, 12), share), 2)
 

@@ -52,9 +52,9 @@ def _turned_hair(hair: Hair, own: Face, face: Face) -> Hair:
     origins = hair.origins + moved
     hanging = origins[:, 1] > _PIVOT[1]  # it does not tilt with the head
     origins[hanging, 0] = face.from_canvas(own.to_canvas(hair.origins[hanging]))[:, 0]
-    if hair.falls[1].lock:  # the far one stays, or it would bare the shoulder
-        near = ANGLES * swing < 0
-        origins[:, 0] += np.interp(DROPS, (12, 24), (0, _PIVOT[2] - _LOCKS)) * swing * near
+    if hair.falls[1].lock:  # the far one keeps to the neck, or it would bare the shoulder
+        forward = np.where(ANGLES * swing < 0, _PIVOT[2] - _LOCKS, -1.8)
+        origins[:, 0] += np.interp(DROPS, (12, 24), (0, swing)) * forward
     first, middle = (_round_scalp(hair, own, face, share) - moved[0] for share in (0, 0.5))
     last = _at_outline(hair, own, face) - moved[0]
     slides = gaussian_filter1d([first, 0.4 * middle + 0.3 * (first + last), last], 2.5)
