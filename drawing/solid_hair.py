@@ -10,12 +10,12 @@ from .hidden import uncovered
 # In pen widths.
 _RIM, _WEB = 1.3, 1.9  # the white round a start pose, and half a gap in it that stays white
 _THIN = 1.1  # half the width of a sliver, with the outline that it lies under
-_BORDER = 1.8  # the black between a streak and a hand
+_BORDER = 1.3  # the black between a streak and a hand
 # And squared.
 _BLOT = 1.5  # the least piece
 _FRAGMENT = 45.0  # and the least that a mark may cut off
-_PATCH = 120.0  # streaks would break a smaller piece into stripes
-_FLECK = 3.0  # the least that may be left of a streak
+_PATCH = 40.0  # streaks would break a smaller piece into stripes
+_FLECK = 1.2  # the least that may be left of a streak
 
 
 def cut_back(

@@ -32,10 +32,12 @@ def test_a_strip_that_the_face_leaves_is_a_sliver_only_beside_a_hand():
     assert left(shapely.box(-50, 150, 50, 250), covers=[face]).bounds[0] == 100
 
 
-def test_the_fringe_fills_a_gap_between_two_hands_and_has_no_stripes():
-    gap = shapely.box(80, 80, 120, 110)
+@pytest.mark.parametrize(("high", "streaks"), [(14, 0), (30, 1)])
+def test_the_fringe_fills_a_gap_between_two_hands_with_streaks_if_there_is_room(high, streaks):
+    gap = shapely.box(80, 80, 120, 80 + high)
     hands = [(shapely.box(x, -50, x + 150, 250) - gap) for x in (-50, 100)]
-    assert left(*hands, hair=HAIR - shapely.box(98, 20, 102, 190)).equals(gap)
+    (ink,) = left(*hands, hair=HAIR - shapely.box(98, 20, 102, 190)).geoms
+    assert shapely.Polygon(ink.exterior).equals(gap) and len(ink.interiors) == streaks
 
 
 def test_a_streak_stops_short_of_a_hand():
