@@ -18,8 +18,9 @@ from ..figure import Line, Part, Region
 from ..joints import bent
 from ..pen import area, kept, rim, rounded, within
 from ..scraps import merged
+from .blade import bladed
 from .lengthened import lengthened
-from .liberties import fanned, forked, ringed, snug
+from .liberties import clawed, fanned, forked, opposed, ringed, snug
 from .markings import clefts, markings
 from .overlaps import overlaps
 from .pieces import PALM, Pieces
@@ -39,12 +40,8 @@ def draw_hand(key: KeyFrame, side: int) -> Part | None:
     """None for a hand that was not tracked. The outline is left open at the wrist."""
     if not np.isfinite(key.hands[side]).all():
         return None
-    fit = fit_hand(key.drawn_hand(side), side, key.body_size, side in key.restored)
-    if side in key.restored:  # others have no true depth, or are where the user put them
-        fit = replace(fit, joints=lengthened(fit, key, side))
-    for liberty in (fanned, forked, snug, ringed):
-        fit = replace(fit, joints=liberty(fit))
-    pieces = Pieces(replace(fit, joints=staggered(fit)), fit.skin(key.pose[ELBOW[side], :2]))
+    pieces = hand_pieces(key, side)
+    fit = pieces.fit
     shape = _silhouette(pieces)
     inner = tuple(_inner(pieces, shape))
     shape = _calm(shape, inner, fit.unit)
@@ -61,6 +58,19 @@ def draw_hand(key: KeyFrame, side: int) -> Part | None:
     lines += tuple(clefts(pieces, shape, inner))
     skin = Region(shape, "skin", _colour(key.filmed, side))
     return Part(f"{SIDE_NAMES[side]} hand", shape, lines, (skin,))
+
+
+def hand_pieces(key: KeyFrame, side: int) -> Pieces:
+    """The hand as it is drawn, with every liberty taken."""
+    fit = fit_hand(key.drawn_hand(side), side, key.body_size, side in key.restored)
+    # Other hands have no true depth, or are where the user put them.
+    if side in key.restored and not key.turn:
+        fit = replace(fit, joints=lengthened(fit, key, side))
+    if (joints := bladed(fit)) is None:
+        for liberty in (fanned, forked, clawed, snug, ringed, opposed):
+            fit = replace(fit, joints=liberty(fit))
+        joints = staggered(fit)
+    return Pieces(replace(fit, joints=joints), fit.skin(key.pose[ELBOW[side], :2]))
 
 
 def unknown_hand(key: KeyFrame, side: int, forearm: Part, waist: float) -> Part | None:

@@ -6,7 +6,6 @@ import numpy as np
 import shapely
 from scipy.spatial.distance import cdist
 
-from ...signing.hand.flesh import RADII
 from ...signing.hand.model import CHAINS
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import PALM
@@ -14,6 +13,8 @@ from ..curves import unit
 from ..figure import Part
 from ..pen import rounded, without
 from ..poses import has_hand, palm_size
+from .contours import hand_pieces
+from .pieces import Pieces
 
 # In palm lengths.
 _SPREAD = 0.26  # between neighbouring fingertips that leave room for a finger
@@ -56,10 +57,7 @@ def _woven(key: KeyFrame, side: int, near: Part, far: Part) -> Part:
         return near
     ahead = mine[:, 2, None] - theirs[:, 2]
     ahead = (meet * (ahead - ahead[meet].mean())).reshape(4, -1, 4, len(_STEPS)).sum(axis=(1, 3))
-    fingers = [
-        shapely.buffer(shapely.linestrings(hand[CHAINS[1:], :2]), RADII[1:, 1] * palm, quad_segs=4)
-        for hand in hands
-    ]
+    fingers = [_shown_fingers(hand_pieces(key, one)) for one in (side, 1 - side)]
     through = []
     for theirs_at, finger in enumerate(fingers[1]):
         over = ahead[:, theirs_at] > _LEVEL * crossings[:, theirs_at]
@@ -71,3 +69,10 @@ def _woven(key: KeyFrame, side: int, near: Part, far: Part) -> Part:
     gap = shapely.union_all(through).intersection(far.silhouette).difference(palms[0])
     regions = tuple(replace(one, shape=one.shape.difference(gap)) for one in near.regions)
     return Part(near.name, near.silhouette.difference(gap), without(near.lines, gap), regions)
+
+
+def _shown_fingers(pieces: Pieces) -> np.ndarray:
+    """The shape of each finger, less what nearer ones hide."""
+    whole = shapely.union_all(np.reshape(pieces.shapes[3:15], (4, 3)), axis=1)
+    depths = pieces.fit.joints[CHAINS[1:], 2].mean(axis=1)
+    return shapely.difference(whole, [shapely.union_all(whole[depths < one]) for one in depths])

@@ -7,15 +7,17 @@ import numpy as np
 from ...signing.hand.fit import HandFit
 from ...signing.hand.flesh import RADII
 from ...signing.hand.model import CHAINS, FLEX
-from ...signing.hand.sight import straightness, thumb_gaps
+from ...signing.hand.sight import shown_bones, straightness, thumb_gaps
 from ..curves import perpendicular, unit
-from .pieces import PINCH
+from .pieces import PINCH, SHUT
 
 _STRAIGHT, _CURLED = 0.6, 1.35  # radians at a finger's middle joint
 _SPREAD, _APART = 0.45, 0.18  # palm lengths between the outer fingertips, and between neighbours
 _HOLE, _CLEAR = 0.23, 0.06  # from a ring's middle to its own bones, and to those of other fingers
 _SHUT, _TOGETHER = 0.6, 0.235  # from a shut finger's knuckle to its tip; between two fingers
 _ABREAST = 0.11  # between neighbours that are seen at a slant
+_HOOK = 0.04, 0.1  # how far aside the last two joints of a claw lie
+_PARTED = 0.235, 0.28  # between the fingers of a claw: the least that it has, and the least to show
 _FORK = 0.4, 0.25  # between the tips of a V: the least that it has, and the least to show
 _RAMP = np.array([0.15, 0.6, 0.85, 1])[:, None]
 
@@ -35,6 +37,33 @@ def snug(fit: HandFit) -> np.ndarray:
             touching = (RADII[1 + inner] + RADII[1 + outer] + 0.008) * fit.unit
             excess = np.sign(gaps) * np.maximum(np.abs(gaps) - touching, 0) * (0.4, 1, 1, 0.8)
             joints[CHAINS[1 + outer]] += excess[:, None] * fit.rotation[:, 0]
+    return joints
+
+
+def clawed(fit: HandFit) -> np.ndarray:
+    """The joints of a claw seen from behind, with wider gaps and fingertips that hook to one side,
+    or it would be a fist. Unlike a fist's, its fingers leave the hand straight."""
+    knuckles, bends, _ = fit.parameters[FLEX].reshape(5, 3)[1:].T
+    joints, fingers = fit.joints.copy(), fit.joints[CHAINS[1:]] / fit.unit
+    bones = fingers[:, 1] - fingers[:, 0]
+    across = perpendicular(unit(bones[:3, :2].sum(axis=0)))
+    across *= np.sign((fingers[3, 0] - fingers[0, 0])[:2] @ across)
+    gaps = np.diff(fingers[:, 1, :2] @ across)
+    hooked = knuckles[:3].mean() < 0.4 and bends.min() > 0.8
+    if fit.rotation[2, 2] < 0.7 or not hooked or gaps[:2].mean() < _PARTED[0]:
+        return joints
+    if knuckles[3] > _STRAIGHT:  # a little finger that folds away would be a stump
+        fingers[3] = fingers[3, 0] + 0.75 * (fingers[2] - fingers[2, 0])
+    flat = fingers[..., :2]
+    places = flat[:, 1] @ across
+    wanted = np.r_[0, np.maximum(np.diff(places), _PARTED[1]).cumsum()]
+    flat[:, 1:] += np.outer(wanted - places - (wanted - places).mean(), across)[:, None]
+    ways = unit(flat[:, 1] - flat[:, 0])[:, None]
+    beyond = flat[:, 2:] - flat[:, 1:2]
+    aside = np.copysign(_HOOK, (beyond[:, 1] @ across).mean() + _HOOK[1])
+    onward = np.maximum((beyond * ways).sum(axis=2, keepdims=True), 0.14)
+    flat[:, 2:] = flat[:, 1:2] + onward * ways + np.outer(aside, across)
+    joints[CHAINS[1:]] = fingers * fit.unit
     return joints
 
 
@@ -68,6 +97,18 @@ def ringed(fit: HandFit) -> np.ndarray:
     return joints
 
 
+def opposed(fit: HandFit) -> np.ndarray:
+    """The joints of a pinch seen from the palm, with a thumb that its fingers would hide bowed
+    out from under them."""
+    joints, own = fit.joints.copy(), fit.joints / fit.unit
+    pinch = thumb_gaps(own)[0] < 0.3 and np.linalg.norm(own[8] - own[5]) > SHUT
+    if pinch and fit.rotation[2, 2] < -0.25 and shown_bones(own[None])[0, 0, 2] < 0.5:
+        out = perpendicular(unit((own[4] - own[1])[:2]))
+        out *= np.sign(out @ (own[2] - own[17])[:2])
+        joints[2:5, :2] += np.outer((0.06, 0.11, 0.09), out) * fit.unit
+    return joints
+
+
 def forked(fit: HandFit) -> np.ndarray:
     """The joints of a V, which keeps its gap when it is seen from the side."""
     joints = fit.joints.copy()
@@ -95,8 +136,8 @@ def fanned(fit: HandFit) -> np.ndarray:
     way = np.sign((joints[last] - joints[first])[:2] @ across)
     # Index and middle finger can really cross; otherwise, which way to part them is unclear.
     crossed = (way * np.diff(places))[: 1 if slanted else 3].min() < -0.03 * fit.unit
-    clawed = fit.parameters[FLEX][3::3].max() < _STRAIGHT and np.ptp(bends) < _STRAIGHT
-    if (bends.max() > _CURLED and not clawed) or crossed or not (broad or slanted):
+    hooked = fit.parameters[FLEX][3::3].max() < _STRAIGHT and np.ptp(bends) < _STRAIGHT
+    if (bends.max() > _CURLED and not hooked) or crossed or not (broad or slanted):
         return joints
     across, apart = way * across, (_APART if broad else _ABREAST) * fit.unit
     for _ in range(4):

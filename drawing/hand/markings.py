@@ -90,8 +90,10 @@ def _knuckles(pieces: Pieces, backs: np.ndarray) -> list[Line]:
 
 def _nails(pieces: Pieces, ways: np.ndarray, backs: np.ndarray) -> Iterator[Line]:
     """Each is whole and clear of the outline, on which it would print as a blot. Fingers that
-    point the same way all have one, or none has."""
+    point the same way all have one, or none has. A thumb that stands free has one in profile too,
+    or it would be a stump."""
     facing = -backs[:, 2] - np.interp(ways[:, 2], (-0.1, 0.1), (0.3, 0.55))
+    profile, facing[0] = facing[0] < 0, facing[0] + 0.5
     alike = ways @ ways.T > 0.5
     alike[0, 1:] = alike[1:, 0] = False
     for digit in np.flatnonzero((alike @ facing > 0) & (facing > -0.45)).tolist():
@@ -106,7 +108,7 @@ def _nails(pieces: Pieces, ways: np.ndarray, backs: np.ndarray) -> Iterator[Line
             out = off[np.linalg.norm(off, axis=1).argmax()]
             nail -= unit(out) * max(np.linalg.norm(out) - _NAIL_ROOM, 0) * 0.8
         points = (pieces.heads[piece] + pieces.bones[piece])[:2] + radius * nail
-        if not pieces.covered(points, piece, -0.015).any():
+        if not pieces.covered(points, piece, 0.05 if profile and not digit else -0.015).any():
             yield Line(points, 0.35, closed=True)
 
 

@@ -21,7 +21,7 @@ from ..pen import area, rounded, within, wrapped
 from .strokes import RESOLUTION, smooth
 
 # The pen takes up part of a fingertip, and would leave it pointed and too narrow for its nail.
-GIRTHS = RADII * np.array([(1, 0.92, 1.02, 1.1), *4 * [(0.98, 1.02, 1.07, 1.15)]])
+GIRTHS = RADII * np.array([(0.92, 0.84, 0.95, 1), *4 * [(0.98, 0.97, 1.01, 1.1)]])
 PALM = 15  # the pieces before it are the phalanges, three to a digit, thumb first
 # Lengths in palms.
 _KNUCKLE, _ARCH = 0.018, 0.013  # how far a bent joint juts out, and the bones beside it

@@ -1,0 +1,82 @@
+"""Flat hands edge-on, claws and thumbs, which would mislead if they were drawn as they lie."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import shapely
+from plain_hands import NUMBERS, PALM, key_frame, number, placed, posed
+from signsketch.drawing.hand.blade import bladed
+from signsketch.drawing.hand.contours import draw_hand
+from signsketch.drawing.hand.liberties import clawed, opposed
+from signsketch.signing.hand.fit import fit_hand
+from signsketch.signing.hand.model import CHAINS
+from signsketch.signing.hand.network import neat_shapes
+from signsketch.signing.hand.sight import shown_bones, straightness
+from signsketch.signing.landmarks import RIGHT, SIDES
+
+
+def fitted(hand, side=RIGHT):
+    return fit_hand(hand, side, 400, true_depth=True)
+
+
+def drawn(hand):
+    return draw_hand(replace(key_frame(right=hand), restored={RIGHT: hand}), RIGHT)
+
+
+@pytest.mark.parametrize("side", SIDES)
+@pytest.mark.parametrize("turn", [-100, -85, 85, 100])
+@pytest.mark.parametrize("name", ["flat", "bent"])
+def test_edge_on_straight_fingers_stay_straight_slim_and_in_place(name, turn, side):
+    fit = fitted(posed(name, side, y=turn), side)
+    joints = bladed(fit)[:, :2]
+    assert straightness(joints).min() > 0.999
+    middle = shapely.LineString(joints[[9, 12]])
+    assert middle.distance(shapely.points(joints[CHAINS[1:, 2]])).max() < 0.2 * PALM
+    assert np.linalg.norm(joints - fit.joints[:, :2], axis=1)[12] < 0.1 * PALM
+    # No step is left between the back of the hand and its fingers.
+    back = -fit.rotation[:2, 2] if name == "flat" else fit.rotation[:2, 1]
+    assert (joints[5::4] @ back).max() > (fit.joints[5::4, :2] @ back).max() - 0.04 * PALM
+
+
+@pytest.mark.parametrize("turn", [-95, 95])
+def test_edge_on_a_flat_hand_shows_three_fingers(turn):
+    hand = posed("flat", y=turn)
+    across = shapely.LineString([(0, hand[19, 1]), (900, hand[19, 1])])
+    ink = shapely.MultiLineString([line.points for line in drawn(hand).lines if line.weight > 0.5])
+    assert len(ink.intersection(across).geoms) == 4
+
+
+@pytest.mark.parametrize(("name", "turn"), [("flat", 0), ("flat", 140), ("V", 90), ("S", 90)])
+def test_other_hands_are_no_blades(name, turn):
+    assert bladed(fitted(posed(name, y=turn))) is None
+
+
+@pytest.mark.parametrize("turn", [150, 180, 210])
+def test_a_claw_from_behind_has_three_gaps(turn):
+    hand = placed(neat_shapes()[number("claw")], y=turn)
+    across = shapely.LineString(clawed(fitted(hand))[6::4, :2])
+    assert shapely.get_num_geometries(across.difference(drawn(hand).silhouette)) == 3
+
+
+@pytest.mark.parametrize("name", NUMBERS)
+def test_no_other_shape_is_made_a_claw(name):
+    fit = fitted(posed(name, y=180))
+    assert np.array_equal(clawed(fit), fit.joints)
+
+
+def test_a_thumb_under_the_fingers_of_a_pinch_comes_out_and_still_touches():
+    fit = fitted(posed("flat-O", y=-40, x=30))
+    before, after = fit.joints / fit.unit, opposed(fit) / fit.unit
+    shown = shown_bones(np.array([before, after]))[:, 0, 1:].sum(axis=1)
+    assert shown[1] > shown[0] + 0.1
+    assert np.linalg.norm((after[8] - after[4])[:2]) < 0.25
+    fist = fitted(posed("S"))
+    assert np.array_equal(opposed(fist), fist.joints)
+
+
+@pytest.mark.parametrize(("turn", "nail"), [(180, True), (200, True), (-60, False)])
+def test_a_free_thumb_has_a_nail_unless_its_pad_is_seen(turn, nail):
+    hand = posed("5", y=turn)
+    nails = [line.points.mean(axis=0) for line in drawn(hand).lines if line.closed]
+    assert any(np.linalg.norm(one - hand[4, :2]) < 0.12 * PALM for one in nails) == nail
