@@ -14,13 +14,14 @@ from .form import Formed
 from .measure import Measured
 from .outline import on_the_outline
 from .pair import laid_on, meshed
-from .sight import end_on, flatness, straightness, telling_digits
+from .sight import end_on, flatness, reaches, straightness, telling_digits, thumb_gaps
 from .surroundings import Surroundings
 
 # By how much it must suit the picture better.
 _MEASURED, _COPIED = 0.35, 0.12
 _LIKELIER = 0.08  # for a handshape that is e times less likely
 _DIFFERENT = 0.15  # palms between the fingertips of two accounts that are both worth trying
+_PINCH = 0.3  # palms from the thumb's tip to the index finger's
 _ALIKE, _TURN = np.radians([35, 65])  # between two hands that face alike, and that really may
 
 
@@ -92,8 +93,7 @@ def known_shape(account: Account, side: int) -> np.ndarray | None:
     hand = account.formed
     if hand is None or hand.sureness <= SURE:
         return None
-    alike = np.ptp(telling_digits(hand.shape)[1:]) < 0.5
-    unseen = not account.named and alike and _back(hand.landmarks, side) > 0.5
+    unseen = not account.named and _even(hand.shape) and _back(hand.landmarks, side) > 0.5
     return None if unseen else hand.shape
 
 
@@ -108,18 +108,22 @@ def _palm(formed: Formed) -> float:
 
 
 def best_as_measured(measured: np.ndarray, formed: Formed, side: int) -> bool:
-    """Whether this is a curled hand seen from behind, or an evenly curled one from the side, on
-    which nobody disagrees. Its outline says all there is to say, and a named shape would only guess
-    at what it hides."""
+    """Whether this is an evenly curled hand or a pinch seen from behind, or a fist from the side,
+    on which nobody disagrees. Its outline says all there is to say, and a named shape would only
+    guess at what it hides."""
     palm = _palm(formed)
     hand = (formed.landmarks - formed.landmarks[0]) / palm
-    back = _back(hand, side)
     spans = np.linalg.norm((measured[8::4] - measured[5::4])[:, :2], axis=1) / palm
     is_open = flatness(hand) > 0.9 or (
         spans.min() > 0.4 and straightness(measured[:, :2]).min() > 0.97
     )
-    reach = np.linalg.norm((measured[8::4] - measured[0])[:, :2], axis=1) / palm
-    must_turn = end_on(hand) and 0.5 < telling_digits(hand)[1:].sum() < 2.5
-    together = np.abs(np.diff(reach[:3])).max() < 0.3
+    back = _back(hand, side)
+    curled = _even(formed.shape) and back > (-0.45 if spans.max() < 0.5 else 0.35)
+    pinched = thumb_gaps(formed.shape)[0] < _PINCH and back > 0.5
     agreed = formed.apart < 0.33 and formed.miss < 0.5
-    return bool(back > -0.45 and agreed and (together or back > 0.5) and not (is_open or must_turn))
+    return bool((curled or pinched) and agreed and not is_open)
+
+
+def _even(shape: np.ndarray) -> bool:
+    """Whether no finger stands out from the others."""
+    return bool(np.ptp(reaches(shape)) < 0.25)

@@ -23,13 +23,16 @@ def telling_digits(hand: np.ndarray) -> np.ndarray:
     return out
 
 
-def flatness(hand: np.ndarray) -> float:
-    """1 if four fingers lie in line with the palm, and 0 if a profile shows the shape better."""
+def reaches(hand: np.ndarray) -> np.ndarray:
+    """For each finger, the distance from wrist to tip as a share of the way along its bones."""
     joints = hand[FROM_WRIST]
     length = np.linalg.norm(np.diff(joints, axis=1), axis=-1).sum(axis=1)
-    return float(
-        np.interp((np.linalg.norm(joints[:, -1] - hand[0], axis=1) / length).min(), _FLAT, (0, 1))
-    )
+    return np.linalg.norm(joints[:, -1] - hand[0], axis=1) / length
+
+
+def flatness(hand: np.ndarray) -> float:
+    """1 if four fingers lie in line with the palm, and 0 if a profile shows the shape better."""
+    return float(np.interp(reaches(hand).min(), _FLAT, (0, 1)))
 
 
 def end_on(hand: np.ndarray) -> bool:

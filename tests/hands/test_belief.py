@@ -133,6 +133,9 @@ def test_a_hand_that_the_parts_network_cannot_make_out_is_in_doubt():
         ("S", "S", 0, False),
         ("flat", "flat", 180, False),
         ("V", "1", 180, False),
+        ("1", "1", 180, False),
+        ("F", "F", 90, False),
+        ("F", "F", 180, True),
     ],
 )
 def test_only_an_undisputed_curled_hand_that_hides_its_palm_is_left_as_measured(
