@@ -8,6 +8,7 @@ from ..signing.landmarks import ELBOW, SIDES
 from ..signing.masks import PartMasks, part_masks
 from ..signing.sign import Sign
 from .body.arms import draw_arm
+from .body.arms_rest import hangs
 from .body.looks import Looks, read_looks
 from .body.study import study_of
 from .body.torso import draw_body
@@ -24,7 +25,7 @@ def draw_figure(
     key: KeyFrame, masks: PartMasks | None = None, looks: Looks | None = None
 ) -> Figure:
     masks = masks or part_masks(key.filmed)
-    body = draw_body(key, masks, looks)
+    body, study = draw_body(key, masks, looks), study_of(key, masks)
     waist = max(part.silhouette.bounds[3] for part in body)
     posed = with_tips_clear(with_thumbs_apart(_with_drawn_elbows(key, masks)))
     uppers: list[Part] = []
@@ -32,7 +33,9 @@ def draw_figure(
     for side in SIDES:
         upper, forearm = draw_arm(key, masks, side, looks)
         uppers.append(upper)
-        hand = draw_hand(posed, side) or unknown_hand(key, side, forearm, waist)
+        hand = draw_hand(posed, side)
+        if hand is None and not hangs(key, side, study.limbs[side], study.trunk):
+            hand = unknown_hand(key, side, forearm, waist)
         if hand and reaches_wrist(forearm, key, side):
             limbs.append(weld(forearm, hand, posed, side))
         else:

@@ -10,7 +10,7 @@ from ...signing.landmarks import ELBOW, SHOULDER, WRIST
 from ...signing.masks_limbs import Limb
 from ..curves import unit as direction
 from ..poses import has_hand
-from ..view.turning import pointing
+from ..view.space import is_lowered, pointing
 from .arms_facing import UPPER_ARM, under_hand
 from .arms_rest import hangs
 from .trunk import Half, Trunk
@@ -30,7 +30,7 @@ def is_far(key: KeyFrame, limb: Limb) -> bool:
 def turned_limb(key: KeyFrame, side: int, limb: Limb, trunk: Trunk, unit: float) -> Limb:
     moves = (key.pose - key.filmed.pose)[[SHOULDER[side], ELBOW[side], WRIST[side]], :2]
     limb = replace(limb, joints=limb.joints + moves)
-    if hangs(key, side, limb, trunk):
+    if hangs(key, side, limb, trunk) or (is_lowered(key, side) and not has_hand(key, side)):
         return _hanging(key, limb, unit)
     return _bent(key, side, under_hand(key, side, limb, unit), trunk, unit)
 
@@ -67,7 +67,7 @@ def turned_trunk(turn: Turn, trunk: Trunk, unit: float) -> Trunk:
     """Across, the trunk is an ellipse. The neck is round, and only moves."""
     angle, shift = turn.angle, turn.shift
     spine, level = turn.filmed.pose[SHOULDER, :2].mean(axis=0)
-    halves = {}
+    halves, step = {}, np.array([shift, 0])
     for side, half in trunk.halves.items():
         x, y = half.flank.T
         below = (y - level) / unit
@@ -75,5 +75,5 @@ def turned_trunk(turn: Turn, trunk: Trunk, unit: float) -> Trunk:
         deep = unit * np.interp(below, _LEVELS, _FRONT if side * angle > 0 else _BACK)
         wide = np.hypot((x - middle) * np.cos(angle), deep * np.sin(angle))
         flank = np.column_stack([middle + shift + side * wide, y])
-        halves[side] = Half(half.neck + (shift, 0), half.shoulder + (shift, 0), flank)
+        halves[side] = Half(half.neck + step, half.shoulder + step, flank)
     return replace(trunk, halves=halves)

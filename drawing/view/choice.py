@@ -14,8 +14,8 @@ from ..poses import forearm_area, hand_area, has_hand, signing_sides, steps
 from ..readability import start_sides
 from ..style import require_choice
 from .clarity import clarity
-from .space import at_face, is_raised, meeting, reaches, solid_hand
-from .turning import pointing, turned, turned_hands
+from .space import at_face, is_raised, meeting, pointing, reaches, solid_hand
+from .turning import turned, turned_hands
 
 VIEWS = ("auto", "front", "left", "right")
 _WAYS = {"left": -1, "right": 1}

@@ -12,11 +12,12 @@ from ...signing.hand.sight import telling_digits
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import ELBOW, LEFT, RIGHT, SHOULDER, SIDES, WRIST
 from ...signing.sign import Sign
+from ..curves import unit
 from ..poses import face_centre, has_hand, nearness_to_face, signing_sides
 
 # In shoulder widths.
 _CHEST, FACE = 0.33, 0.3  # before the shoulder joints
-_FOREARM, _ELBOW, _LEAST = 0.74, 0.5, 0.72
+_ARM, _FOREARM, _ELBOW, _LEAST = 1.35, 0.74, 0.5, 0.72
 _TRAVEL = 0.45  # of a stroke in depth
 _CLOSE, APART = 0.08, 0.13  # between the joints of two hands that meet, and of two that do not
 _THICK = 0.05
@@ -29,7 +30,7 @@ _LARGEST = 1.15 * PALM_LENGTH  # a larger palm is only near the camera
 def solid_hand(key: KeyFrame, side: int) -> np.ndarray:
     """With its wrist at depth 0. If it is too large, it shrinks toward the other hand."""
     hand = key.solid.get(side, key.hands[side])
-    if side in key.shapes:
+    if side in key.shapes and side in key.restored:
         hand = hand + _NEAT * (laid_over(key.shapes[side], hand, side) - hand)
     hand = _levelled(hand)
     hand = hand - (0, 0, hand[0, 2])
@@ -42,11 +43,14 @@ def solid_hand(key: KeyFrame, side: int) -> np.ndarray:
     return centre + size * (hand - centre)
 
 
+def is_lowered(key: KeyFrame, side: int) -> bool:
+    """Whether the arm hangs, as it was filmed."""
+    shoulder, elbow, wrist = key.filmed.pose[[SHOULDER[side], ELBOW[side], WRIST[side]], 1]
+    return bool(wrist > max(shoulder + 1.2 * key.body_size, elbow + 0.3 * key.body_size))
+
+
 def is_raised(key: KeyFrame, side: int) -> bool:
-    """False for an arm that hangs."""
-    shoulder, elbow, wrist = key.pose[[SHOULDER[side], ELBOW[side], WRIST[side]], 1]
-    hangs = wrist > max(shoulder + 1.2 * key.body_size, elbow + 0.3 * key.body_size)
-    return has_hand(key, side) and not hangs
+    return has_hand(key, side) and not is_lowered(key, side)
 
 
 def meeting(key: KeyFrame) -> float:
@@ -67,24 +71,32 @@ def at_face(sign: Sign, key: KeyFrame, side: int) -> float:
 def reaches(sign: Sign) -> np.ndarray:
     """(keys, 2): how far each wrist is before its shoulder, in shoulder widths.
 
-    It is the same for both hands and all poses, unless the movement or the face says otherwise.
+    It is the same for both hands and all poses, unless the movement, face or chest says otherwise.
     """
     own = np.array([[_by_forearm(key, side) for side in SIDES] for key in sign.keys])
     raised = np.array([[is_raised(key, side) for side in SIDES] for key in sign.keys])
     signing = raised & np.isin(SIDES, signing_sides(sign))
     usual = max(own[signing].mean(), _LEAST) if signing.any() else _LEAST
     found = np.where(signing, usual, own)
+    for side in SIDES:
+        if not sign.movement.depth and all(_on_chest(key, side) for key in sign.keys):
+            found[:, side] = 0
     if sign.movement.depth and sign.movement.kind != "repeat":
         way = 1 if sign.movement.depth == "toward" else -1
         found[:, sign.movement.moving] += way * _TRAVEL * np.linspace(-0.5, 0.5, len(own))[:, None]
     for key, reach, up in zip(sign.keys, found, raised, strict=True):
-        for side in np.flatnonzero(up):
+        for side in np.flatnonzero(up).tolist():
             clear = _CHEST + _THICK + solid_hand(key, side)[:, 2].max() / key.body_size
-            reach[side] = max(reach[side], clear)
+            reach[side] = max(min(reach[side], _farthest(key, side)), clear)
             reach[side] += at_face(sign, key, side) * (_on_face(key, side) - reach[side])
         if up.all():
             reach += meeting(key) * _behind(key, reach) * np.array([0.5, -0.5])
     return found * raised
+
+
+def pointing(hands: np.ndarray) -> np.ndarray:
+    """Unit vectors from the wrists along the palms and fingers of (..., 21, 3) hands."""
+    return unit(hands[..., 5:, :].mean(axis=-2) - hands[..., 0, :])
 
 
 def elbow_reach(reach: float) -> float:
@@ -104,6 +116,21 @@ def _levelled(hand: np.ndarray) -> np.ndarray:
 def _by_forearm(key: KeyFrame, side: int) -> float:
     seen = np.linalg.norm(key.pose[WRIST[side], :2] - key.pose[ELBOW[side], :2]) / key.body_size
     return _ELBOW + float(np.sqrt(np.fmax(_FOREARM**2 - seen**2, 0)))
+
+
+def _farthest(key: KeyFrame, side: int) -> float:
+    """The reach of an arm that is still a little bent."""
+    seen = np.linalg.norm(key.pose[WRIST[side], :2] - key.pose[SHOULDER[side], :2]) / key.body_size
+    return float(np.sqrt(np.fmax(_ARM**2 - seen**2, _LEAST**2)))
+
+
+def _on_chest(key: KeyFrame, side: int) -> bool:
+    """A hand before the chest is taken to lie on it unless it points away."""
+    if not is_raised(key, side):
+        return False
+    hand, neck = solid_hand(key, side), key.pose[SHOULDER, :2].mean(axis=0)
+    across, down = (hand[:, :2].mean(axis=0) - neck) / key.body_size
+    return bool(abs(across) < 0.45 and down > -0.1 and pointing(hand)[2] > -0.35)
 
 
 def _on_face(key: KeyFrame, side: int) -> float:

@@ -12,11 +12,12 @@ from ...signing.sign import Sign
 from ..curves import perpendicular, unit
 from ..poses import has_hand
 from .clarity import upward
-from .space import APART, FACE, elbow_reach, is_raised, meeting, reaches, solid_hand
+from .space import APART, FACE, elbow_reach, is_raised, meeting, pointing, reaches, solid_hand
 
 BODY_TURN = np.radians(40)
 HEAD_TURN = 0.75  # as a share of the body's
 _SHOULDERS = 0.8  # the same for the shoulders, which would otherwise look narrow
+_PERSPECTIVE = 0.2  # the farther of two hands is higher on the page, by this share of their gap
 # In shoulder widths.
 _PARTING, _LIFT, _TOUCHING = 0.4, 0.22, 0.04
 _MARKS = 0.1  # the room before the hands is this much more than that behind the shoulders
@@ -54,12 +55,10 @@ def turned_hands(key: KeyFrame, reach: np.ndarray, way: int, further: np.ndarray
     middles = tipped.mean(axis=-2, keepdims=True)
     middles[..., 1] += 0.7 * (middles[..., 1] - level.mean(axis=-2, keepdims=True)[..., 1])
     spun = middles + _rotated(tipped - tipped.mean(axis=-2, keepdims=True), "z", spin)
-    return _parted(key, spun + _about_spine(key, centres, way * (BODY_TURN + 0.7 * further)))
-
-
-def pointing(hands: np.ndarray) -> np.ndarray:
-    """Unit vectors from the wrists along the palms and fingers of (..., 21, 3) hands."""
-    return unit(hands[..., 5:, :].mean(axis=-2) - hands[..., 0, :])
+    places = _about_spine(key, centres, way * (BODY_TURN + 0.7 * further))
+    if all(is_raised(key, side) for side in SIDES):  # or the near hand would lie on the far arm
+        places[..., 1] -= _PERSPECTIVE * way * (centres - centres.mean(axis=0))[..., 0]
+    return _parted(key, spun + places)
 
 
 def _from_above(hand: np.ndarray, side: int) -> float:
