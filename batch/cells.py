@@ -5,6 +5,8 @@ import re
 from ..signing.stroke import MOVEMENT_KINDS
 from .entry import Moment
 
+# As in drawing.view.choice, whose import would add a second to a run that has nothing to draw.
+VIEWS = ("auto", "front", "left", "right")
 _EMPTY = {"", "-", "\u2013", "\u2014", "auto", "n/a", "#n/a", "na", "nan", "none", "null", "\\n"}
 _YES = {"1", "1.0", "x", "y", "t", "yes", "true", "on", "ja", "wahr", "oui", "vrai", "sí", "si"}
 _YES |= {"verdadero", "waar", "vero", "✓", "✔"}
@@ -80,6 +82,14 @@ def sign_number(cell: str) -> int | None:
 def movement(cell: str) -> str | None:
     if (word := _word(cell)) is not None and word not in MOVEMENT_KINDS:
         raise ValueError(f"is not one of {', '.join(MOVEMENT_KINDS)}")
+    return word
+
+
+def view(cell: str) -> str | None:
+    """Unlike an empty cell, "auto" overrides the view that the run or the workflow has."""
+    word = "auto" if cell.strip().casefold() == "auto" else _word(cell)
+    if word is not None and word not in VIEWS:
+        raise ValueError(f"is not one of {', '.join(VIEWS)}")
     return word
 
 

@@ -17,6 +17,7 @@ class Entry:
     end: Moment | None = None
     movement: str | None = None
     mirror: bool | None = None
+    view: str | None = None
     sign: int | None = None  # which of the clip's signs, from 1
     # The part of the video to use, in seconds. Frames count from its beginning.
     since: float | None = None

@@ -59,6 +59,7 @@ def draw_entry(entry: Entry, settings: Settings, progress: Callable[[int], None]
         end=end,
         movement=cast(Any, entry.movement),
         mirror=bool(entry.mirror),
+        view=entry.view or Options.view,
         caption=entry.gloss if settings.captions else "",
     )
     given = fit_to_clip(read_track(entry.pose), clip) if entry.pose else None

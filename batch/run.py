@@ -16,11 +16,12 @@ from .engine import FRAMES, Engine, EngineLost, Files
 from .entry import Entry, Outcome
 from .naming import file_stems, with_ids
 from .review import FRAMES_FOLDER, REVIEW, review_page
+from .sign_list import is_reserved
 from .store import Store, checksum
 from .summary import SUMMARY, summary_csv
 
 _INDEX = "index"
-_RECORDED = ("start_frame", "end_frame", "movement", "hands", "doubts", "alt_text")
+_RECORDED = ("start_frame", "end_frame", "movement", "view", "hands", "doubts", "alt_text")
 # Called with the number of entries that are settled, and the latest of them if it is new.
 # It is also called twice a second in between, and may raise to cancel the run.
 Watcher = Callable[[int, Outcome | None], object]
@@ -137,6 +138,7 @@ def _plan(
             "and end cells, or the checksum cell to keep them",
         )
     choices = [entry.id, entry.gloss, entry.start, entry.end, entry.movement, entry.mirror]
+    choices += [entry.view] if entry.view else []  # so that receipts without a view still match
     source = [video, entry.video.name, pose, entry.sign, entry.since or 0, entry.until]
     fingerprint = checksum(json.dumps([choices, source, recipe], sort_keys=True).encode())
     outcome = replace(outcome, checksum=video)
@@ -216,7 +218,7 @@ def _drops_corrections(old: Outcome | None, new: Outcome) -> bool:
     """As when the first list is run again, after its summary was corrected."""
     return old is not None and any(
         getattr(old.entry, name) is not None and getattr(new.entry, name) is None
-        for name in ("start", "end", "movement", "mirror", "sign")
+        for name in ("start", "end", "movement", "mirror", "view", "sign")
     )
 
 
@@ -225,4 +227,7 @@ def _stored(outcome: Outcome) -> dict[str, Any]:
 
 
 def _revive(row: dict[str, Any]) -> Outcome:
-    return replace(Outcome(**row), entry=Entry.from_json(row["entry"]), files=tuple(row["files"]))
+    entry = Entry.from_json(row["entry"])
+    # A column of the user's, stored before its title became one of ours, must not double that one.
+    notes = {f"{t} (own)" if is_reserved(t) else t: cell for t, cell in entry.notes.items()}
+    return replace(Outcome(**row), entry=replace(entry, notes=notes), files=tuple(row["files"]))

@@ -19,6 +19,7 @@ CHOICES: dict[str, tuple[str, Callable[[str], Any]]] = {
     "end": ("end", cells.moment),
     "movement": ("movement", cells.movement),
     "mirror": ("mirror", cells.switch),
+    "view": ("view", cells.view),
     "sign_number": ("sign", cells.sign_number),
     "span_start": ("since", cells.seconds),
     "span_end": ("until", cells.seconds),
@@ -26,7 +27,7 @@ CHOICES: dict[str, tuple[str, Callable[[str], Any]]] = {
 COLUMNS = ("id", "video", "gloss", *CHOICES, "pose_file")
 # What a summary adds. A choice that still equals its auto_ column was not made by the user.
 RESULTS = ("status", "doubts", "error", "hands", "drawing")
-AUTOMATIC = ("auto_start", "auto_end", "auto_movement", "checksum")
+AUTOMATIC = ("auto_start", "auto_end", "auto_movement", "auto_view", "checksum")
 _ALIASES = {
     **dict.fromkeys(("clip", "file", "filename", "file_name", "video_file", "video_path"), "video"),
     **{"start_frame": "start", "end_frame": "end", "mirrored": "mirror"},
@@ -101,6 +102,10 @@ def _rows(content: str, after: int, separator: str, name: str) -> Iterator[tuple
 
 def _key(title: str) -> str:
     return re.sub(r"[\W_]+", "_", title.casefold()).strip("_")
+
+
+def is_reserved(title: str) -> bool:
+    return _key(title) in (*COLUMNS, *RESULTS, *AUTOMATIC)
 
 
 def _find_header(content: str, name: str) -> tuple[str, int, list[str]]:

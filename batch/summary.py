@@ -10,7 +10,7 @@ from .entry import Outcome
 from .sign_list import AUTOMATIC, COLUMNS, RESULTS
 
 SUMMARY = "summary.csv"
-_ALWAYS = ("id", "video", "gloss", "start", "end", "movement", "mirror", *RESULTS, *AUTOMATIC)
+_ALWAYS = ("id", "video", "gloss", "start", "end", "movement", "mirror", "view")
 
 
 def summary_csv(outcomes: Sequence[Outcome], base: Path | None = None) -> bytes:
@@ -53,6 +53,7 @@ def _row(outcome: Outcome, base: Path | None) -> dict[str, str]:
         ("start", spell(entry.start), spell(record.get("start_frame"))),
         ("end", spell(entry.end), spell(record.get("end_frame"))),
         ("movement", entry.movement, record.get("movement", "")),
+        ("view", entry.view, record.get("view", "")),
     )
     for column, given, found in choices:
         row |= {column: given} if given else {column: found, f"auto_{column}": found}

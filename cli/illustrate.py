@@ -17,7 +17,7 @@ from ..signing.errors import SignSketchError
 if TYPE_CHECKING:
     from ..batch.run import Result
 
-_CHOICES = ("gloss", "start", "end", "movement", "mirror", "sign")
+_CHOICES = ("gloss", "start", "end", "movement", "mirror", "view", "sign")
 
 
 def add_parser(subparsers: Any) -> None:
@@ -59,6 +59,7 @@ def _add_sign_options(group: Any) -> None:
     add("--sign", type=_reader(cells.sign_number), metavar="N", help="which of several, from 1")
     add("--movement", type=_reader(cells.movement), help=", ".join(cells.MOVEMENT_KINDS))
     add("--mirror", action="store_const", const=True, help="swap left and right")
+    add("--view", type=_reader(cells.view), help="auto, front, or the figure facing left or right")
 
 
 def _add_look_options(group: Any) -> None:

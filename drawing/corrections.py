@@ -9,6 +9,9 @@ from ..signing.errors import SignSketchError
 from ..signing.keyframe import CANVAS, Crop
 from ..signing.sign import Sign
 from .marks.mark import Mark, marks_from_json
+from .view.choice import VIEWS
+
+_FACINGS = tuple(view for view in VIEWS if view != "auto")
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,7 @@ class MarkCorrection:
     end: int
     crop: Crop  # the canvas that the marks were placed on
     marks: tuple[Mark, ...]
+    view: str  # the `Sign.facing` of the figure under them
 
     def objection(self, sign: Sign, clip: str) -> str | None:
         """Why these marks are not this sign's. They outlast a nudge of its start or end."""
@@ -28,6 +32,8 @@ class MarkCorrection:
         longer = max(ours[1] - ours[0], theirs[1] - theirs[0]) + 1
         if 2 * shared < longer:
             return not_applied("arrow", f"frames {self.start} to {self.end}")
+        if self.view != sign.facing:
+            return not_applied("arrow", f"the {self.view} view")
         return None
 
     def seen_through(self, crop: Crop) -> tuple[Mark, ...]:
@@ -40,6 +46,13 @@ class MarkCorrection:
         return tuple(map(moved, self.marks))
 
 
+def figure_crop(sign: Sign) -> Crop:
+    """The crop that ties marks to the figure. A turned one is moved sideways to fit the canvas, by
+    an amount that changes with its hands."""
+    shift = sign.start.turn.shift if sign.start.turn else 0.0
+    return replace(sign.crop, x=sign.crop.x - shift * sign.crop.side / CANVAS)
+
+
 def read_marks(text: str) -> MarkCorrection | None:
     fields = read_correction(text, "arrow")
     if fields is None:
@@ -50,4 +63,5 @@ def read_marks(text: str) -> MarkCorrection | None:
         raise fields.error(str(error).rstrip(".")) from None
     start = fields.whole("start")
     end = fields.whole("end", start)
-    return MarkCorrection(fields.data["clip"], start, end, fields.crop(), marks)
+    view = fields.choice("view", _FACINGS) if "view" in fields.data else "front"
+    return MarkCorrection(fields.data["clip"], start, end, fields.crop(), marks, view)

@@ -103,7 +103,8 @@ export class ArrowEditor {
   get #marks() {
     const { view, correction } = this;
     const refused = correction.text === view.correction && !view.applied;
-    const { marks, crop } = (!refused && correction.fields) || view;
+    const sameView = (correction.fields?.view ?? "front") === view.view;
+    const { marks, crop } = (!refused && sameView && correction.fields) || view;
     const here = (point) => toCanvas(toVideo(point, crop), view.crop);
     if (this.#dragged) return structuredClone(this.#dragged);
     const part = (mark) => Math.min(mark.part ?? 0, view.backdrops.length - 1);
@@ -225,8 +226,8 @@ export class ArrowEditor {
   }
 
   #save(marks) {
-    const { start, end, crop } = this.view;
+    const { start, end, crop, view } = this.view;
     for (const mark of marks) mark.points = mark.points.map((point) => point.map(rounded));
-    this.correction.save({ start, end, crop, marks });
+    this.correction.save({ start, end, crop, view, marks });
   }
 }

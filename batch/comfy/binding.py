@@ -63,6 +63,8 @@ def with_choices(prompt: Prompt, loaders: list[str], entry: Entry, captions: boo
     put("SignSegment", "sign_number", entry.sign, "sign number")
     put("SplineArrows", "movement", entry.movement, "movement")
     put("SignLayout", "mirror", entry.mirror, "mirror")
+    if entry.view:
+        _put_view(prompt, entry.view)
     own = fingerprint(clip_of(entry), 0)
     for node in prompt.values():
         inputs = node["inputs"]
@@ -76,6 +78,16 @@ def with_choices(prompt: Prompt, loaders: list[str], entry: Entry, captions: boo
     if entry.since or entry.until:
         _trim(prompt, loaders, entry)
     return prompt
+
+
+def _put_view(prompt: Prompt, view: str) -> None:
+    """Not on a node that only gives images: turned, they would be out of line with the frames."""
+    wires = [value for node in prompt.values() for value in node["inputs"].values()]
+    inks = [n for key, n in prompt.items() if n["class_type"] == "SignInk" and [key, 0] in wires]
+    if not inks and view not in ("auto", "front"):
+        raise SignSketchError("the workflow uses no SignInk node's drawing, so it cannot be turned")
+    for node in inks:
+        node["inputs"]["view"] = view
 
 
 def _ensure_layout(prompt: Prompt) -> None:

@@ -42,6 +42,9 @@ class ComfyServer:
     def recipe(self) -> Any:
         """What runs, so that moving or renaming a node redoes nothing."""
         nodes = with_clip(self._prompt, self._loaders, "")
+        for node in nodes.values():  # nor does the default that an older workflow has gained
+            if node["class_type"] == "SignInk" and node["inputs"].get("view") == "front":
+                del node["inputs"]["view"]
         return [self._captions, {k: [n["class_type"], n["inputs"]] for k, n in nodes.items()}]
 
     def open(self, jobs: int) -> int:

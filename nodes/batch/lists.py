@@ -1,6 +1,7 @@
 """A list of signs: loaded, drawn and printed."""
 
 import os
+from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
 from comfy_api.latest import io
@@ -14,6 +15,7 @@ from ...batch.sign_list import spellings
 from ...batch.workers import LocalWorkers, usable_cores
 from ...drawing.page.layout import ARRANGEMENTS, INSETS
 from ...drawing.style import Style
+from ...drawing.view.choice import VIEWS
 from ...signing.errors import SignSketchError
 from ...signing.masks import MASK_METHODS
 from ..host.display import report
@@ -124,6 +126,13 @@ class SignBatch(io.ComfyNode):
                     tooltip="How many clips at once, up to one a core. 0 means one a core.",
                 ),
                 io.Boolean.Input("redraw", default=False, tooltip="Draw finished signs again."),
+                io.Combo.Input(
+                    "view",
+                    list(VIEWS),
+                    default="auto",
+                    optional=True,
+                    tooltip="As on Ink Drawing, for the signs whose row gives no view.",
+                ),
             ],
             outputs=[BatchSocket.Output("batch", tooltip="The drawings, for Print Signs.")],
             is_output_node=True,
@@ -143,7 +152,10 @@ class SignBatch(io.ComfyNode):
         workers: int,
         redraw: bool,
         style: Style | None = None,
+        view: str = "auto",
     ) -> io.NodeOutput:
+        if view != "auto":
+            signs = tuple(replace(entry, view=entry.view or view) for entry in signs)
         clear = background == "transparent"
         settings = Settings(style or Style(), arrangement, insets, masks, captions, size, clear)
         engine, bar = LocalWorkers(settings, min(workers, usable_cores())), Progress(len(signs))

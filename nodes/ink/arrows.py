@@ -5,7 +5,7 @@ from dataclasses import replace
 import torch
 from comfy_api.latest import io
 
-from ...drawing.corrections import read_marks
+from ...drawing.corrections import figure_crop, read_marks
 from ...drawing.drawing import Drawing, picture_drawing
 from ...drawing.marks.paths import LANDMARKS
 from ...drawing.marks.planning import plan_marks, reclassified
@@ -41,7 +41,8 @@ class SplineArrows(io.ComfyNode):
                 io.Image.Input(
                     "image",
                     optional=True,
-                    tooltip="Instead of a drawing: pictures of the sign's crop, at any size.",
+                    tooltip="Instead of a drawing: pictures of the sign's crop, at any size. "
+                    "They must show the signer as filmed, not turned.",
                 ),
                 SignSocket.Input("sign", optional=True, tooltip="The sign that the image shows."),
                 io.Combo.Input(
@@ -103,7 +104,7 @@ class SplineArrows(io.ComfyNode):
         if edited and (objection := edited.objection(sign, clip)):
             sign, edited = sign_with_doubts(sign, [objection]), None
         if edited:
-            marks = edited.seen_through(sign.crop)
+            marks = edited.seen_through(figure_crop(sign))
 
         arrow = drawing.style.arrow
         arrow = replace(arrow, colour=colour.strip() or arrow.colour, width=arrow.width * width)

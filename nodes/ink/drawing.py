@@ -8,13 +8,16 @@ from comfy_api.latest import io
 from ...drawing.drawing import ink_drawing, picture_drawing
 from ...drawing.ink import draw_figures
 from ...drawing.style import ARROW_LOOKS, START_LOOKS, ArrowStyle, Style
+from ...drawing.view.choice import VIEWS, viewed
 from ...signing.corrections.hands import sign_with_doubts
 from ...signing.corrections.masks import SignMasks
 from ...signing.sign import Sign
+from ..host.display import report
 from ..host.tensors import one_picture, to_image
 from ..sockets import DrawingSocket, MasksSocket, Menu, SignSocket, StyleSocket
 
 DETAILS = ("plain", "normal", "fine")
+_IF_TURNED = "If turned, it no longer lines up with the frames."
 
 
 def _style_input() -> io.Input:
@@ -98,26 +101,47 @@ class SignInk(io.ComfyNode):
                     "masks", optional=True, tooltip="Without them, refined masks are made here."
                 ),
                 _style_input(),
+                io.Combo.Input(
+                    "view",
+                    list(VIEWS),
+                    default="front",
+                    optional=True,
+                    tooltip="front is as filmed. left and right turn the figure to that side of "
+                    "the picture, and auto does so for some signs whose hands point at the camera. "
+                    "A turned image no longer lines up with the frames, so keep front if the "
+                    "images are used together with the sign or its masks.",
+                ),
             ],
             outputs=[
                 DrawingSocket.Output("drawing", tooltip="The vectors, for Spline Arrows."),
-                io.Image.Output("image", tooltip="The drawing in the sign's crop, 1024 px square."),
-                io.Image.Output("start_image", tooltip="The start pose alone, in bold lines."),
-                io.Image.Output("end_image", tooltip="The end pose alone."),
+                io.Image.Output(
+                    "image", tooltip=f"The drawing in the sign's crop, 1024 px square. {_IF_TURNED}"
+                ),
+                io.Image.Output(
+                    "start_image", tooltip=f"The start pose alone, in bold lines. {_IF_TURNED}"
+                ),
+                io.Image.Output("end_image", tooltip=f"The end pose alone. {_IF_TURNED}"),
             ],
+            has_intermediate_output=True,
         )
 
     @classmethod
     def execute(
-        cls, sign: Sign, masks: SignMasks | None = None, style: Style | None = None
+        cls,
+        sign: Sign,
+        masks: SignMasks | None = None,
+        style: Style | None = None,
+        view: str = "front",
     ) -> io.NodeOutput:
         if masks:
             masks.check_fits(sign)
             sign = sign_with_doubts(sign, list(masks.doubts))
+        sign = viewed(sign, view)
         figures = draw_figures(sign, masks.keys if masks else None)
         drawing = ink_drawing(sign, style, figures)
         pictures = drawing.image(), drawing.pose_image(0), drawing.pose_image(len(figures) - 1)
-        return io.NodeOutput(drawing, *(to_image([picture]) for picture in pictures))
+        shown = report(f"Drawn in the {sign.facing} view.", drawing.doubts)
+        return io.NodeOutput(drawing, *(to_image([picture]) for picture in pictures), ui=shown)
 
 
 class SignPictures(io.ComfyNode):

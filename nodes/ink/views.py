@@ -7,6 +7,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from ...drawing.corrections import figure_crop
 from ...drawing.drawing import Drawing
 from ...drawing.marks.mark import Mark, marks_to_json
 from ...drawing.poses import steps
@@ -95,6 +96,8 @@ def arrows_view(
 ) -> dict[str, Any]:
     parts = range(len(steps(bare.sign)))
     return _binding(bare.sign, clip, correction) | {
+        "crop": crop_to_json(figure_crop(bare.sign)),
+        "view": bare.sign.facing,
         "marks": marks_to_json(automatic)["marks"],
         "applied": applied,
         "colour": bare.style.arrow.colour,

@@ -35,6 +35,7 @@ def draw_entry(entry, settings=None, progress=None):
         "start_frame": 10 if entry.start is None else entry.start,
         "end_frame": 20 if entry.end is None else entry.end,
         "movement": entry.movement or "line",
+        "view": entry.view or "front",
         "hands": "right",
         "doubts": ["The right hand is blurred."] if content == "blurred" else [],
         "seen": [content, entry.gloss, entry.mirror],

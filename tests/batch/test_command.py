@@ -60,6 +60,15 @@ def test_a_list_is_drawn_corrected_and_printed_without_torch_or_network(
     assert (out / "sheets.pdf").stat().st_size > 10_000 and (out / "review" / "Tāne.jpg").is_file()
 
 
+def test_the_view_option_holds_where_the_list_gives_none(tmp_path, models, sample_clip):
+    rows = f"id,video,view\na,{sample_clip},\nb,{sample_clip},auto"
+    (tmp_path / "list.csv").write_text(rows, "utf-8")
+    options = ["-o", str(tmp_path), "--size", "64", "--workers", "1", "--view", "right"]
+    assert main(["illustrate", str(tmp_path / "list.csv"), *options]) == 0
+    views = [json.loads((tmp_path / f"{name}.json").read_bytes())["view"] for name in "ab"]
+    assert views == ["right", "front"]
+
+
 def record_of(entry):
     return json.loads(draw_entry(entry, Settings(size=64), lambda done: None)[".json"])
 

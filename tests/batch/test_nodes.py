@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from comfy_host import PACK, RunFailed
 from signsketch.batch.comfy.graph import to_prompt
+from signsketch.batch.entry import Entry
 from signsketch.signing.errors import SignSketchError
 from signsketch.signing.source import TrackedClip
 from signsketch.signing.video import FileClip
@@ -53,6 +54,12 @@ def test_the_shipped_workflow_draws_prints_and_takes_its_summary_back(server, mo
     next(n for n in prompt.values() if n["class_type"] == "SignBatch")["inputs"]["folder"] = "../x"
     with pytest.raises(RunFailed, match="outside ComfyUI's output"):
         server.run(prompt)
+
+
+def test_the_nodes_view_holds_where_the_list_gives_none(comfy, models, sample_clip):
+    signs = (Entry("a", sample_clip), Entry("b", sample_clip, view="right"))
+    (batch,) = comfy.run("SignBatch", signs=signs, size=64, workers=1, view="left")
+    assert [outcome.record["view"] for outcome in batch.outcomes] == ["left", "right"]
 
 
 def test_a_list_reaches_nothing_outside_the_input_folder(comfy, tmp_path):

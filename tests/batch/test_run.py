@@ -206,6 +206,39 @@ def test_a_run_over_a_few_rows_keeps_the_others_and_no_edited_summary_is_lost(cl
     assert corrected in [path.read_bytes() for path in out.glob("replaced/summary*.csv")]
 
 
+def test_a_view_is_corrected_in_the_summary_like_a_movement(clips, out):
+    run(clips, out)
+    rows = summary(out)
+    assert (rows["a"]["view"], rows["a"]["auto_view"]) == ("front", "front")
+    rows["b"]["view"] = "Left"
+    assert run(save(list(rows.values()), out / "summary.csv"), out) == ["b"]
+    assert (summary(out)["b"]["view"], summary(out)["b"]["auto_view"]) == ("left", "")
+    assert "viewleft" in Page(out / "review.html").text
+    assert run(out / "summary.csv", out) == []
+    corrected = (out / "summary.csv").read_bytes()
+    assert run(clips, out) == ["b"]
+    assert corrected in [path.read_bytes() for path in out.glob("replaced/summary*.csv")]
+
+
+def test_a_folder_from_before_views_stays_finished_and_keeps_a_column_of_that_name(clips, out):
+    run(clips, out)
+    receipt = store.Store(out).read("a.receipt")
+    source = [receipt["video"], "a.mp4", None, None, 0, None]
+    asked = json.dumps([["a", "", None, None, None, None], source, "usual"])
+    assert receipt["fingerprint"] == store.checksum(asked.encode())
+    del receipt["record"]["view"]
+    store.Store(out).write("a.receipt", receipt)
+    index = store.Store(out).read("index")
+    for row in index["outcomes"]:
+        del row["entry"]["view"], row["record"]["view"]
+        row["entry"]["notes"] = {"View": "side"}
+    store.Store(out).write("index", index)
+
+    assert run(clips / "a.mp4", out) == []
+    assert (summary(out)["b"]["view"], summary(out)["b"]["View (own)"]) == ("", "side")
+    assert run(out / "summary.csv", out) == []
+
+
 class Page(HTMLParser):
     def __init__(self, path):
         super().__init__()

@@ -8,6 +8,7 @@ from signsketch.batch.entry import Entry, Outcome
 from signsketch.batch.inputs import collect
 from signsketch.batch.sign_list import read_list
 from signsketch.batch.summary import summary_csv
+from signsketch.drawing.view.choice import VIEWS
 from signsketch.signing.errors import SignSketchError
 
 CLEAN = """id,video,gloss,start,end,movement,mirror
@@ -68,6 +69,7 @@ def test_lists_as_spreadsheets_save_them_give_the_same_entries(tmp_path, text):
         (CLEAN.replace(",3,", ",30,"), "end 9 does not come after start 30"),
         (CLEAN.replace("arc", "wave"), "movement 'wave' is not one of line"),
         (CLEAN.replace("yes", "left"), "mirror 'left'"),
+        ("video,view\na.mp4,side", "line 2: view 'side' is not one of auto, front, left, right"),
         (CLEAN.replace('"', ""), "line 2: has more cells"),
         (CLEAN.replace('male"', "male"), "line 2: a quotation mark"),
         ("id,file,clip\n1,a.mp4,b.mp4", "'file' and 'clip' both give the video"),
@@ -76,6 +78,12 @@ def test_lists_as_spreadsheets_save_them_give_the_same_entries(tmp_path, text):
 def test_an_ambiguous_list_is_refused_with_its_cause(tmp_path, text, cause):
     with pytest.raises(SignSketchError, match=rf"list\.csv: .*{cause}"):
         read(tmp_path, text)
+
+
+def test_a_view_is_any_that_can_be_drawn_and_auto_is_not_an_empty_cell(tmp_path):
+    entries = read(tmp_path, "id,video,View\n1,a.mp4, Left\n2,a.mp4,AUTO\n3,a.mp4,-\n4,a.mp4")
+    assert [entry.view for entry in entries] == ["left", "auto", None, None]
+    assert cells.VIEWS == VIEWS
 
 
 def test_times_carry_their_unit(tmp_path):

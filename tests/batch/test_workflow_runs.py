@@ -6,8 +6,12 @@ import socket
 import pytest
 from comfy_host import PACK
 from PIL import Image, PngImagePlugin
+from signsketch.batch.comfy.binding import with_choices
+from signsketch.batch.comfy.engine import ComfyServer
 from signsketch.batch.comfy.graph import load_workflow, to_prompt
+from signsketch.batch.entry import Entry
 from signsketch.cli.main import main
+from signsketch.signing.errors import SignSketchError
 from video.encoding import encode, pattern
 
 # What people do to a graph: a reroute, a primitive, a bypass, a mute, and nested subgraphs, one of
@@ -78,8 +82,8 @@ def illustrate(server, workflow, source, out):
 
 def test_the_ink_workflow_takes_each_rows_choices(server, models, sample_clip, tmp_path, capsys):
     encode(tmp_path / "room.mp4", pattern())
-    rows = "id,video,gloss,start,end,movement,mirror,span_start,span_end\n0,room.mp4\n"
-    rows += f"ā,{sample_clip},手,2,16,arc,yes,0.88s,1.68s"
+    rows = "id,video,gloss,start,end,movement,mirror,span_start,span_end,view\n0,room.mp4\n"
+    rows += f"ā,{sample_clip},手,2,16,arc,yes,0.88s,1.68s,left"
     (tmp_path / "list.csv").write_text(rows, "utf-8")
     arguments = (
         server.url,
@@ -92,9 +96,37 @@ def test_the_ink_workflow_takes_each_rows_choices(server, models, sample_clip, t
     record = json.loads((tmp_path / "out" / "ā.json").read_bytes())
     chosen = [record[key] for key in ("start_frame", "end_frame", "movement", "mirror", "caption")]
     assert chosen == [2, 16, "arc", True, "手"] and record["clip"] == sample_clip.name
+    assert record["view"] == "left"
     assert (tmp_path / "out" / "ā.svg").is_file() and (tmp_path / "out" / "ā.png").is_file()
     illustrate(*arguments)
     assert "0 drawn, 1 already done" in capsys.readouterr().out
+
+
+def test_a_rows_view_never_turns_ink_that_serves_as_pictures(server, sample_clip):
+    schemas = server.request("/object_info")
+
+    def views(name, view):
+        prompt = to_prompt(load_workflow(PACK / "workflows" / f"{name}.json"), schemas, name)
+        nodes = with_choices(prompt, [], Entry("a", sample_clip, view=view), True).values()
+        return [node["inputs"]["view"] for node in nodes if node["class_type"] == "SignInk"]
+
+    assert (views("ink", None), views("ink", "front")) == (["auto"], ["front"])
+    assert (views("illusign_ink_edges", "auto"), views("illusign", "front")) == (["front"], [])
+    for name in ("illusign_ink_edges", "illusign"):
+        with pytest.raises(SignSketchError, match="cannot be turned"):
+            views(name, "left")
+
+
+def test_a_workflow_saved_without_a_view_keeps_its_recipe(server, tmp_path):
+    saved = load_workflow(PACK / "workflows" / "ink.json")
+    (ink,) = (node for node in saved["nodes"] if node["type"] == "SignInk")
+
+    def inputs(*values):
+        ink["widgets_values"] = values
+        (tmp_path / "a.json").write_text(json.dumps(saved))
+        return ComfyServer(tmp_path / "a.json", server.url).recipe[1][str(ink["id"])][1]
+
+    assert set(inputs()) == {"sign", "style"} and inputs("auto")["view"] == "auto"
 
 
 def test_the_illusign_workflow_runs_over_a_list(comfy, server, models, sample_clip, tmp_path):

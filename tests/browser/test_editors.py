@@ -214,6 +214,65 @@ def test_arrow_editor(editor):
     expect(panel.locator(".ss-mark")).to_have_count(count + 2)
 
 
+def test_arrows_belong_to_the_view_that_they_were_placed_on(editor):
+    def first_point():
+        return [float(grip.get_attribute(axis)) for axis in ("cx", "cy")]
+
+    panel = editor.panel("SplineArrows")
+    grip, backdrop = panel.locator("[data-point='0']"), panel.locator(".ss-stage image")
+    editor.drag(grip, 30, 20)
+    on_front, front_picture = (
+        editor.get("SplineArrows", "correction"),
+        backdrop.get_attribute("href"),
+    )
+
+    editor.set("SignInk", "view", "left")
+    turned = Result(editor.queue())
+    doubt = "The arrow correction was made for the front view and was not applied."
+    assert turned.record["view"] == "left" and doubt in turned.record["doubts"]
+    assert turned.ran <= {"SignInk", *PAGE}
+    expect(editor.panel("SignInk").get_by_role("status")).to_contain_text("left view")
+    expect(editor.panel("SignInk").get_by_label("Doubts")).to_contain_text("turned")
+    expect(editor.panel("SplineArrows").get_by_label("Doubts")).to_contain_text(doubt)
+    assert editor.get("SplineArrows", "correction") == on_front
+    assert backdrop.get_attribute("href") != front_picture
+    automatic = pytest.approx(turned.marks[0]["points"][0], abs=0.1)
+    assert first_point() == automatic
+
+    editor.drag(grip, -20, 30)
+    assert correction(editor, "SplineArrows")["view"] == "left"
+    dragged, result = first_point(), Result(editor.queue())
+    assert dragged != automatic and doubt not in result.record["doubts"]
+    assert result.marks[0]["points"][0] == pytest.approx(dragged, abs=0.1)
+    saved = editor.save()
+
+    press(panel, "Undo")  # the front's marks are back, but are not shown on this figure
+    assert editor.get("SplineArrows", "correction") == on_front and first_point() == automatic
+    editor.set("SignInk", "view", "front")
+    kept = json.loads(on_front)["marks"][0]["points"]
+    assert np.allclose(Result(editor.queue()).marks[0]["points"], kept, atol=0.1)
+    editor.open(saved)
+    assert Result(editor.queue()).looks_like(result)
+
+
+def test_a_workflow_and_arrows_saved_without_a_view_are_of_the_front(editor):
+    editor.drag(editor.panel("SplineArrows").locator("[data-point='0']"), 30, 20)
+    older = correction(editor, "SplineArrows")
+    del older["view"]
+    editor.set("SplineArrows", "correction", json.dumps(older))
+    saved = editor.save()
+    (ink,) = (node for node in saved["nodes"] if node["type"] == "SignInk")
+    assert ink.pop("widgets_values") == ["auto"]
+    ink.pop("widgets_values_named", None)
+    ink["inputs"] = [socket for socket in ink["inputs"] if socket["name"] != "view"]
+    editor.open(saved)
+    assert editor.get("SignInk", "view") == "front"
+    points = older["marks"][0]["points"]
+    assert np.allclose(Result(editor.queue()).marks[0]["points"], points, atol=0.1)
+    grip = editor.panel("SplineArrows").locator("[data-point='0']")
+    assert float(grip.get_attribute("cx")) == pytest.approx(points[0][0], abs=0.1)
+
+
 def test_a_late_video_preview_does_not_repeat_the_tracking(editor):
     preview = "() => findNode('LoadVideo').widgets.some((w) => w.name === 'video-preview')"
     held, clip = [], re.compile(r"/view\?.*\.mp4")

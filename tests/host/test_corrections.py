@@ -194,6 +194,12 @@ def test_marks_outlast_a_nudge_of_the_frames_but_not_another_sign(sample_sign):
     assert "another clip" in objection(start, end, "other")
 
 
+@pytest.mark.parametrize("view", ["auto", "above", None, ["left"]])
+def test_marks_name_a_view_that_can_have_been_drawn(view):
+    with pytest.raises(SignSketchError, match='"view" must be one of front, left, right'):
+        read_marks(text(**VALID[read_marks], view=view))
+
+
 @pytest.fixture(scope="module")
 def masks(sample_sign):
     return SignMasks(sample_sign, (part_masks(sample_sign.start), part_masks(sample_sign.end)))

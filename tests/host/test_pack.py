@@ -102,6 +102,17 @@ def test_shipped_files_are_what_the_builder_makes_of_todays_nodes(comfy):
     assert not stale, "rebuild them: python -m signsketch.tools.workflows"
 
 
+def test_a_shipped_workflow_turns_its_ink_figure_unless_it_uses_the_images():
+    views = set()
+    for path in (*WORKFLOWS, *PACK.glob("subgraphs/*.json")):
+        saved = json.loads(path.read_text("utf-8"))
+        graphs = (saved, *saved.get("definitions", {}).get("subgraphs", ()))
+        for ink in (n for graph in graphs for n in graph["nodes"] if n["type"] == "SignInk"):
+            uses_images = any(output["links"] for output in ink["outputs"][1:])
+            views.add((uses_images, *ink["widgets_values"]))
+    assert views == {(True, "front"), (False, "auto")}
+
+
 def test_every_workflow_is_a_template_with_a_thumbnail(server):
     listed = server.request("/workflow_templates")["signsketch"]
     assert sorted(listed) == sorted(path.stem for path in WORKFLOWS)

@@ -31,9 +31,15 @@ def _hands(flow: Workflow, segment: Node) -> Node:
 
 
 def _page(flow: Workflow, number: int, sign: Node, masks: Node | None = None) -> None:
-    flow.group(f"{number}. Ink", "Keep one style for all the signs of a dictionary.")
+    flow.group(
+        f"{number}. Ink",
+        "Keep one style for all the signs of a dictionary. If the hands point at the camera, "
+        "try the **view** `left` or `right`.",
+    )
     style = flow.add("SignStyle")
-    ink = flow.add("SignInk", sign=sign, style=style, **({"masks": masks} if masks else {}))
+    ink = flow.add(
+        "SignInk", sign=sign, style=style, view="auto", **({"masks": masks} if masks else {})
+    )
     flow.row()
     flow.group(
         f"{number + 1}. Movement",

@@ -81,7 +81,7 @@ def illustration() -> Workflow:
     sign = flow.add("SignSegment", track=signer["track"])
     flow.row()
     flow.group("4. Drawing", "From here on, this is the ink workflow.")
-    arrows = flow.add("SplineArrows", drawing=flow.add("SignInk", sign=sign))
+    arrows = flow.add("SplineArrows", drawing=flow.add("SignInk", sign=sign, view="auto"))
     flow.column()
     page = flow.add("SignLayout", drawing=arrows)
     flow.add("SignSave", illustration=page)
