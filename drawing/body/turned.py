@@ -8,9 +8,10 @@ import numpy as np
 from ...signing.keyframe import KeyFrame, Turn
 from ...signing.landmarks import ELBOW, SHOULDER, WRIST
 from ...signing.masks_limbs import Limb
+from ..curves import perpendicular
 from ..curves import unit as direction
 from ..poses import has_hand
-from ..view.space import is_lowered, pointing
+from ..view.hands import is_lowered, pointing
 from .arms_facing import UPPER_ARM, under_hand
 from .arms_rest import hangs
 from .trunk import Half, Trunk
@@ -18,8 +19,8 @@ from .trunk import Half, Trunk
 # In shoulder widths below the shoulders: how far the chest and the back stand from the spine.
 _LEVELS = (0.0, 0.45, 0.9, 1.6)
 _FRONT, _BACK = (0.16, 0.36, 0.33, 0.34), (0.2, 0.27, 0.2, 0.25)
-_PAST, _FOREARM = 0.12, (0.52, 0.78)
-_MOVES = np.array(list(product(np.linspace(-0.36, 0.36, 25), repeat=2)))
+_PAST, _BENT, _FOREARM = 0.12, 0.15, (0.52, 0.78)
+_MOVES = np.array(list(product(np.linspace(-0.6, 0.6, 41), repeat=2)))
 
 
 def is_far(key: KeyFrame, limb: Limb) -> bool:
@@ -43,6 +44,10 @@ def _bent(key: KeyFrame, side: int, limb: Limb, trunk: Trunk, unit: float) -> Li
     upper, fore = (np.linalg.norm(tries - joint, axis=1) for joint in (shoulder, wrist))
     cost = (_MOVES**2).sum(axis=1) + 6 * (upper - np.clip(upper, *UPPER_ARM)) ** 2
     cost += 6 * (fore - np.clip(fore, *_FOREARM)) ** 2
+    if key.turn and wrist[1] > shoulder[1]:  # ahead of the line between them, it bends backward
+        ahead = perpendicular(direction(wrist - shoulder))
+        ahead *= np.sign(ahead @ (key.turn.angle, -1))
+        cost += 8 * np.maximum((tries - shoulder) @ ahead + _BENT, 0) ** 2
     if has_hand(key, side):
         cost -= 0.22 * direction(wrist - tries) @ pointing(key.hands[side])[:2]
     if is_far(key, limb):

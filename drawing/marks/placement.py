@@ -9,7 +9,7 @@ import shapely
 
 from ..curves import circle, length, spread, unit
 from ..poses import has_hand
-from ..view.space import meeting
+from ..view.hands import meeting
 from .arrows import SHAFT
 from .gestures import OUTLINE, SHORTEST, WAVE, Gesture
 from .mark import RINGS, TAPERED, Mark

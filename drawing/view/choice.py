@@ -1,4 +1,4 @@
-"""From which side a sign is drawn: as filmed, unless a turned figure shows its hands far better."""
+"""From which side a sign is drawn: as filmed, unless a turned figure shows its hands better."""
 
 from dataclasses import dataclass
 from itertools import product
@@ -14,13 +14,15 @@ from ..poses import forearm_area, hand_area, has_hand, signing_sides, steps
 from ..readability import start_sides
 from ..style import require_choice
 from .clarity import clarity
-from .space import at_face, is_raised, meeting, pointing, reaches, solid_hand
-from .turning import turned, turned_hands
+from .hands import is_raised, meeting, pointing, solid_hand
+from .reach import at_face, reaches
+from .turned_hands import turned_hands
+from .turning import turned
 
 VIEWS = ("auto", "front", "left", "right")
 _WAYS = {"left": -1, "right": 1}
 _FURTHER = np.radians([0, -15, 15, 30])  # than the body, by which a hand may turn
-_BETTER, _USUAL = 0.15, 0.1
+_BETTER, _USUAL = 0.05, 0.1  # in clarity: the least gain, and what the usual side is worth
 _ACROSS = 0.5  # shoulder widths
 _GUESSED = "The figure is turned, so check how far its hands are from the body and from each other."
 
@@ -60,15 +62,16 @@ def _shown(sign: Sign) -> list[tuple[int, int]]:
 
 
 def _may_turn(sign: Sign) -> bool:
-    """A turn gains only where a hand points at the camera, and must not take it off the face or the
-    other arm. A hand that was lost, corrected or read by another tool has no true depth."""
+    """A turn gains only where a hand points at the camera, and must not move it from its place on
+    the face, the other arm or a still hand. A hand that was lost, corrected or read by another tool
+    has no true depth."""
     hands = [(sign.keys[index], side) for index, side in _shown(sign)]
     return (
         all(side in key.solid and side in signing_sides(sign) for key, side in hands)
         and all(has_hand(key, side) for key in sign.keys for side in signing_sides(sign))
         and any(end_on(key.solid[side]) for key, side in hands)
         and not _moves_otherwise(sign)
-        and not any(_on_other_arm(key, side) for key, side in hands)
+        and not any(_supported(sign, key, side) for key, side in hands)
         and not any(at_face(sign, key, side) > 0.6 for key, side in hands)
     )
 
@@ -81,8 +84,10 @@ def _moves_otherwise(sign: Sign) -> bool:
     return bool(sweeps or sign.movement.kind == "circle")
 
 
-def _on_other_arm(key: KeyFrame, side: int) -> bool:
-    return not meeting(key) and hand_area(key, side).intersects(forearm_area(key, 1 - side))
+def _supported(sign: Sign, key: KeyFrame, side: int) -> bool:
+    if meeting(key):
+        return len(sign.movement.moving) == 1
+    return hand_area(key, side).intersects(forearm_area(key, 1 - side))
 
 
 def _overall(clarities: np.ndarray) -> np.ndarray:
@@ -110,12 +115,11 @@ def _best_from(sign: Sign, way: int) -> _Side:
     found = np.array([_merit(views[i], sign.keys[i], side, way) for i, side in shown])
     if any(at_face(sign, sign.keys[i], side) for i, side in shown):
         found = found[:, :1]  # or it would leave the face
-    sides, picks = np.array([side for _, side in shown]), []
+    sides, picks = np.array([side for _, side in shown]), np.zeros(2, int)
     for side in SIDES:
         own = (sides == side) | any(map(meeting, sign.keys))
-        picks.append(_overall(found[own]).argmax() if own.any() else 0)
-    chosen = found[np.arange(len(shown)), np.take(picks, sides)]
-    return _Side(way, _FURTHER[picks], float(_overall(chosen)))
+        picks[side] = _overall(found[own]).argmax() if own.any() else 0
+    return _Side(way, _FURTHER[picks], float(_overall(found[range(len(shown)), picks[sides]])))
 
 
 def _merit(views: np.ndarray, key: KeyFrame, side: int, way: int) -> np.ndarray:

@@ -122,6 +122,11 @@ def _poses(path: Path, record: dict[str, Any]) -> Iterator[tuple[str, np.ndarray
             )
         yield pose or "end", Crop(0, 0, width).cut(image)
         return
+    if record.get("view", "front") != "front":
+        raise SignSketchError(
+            f"{path.name} shows a turned figure, whose hands are not where the clip has them. "
+            "Draw it with --view front."
+        )
     layout, mirrored = record["layout"], record["mirror"]
     scale, origins = width / layout["size"][0], layout["origins"]
     shown = {"start": origins[0]} if layout["arrangement"] == "side by side" else {}
