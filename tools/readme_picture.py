@@ -2,16 +2,20 @@
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps
 
-from ..drawing.illustrate import illustrate
+from ..drawing.illustrate import Options, choose_sign, illustrate, illustrate_sign
 from ..drawing.page.illustration import Illustration
 from ..signing import models
 from ..signing.stroke import MOVEMENT_KINDS
+from ..signing.tracker import track_clip
 from ..signing.video import FileClip
+from .synth.gesture import Gesture, Posture
+from .synth.samples import sample
 
 ROOT = Path(__file__).resolve().parents[1]
 _HEIGHT, _GAP = 720, 12
@@ -27,6 +31,16 @@ def frames_and_drawing(illustration: Illustration) -> Image.Image:
     tiles = [Image.fromarray(sign.crop.cut(frames[int(index)], side)) for index in indices]
     grid = _stack([_row(tiles[:2]), _row(tiles[2:])])
     return _row([grid, _drawing(illustration, _HEIGHT)])
+
+
+def _views() -> Image.Image:
+    """A hand that points at the camera: its frame, and drawn from the front and by default."""
+    postures = tuple(Posture("open-B", (1.3, y, 3.4), "up", "forward") for y in (4.4, 3.3))
+    clip = replace(sample("circle"), gesture=Gesture("repeat", postures))
+    sign = choose_sign(clip, track_clip(clip))
+    pages = (illustrate_sign(sign, Options(view=view)) for view in ("front", "auto"))
+    frame = Image.fromarray(sign.end.image).resize((520, 520))
+    return _row([frame, *(_drawing(page, 520) for page in pages)])
 
 
 def _drawing(illustration: Illustration, height: int) -> Image.Image:
@@ -65,6 +79,7 @@ def main(arguments: list[str] | None = None) -> None:
     frames_and_drawing(drawn(args.sample)).save(output / "sample.png", optimize=True)
     rows = [_row([_drawing(drawn(name), 520) for name in names]) for names in _GALLERY]
     _stack(rows).save(output / "movements.png", optimize=True)
+    _views().save(output / "views.png", optimize=True)
 
 
 if __name__ == "__main__":

@@ -43,7 +43,7 @@ def _bent(key: KeyFrame, side: int, limb: Limb, trunk: Trunk, unit: float) -> Li
     tries = elbow + _MOVES
     upper, fore = (np.linalg.norm(tries - joint, axis=1) for joint in (shoulder, wrist))
     cost = (_MOVES**2).sum(axis=1) + 6 * (upper - np.clip(upper, *UPPER_ARM)) ** 2
-    cost += 6 * (fore - np.clip(fore, *_FOREARM)) ** 2
+    cost += 10 * (fore - np.clip(fore, *_FOREARM)) ** 2
     if key.turn and wrist[1] > shoulder[1]:  # ahead of the line between them, it bends backward
         ahead = perpendicular(direction(wrist - shoulder))
         ahead *= np.sign(ahead @ (key.turn.angle, -1))

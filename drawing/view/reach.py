@@ -10,7 +10,7 @@ from ...signing.sign import Sign
 from ..poses import face_centre, nearness_to_face, signing_sides
 from .hands import is_raised, meeting, pointing, solid_hand
 
-_CHEST, FACE, _ELBOW, _LEAST = 0.33, 0.3, 0.5, 0.72  # before the shoulder joints
+_CHEST, FACE, _ELBOW, _LEAST = 0.33, 0.3, 0.5, 0.84  # before the shoulder joints
 _ARM, _FOREARM, _THICK = 1.35, 0.74, 0.05
 _TRAVEL = 0.45  # of a stroke in depth
 

@@ -64,6 +64,12 @@ def test_pictures_that_cannot_be_placed_are_refused(illustration, sample_clip, t
         score_folder(tmp_path, sample_clip.parent, dark_pixels)
 
 
+def test_a_turned_figure_is_not_scored_against_the_front(sample_sign, sample_clip, tmp_path):
+    illustrate_sign(sample_sign, Options(view="left")).save(tmp_path, "line", 256)
+    with pytest.raises(SignSketchError, match="--view front"):
+        score_folder(tmp_path, sample_clip.parent, dark_pixels)
+
+
 def test_sam_gives_one_canvas_mask_for_each_box():
     import torch
     from transformers import SamConfig, SamModel
