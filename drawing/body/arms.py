@@ -42,7 +42,9 @@ def draw_arm(
 
     deep = study.trunk.shape.buffer(-0.4) - shapely.box(0, -CANVAS, CANVAS, shoulder[1])
     sleeve = upper[1].shape if len(upper) > 1 else shapely.Polygon()
-    armpit = 0.17 * unit
+    # The near arm of a turned figure may reach across the chest, and pass before the neckline.
+    across = key.turn and limb.outward * (elbow - study.trunk.nape)[0] < 0.15 * unit
+    armpit = (0.06 if across else 0.17) * unit
     if not sleeve.is_empty:
         armpit = min(armpit, sleeve_length(limb, unit) - 0.12 * unit)
     core, filled = (root.buffer(-depth, quad_segs=2) for depth in (GAP * unit, 2))
@@ -80,7 +82,8 @@ def draw_arm(
     spared = shapely.LineString(crest).difference(upper[-1].shape.buffer(-1.0)).buffer(1.0)
     neckline = draw_neckline(study, looks.opening)  # a raised shoulder must not rub it out
     opening = shapely.union_all([neckline.skin, neckline.shirt])
-    spared = spared.union(opening.buffer(0.055 * unit).intersection(chest))
+    if not across:
+        spared = spared.union(opening.buffer(0.055 * unit).intersection(chest))
     if limb.sleeve < SLEEVELESS:
         strap = armhole(study, limb.outward, looks)[1].buffer(-1.0)
         spared = spared.union(shapely.Point(shoulder).buffer(0.3 * unit).difference(strap))

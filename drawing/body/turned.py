@@ -18,8 +18,8 @@ from .trunk import Half, Trunk
 
 # In shoulder widths below the shoulders: how far the chest and the back stand from the spine.
 _LEVELS = (0.0, 0.45, 0.9, 1.6)
-_FRONT, _BACK = (0.16, 0.36, 0.33, 0.34), (0.2, 0.27, 0.2, 0.25)
-_PAST, _BENT, _FOREARM = 0.12, 0.15, (0.52, 0.78)
+_FRONT, _BACK = (0.16, 0.36, 0.33, 0.34), (0.32, 0.36, 0.25, 0.28)
+_PAST, _BENT, _FOREARM = 0.06, 0.15, (0.52, 0.78)
 _MOVES = np.array(list(product(np.linspace(-0.6, 0.6, 41), repeat=2)))
 
 
@@ -49,7 +49,7 @@ def _bent(key: KeyFrame, side: int, limb: Limb, trunk: Trunk, unit: float) -> Li
         ahead *= np.sign(ahead @ (key.turn.angle, -1))
         cost += 8 * np.maximum((tries - shoulder) @ ahead + _BENT, 0) ** 2
     if has_hand(key, side):
-        cost -= 0.22 * direction(wrist - tries) @ pointing(key.hands[side])[:2]
+        cost -= 0.3 * direction(wrist - tries) @ pointing(key.hands[side])[:2]
     if is_far(key, limb):
         flank = trunk.halves[limb.outward].flank / unit
         past = limb.outward * (tries[:, 0] - np.interp(tries[:, 1], flank[:, 1], flank[:, 0]))

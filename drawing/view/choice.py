@@ -22,7 +22,7 @@ from .turning import turned
 VIEWS = ("auto", "front", "left", "right")
 _WAYS = {"left": -1, "right": 1}
 _FURTHER = np.radians([0, -15, 15, 30])  # than the body, by which a hand may turn
-_BETTER, _USUAL = 0.05, 0.1  # in clarity: the least gain, and what the usual side is worth
+_USUAL = 0.1  # what the usual side is worth, in clarity
 _ACROSS = 0.5  # shoulder widths
 _GUESSED = "The figure is turned, so check how far its hands are from the body and from each other."
 
@@ -41,7 +41,7 @@ def viewed(sign: Sign, view: str = "auto") -> Sign:
         return sign
     ways = _WAYS.values() if view == "auto" else [_WAYS[view]]
     best = max((_best_from(sign, way) for way in ways), key=lambda side: _liking(sign, side))
-    if view == "auto" and best.clarity < _from_the_front(sign) + _BETTER:
+    if view == "auto" and best.clarity < _from_the_front(sign):
         return sign
     return sign_with_doubts(turned(sign, best.way, best.further), [_GUESSED])
 

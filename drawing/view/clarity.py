@@ -8,6 +8,7 @@ from ...signing.landmarks import FINGERTIPS
 from .hands import facing, palm_of
 
 _ENOUGH = 0.7  # of a digit's or the palm's length
+_WORTH = (2, 1, 1, 1, 1)  # a hidden finger is guessed from its neighbours, but a thumb is not
 
 
 def clarity(views: np.ndarray, filmed: np.ndarray, side: int) -> np.ndarray:
@@ -15,7 +16,7 @@ def clarity(views: np.ndarray, filmed: np.ndarray, side: int) -> np.ndarray:
     views, own = (views - views[:, side, None, :1]) / palm_of(filmed), filmed / palm_of(filmed)
     hands, telling = views[:, side], telling_digits(own)
     shown = digit_shares(hands, shown_bones(hands) * _uncovered(hands, views[:, 1 - side]))
-    digits = np.average(np.minimum(shown / _ENOUGH, 1), axis=1, weights=telling + 0.02)
+    digits = np.average(np.minimum(shown / _ENOUGH, 1), axis=1, weights=telling * _WORTH + 0.02)
     whole = np.minimum(np.linalg.norm(hands[:, 9, :2], axis=1) / _ENOUGH, 1)
     plain = _fanned_out(hands, telling) * _right_way_up(hands, own, side, telling[1:].min())
     return (0.65 * digits + 0.35 * whole) * plain

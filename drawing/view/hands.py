@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 from ...signing.hand.chart import laid_over
 from ...signing.hand.fit import PALM_LENGTH
 from ...signing.hand.legible import normal
-from ...signing.hand.sight import telling_digits
+from ...signing.hand.sight import flatness, telling_digits
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import ELBOW, RIGHT, SHOULDER, SIDES, WRIST
 from ..curves import unit
@@ -73,4 +73,6 @@ def _levelled(hand: np.ndarray) -> np.ndarray:
     opened = telling_digits(hand / palm_of(hand))[1:].min()
     share = opened * np.interp(abs(way[1]), (0.6, 0.75), (0, 0.65))
     turn = Rotation.from_rotvec(share * np.cross(way, (0, np.sign(way[1]), 0)))
-    return centre + turn.apply(hand - centre)
+    lifted = np.zeros(len(hand))  # a flat hand's thumb lies beside the palm, not over it
+    lifted[2:5] = share * flatness(hand / palm_of(hand)) * ((hand[2:5] - hand[5]) @ way)
+    return centre + turn.apply(hand - np.outer(lifted, way) - centre)

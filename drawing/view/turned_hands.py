@@ -3,16 +3,17 @@
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from ...signing.hand.sight import flatness
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import SHOULDER, SIDES
 from ..curves import perpendicular, unit
 from ..poses import has_hand
-from .hands import APART, facing, is_raised, meeting, pointing, solid_hand
+from .hands import APART, facing, is_raised, meeting, palm_of, pointing, solid_hand
 
 BODY_TURN = np.radians(40)
-_ABOVE = np.radians(24)  # from which a level hand is seen, to show its upper side
+_ABOVE, _OVER_THUMB = np.radians([24, 12])
 _PERSPECTIVE = 0.2  # the farther of two hands is higher on the page, by this share of their gap
-_PARTING, _LIFT, _TOUCHING = 0.4, 0.22, 0.04  # shoulder widths
+_PARTING, _LIFT, _TOUCHING, _WRIST = 0.4, 0.22, 0.04, 0.14  # shoulder widths
 
 
 def turned_hands(key: KeyFrame, reach: np.ndarray, way: int, further: np.ndarray) -> np.ndarray:
@@ -22,7 +23,7 @@ def turned_hands(key: KeyFrame, reach: np.ndarray, way: int, further: np.ndarray
     for side in SIDES:
         if has_hand(key, side):
             hands[side] = solid_hand(key, side) - (0, 0, reach[side] * key.body_size)
-            above[side] = np.interp(abs(facing(hands[side], side)[1]), (0.5, 0.85), (0, _ABOVE))
+            above[side] = _elevation(hands[side], side, way)
     centres = hands.mean(axis=1, keepdims=True)
     if share := meeting(key):
         centres += share * (centres.mean(axis=0) - centres)
@@ -38,6 +39,15 @@ def turned_hands(key: KeyFrame, reach: np.ndarray, way: int, further: np.ndarray
 def about_spine(key: KeyFrame, points: np.ndarray, angle: np.ndarray | float) -> np.ndarray:
     spine = np.array([key.pose[SHOULDER, 0].mean(), 0, 0])
     return _rotated(points - spine, "y", -np.asarray(angle)) + spine
+
+
+def _elevation(hand: np.ndarray, side: int, way: int) -> float:
+    """A level hand is seen from high enough to show its upper side, and higher still if that is a
+    flat palm behind its own thumb."""
+    up = -facing(hand, side)[1]
+    hidden = up > 0 and way * (hand[17, 0] - hand[5, 0]) > 0
+    most = _ABOVE + _OVER_THUMB * hidden * flatness(hand / palm_of(hand))
+    return float(np.interp(abs(up), (0.5, 0.85), (0, most)))
 
 
 def _from_above(level: np.ndarray, angles: np.ndarray) -> np.ndarray:
@@ -58,7 +68,9 @@ def _parted(key: KeyFrame, hands: np.ndarray) -> np.ndarray:
         np.interp(meeting(key), (0, 1), pair)
         for pair in ((APART, _TOUCHING), (_PARTING, _LIFT * way[1] ** 4))
     )
-    gaps = (hands[..., 0, :, None, :2] - hands[..., 1, None, :, :2]) / key.body_size
+    wrists = hands[..., :1, :] - _WRIST * key.body_size * pointing(hands)[..., None, :]
+    both = np.concatenate([hands, wrists], axis=-2)[..., :2] / key.body_size
+    gaps = both[..., 0, :, None, :] - both[..., 1, None, :, :]
     needs = np.sqrt(np.maximum(least**2 - (gaps @ perpendicular(way)) ** 2, 0))
     short = np.where(needs > 0, needs - gaps @ way, 0).max(axis=(-1, -2))
     push = np.clip(short, 0, most) * key.body_size
