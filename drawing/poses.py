@@ -109,6 +109,12 @@ def has_hand(key: KeyFrame, side: int) -> bool:
     return bool(np.isfinite(key.hands[side]).all())
 
 
+def far_side(key: KeyFrame) -> int | None:
+    """The side whose shoulder is turned away, if the signer was filmed half from the side."""
+    across, _, back = np.subtract(*key.filmed.pose[SHOULDER,]) / key.body_size
+    return SIDES[int(back < 0)] if abs(back) > 1 and abs(across) < 0.95 else None
+
+
 def palm_size(hand: np.ndarray) -> float:
     """Wrist to knuckles, allowing for a palm that is foreshortened."""
     return float(max(np.linalg.norm(hand[9] - hand[0]), 1.45 * np.linalg.norm(hand[5] - hand[17])))

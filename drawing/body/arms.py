@@ -16,13 +16,12 @@ from ...signing.masks_shapes import hand_shapes, has_hand, hull
 from ..curves import unit as direction
 from ..figure import Line, Part, Region
 from ..pen import kept, rim, within
-from .arms_rest import hangs, is_behind
+from .arms_rest import hangs, is_behind, is_far
 from .arms_shapes import GAP, SLEEVELESS, Piece, arm_pieces, is_straight, sleeve_length
 from .looks import Looks, own_looks
 from .neckline import draw_neckline
 from .study import Study, study_of
 from .torso import armhole
-from .turned import is_far
 
 
 def draw_arm(
@@ -48,9 +47,8 @@ def draw_arm(
     if not sleeve.is_empty:
         armpit = min(armpit, sleeve_length(limb, unit) - 0.12 * unit)
     core, filled = (root.buffer(-depth, quad_segs=2) for depth in (GAP * unit, 2))
-    in_front, behind = _in_front(study), is_behind(key, side, limb, study.trunk, unit)
+    in_front, behind = _in_front(study), is_behind(key, side, limb, study.trunk)
     far = behind or is_far(key, limb)
-    behind |= far and hangs(key, side, limb, study.trunk)
 
     def upper_shown(points: np.ndarray) -> np.ndarray:
         along = (points - shoulder) @ direction(elbow - shoulder)

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from ...signing.keyframe import KeyFrame
-from ...signing.landmarks import SHOULDER
 from ...signing.masks_limbs import Limb
 from ...signing.masks_shapes import has_hand
+from ..poses import far_side
 from .trunk import Trunk
 
 # In shoulder widths.
@@ -23,10 +23,15 @@ def hangs(key: KeyFrame, side: int, limb: Limb, trunk: Trunk) -> bool:
     return bool(highest >= trunk.bottom)
 
 
-def is_behind(key: KeyFrame, side: int, limb: Limb, trunk: Trunk, unit: float) -> bool:
+def is_behind(key: KeyFrame, side: int, limb: Limb, trunk: Trunk) -> bool:
     """Whether this is the far arm of a signer who is turned, and hangs behind the body."""
-    across, _, back = key.pose[SHOULDER[side]] - key.pose[SHOULDER[1 - side]]
-    return bool(back > unit and abs(across) < 0.95 * unit and hangs(key, side, limb, trunk))
+    far = is_far(key, limb) if key.turn else far_side(key) == side
+    return far and hangs(key, side, limb, trunk)
+
+
+def is_far(key: KeyFrame, limb: Limb) -> bool:
+    """Whether the view's turn takes this arm's shoulder away from the viewer."""
+    return key.turn is not None and key.turn.angle * limb.outward > 0
 
 
 def is_resting(limb: Limb, trunk: Trunk, unit: float) -> bool:

@@ -10,13 +10,12 @@ from ...signing.masks_limbs import with_sleeve
 from ..curves import points_at, resample
 from ..figure import Line, Part, Region
 from ..pen import apart, area, bowed, kept
-from .arms_rest import is_behind
+from .arms_rest import is_behind, is_far
 from .arms_shapes import GAP, SLEEVELESS, arm_pieces
 from .looks import Looks, own_looks
 from .neckline import SEAM, draw_neckline
 from .study import Study, study_of
 from .trunk import Half
-from .turned import is_far
 
 
 def draw_body(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tuple[Part, ...]:
@@ -41,7 +40,7 @@ def draw_body(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
         upper, fore = arm_pieces(with_sleeve(limb, sleeve, study.seen), unit)
         pieces = upper + fore
         arm, flank = shapely.union_all([p.shape for p in pieces]), flank[flank[:, 1] < trunk.bottom]
-        shown = apart(flank, arm, 1.7 * GAP * unit) | is_behind(key, side, limb, trunk, unit)
+        shown = apart(flank, arm, 1.7 * GAP * unit) | is_behind(key, side, limb, trunk)
         shown |= is_far(key, limb)
         lines += kept(flank, shown, 0.05 * unit)
     regions = [Region(shape, "cloth", study.seen.cloth_colour)]

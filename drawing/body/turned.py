@@ -13,7 +13,7 @@ from ..curves import unit as direction
 from ..poses import has_hand
 from ..view.hands import is_lowered, pointing
 from .arms_facing import UPPER_ARM, under_hand
-from .arms_rest import hangs
+from .arms_rest import hangs, is_far
 from .trunk import Half, Trunk
 
 # In shoulder widths below the shoulders: how far the chest and the back stand from the spine.
@@ -21,11 +21,6 @@ _LEVELS = (0.0, 0.45, 0.9, 1.6)
 _FRONT, _BACK = (0.16, 0.36, 0.33, 0.34), (0.32, 0.36, 0.25, 0.28)
 _PAST, _BENT, _FOREARM = 0.06, 0.15, (0.52, 0.78)
 _MOVES = np.array(list(product(np.linspace(-0.6, 0.6, 41), repeat=2)))
-
-
-def is_far(key: KeyFrame, limb: Limb) -> bool:
-    """Whether the turn takes this arm's shoulder away from the viewer."""
-    return key.turn is not None and key.turn.angle * limb.outward > 0
 
 
 def turned_limb(key: KeyFrame, side: int, limb: Limb, trunk: Trunk, unit: float) -> Limb:

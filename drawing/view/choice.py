@@ -10,7 +10,7 @@ from ...signing.hand.sight import end_on
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import SHOULDER, SIDES
 from ...signing.sign import Sign
-from ..poses import forearm_area, hand_area, has_hand, signing_sides, steps
+from ..poses import far_side, forearm_area, hand_area, has_hand, signing_sides, steps
 from ..readability import start_sides
 from ..style import require_choice
 from .clarity import clarity
@@ -70,6 +70,7 @@ def _may_turn(sign: Sign) -> bool:
         all(side in key.solid and side in signing_sides(sign) for key, side in hands)
         and all(has_hand(key, side) for key in sign.keys for side in signing_sides(sign))
         and any(end_on(key.solid[side]) for key, side in hands)
+        and all(far_side(key) is None for key in sign.keys)
         and not _moves_otherwise(sign)
         and not any(_supported(sign, key, side) for key, side in hands)
         and not any(at_face(sign, key, side) > 0.6 for key, side in hands)

@@ -73,6 +73,13 @@ def corrected(sign):
     return replace(sign, keys=tuple(replace(key, solid={}, restored={}) for key in sign.keys))
 
 
+def filmed_from_the_side(sign):
+    keys = [replace(key, pose=key.pose.copy()) for key in sign.keys]
+    for key in keys:
+        key.pose[SHOULDER[LEFT]] += (-0.5 * SPAN, 0, 2 * SPAN)
+    return replace(sign, keys=tuple(keys))
+
+
 @pytest.mark.parametrize(
     "sign",
     [
@@ -80,6 +87,7 @@ def corrected(sign):
         pytest.param(lambda: offering(start=CHIN), id="from the chin"),
         pytest.param(lambda: offering(start=(-0.8, 0.5), end=(0.1, 0.5)), id="across"),
         pytest.param(lambda: offering("circle"), id="circle"),
+        pytest.param(lambda: filmed_from_the_side(offering()), id="already turned"),
         pytest.param(lambda: corrected(offering()), id="corrected"),
         pytest.param(lambda: two_hands(0.12, moving=(RIGHT,)), id="on a still hand"),
     ],
