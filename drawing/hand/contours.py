@@ -21,9 +21,11 @@ from ..scraps import merged
 from .blade import bladed
 from .lengthened import lengthened
 from .liberties import clawed, fanned, forked, opposed, ringed, snug
+from .lifted import lifted
 from .markings import clefts, markings
 from .overlaps import overlaps
 from .pieces import PALM, Pieces
+from .rolls import knuckled, rolled
 from .staggered import staggered
 from .strokes import RESOLUTION, calmed, smooth
 
@@ -66,11 +68,14 @@ def hand_pieces(key: KeyFrame, side: int) -> Pieces:
     # Other hands have no true depth, or are where the user put them.
     if side in key.restored and not key.turn:
         fit = replace(fit, joints=lengthened(fit, key, side))
+    if side in key.restored:
+        fit = replace(fit, joints=lifted(fit))
+    rolls: tuple[int, ...] = ()
     if (joints := bladed(fit)) is None:
-        for liberty in (fanned, forked, clawed, snug, ringed, opposed):
+        for liberty in (fanned, forked, clawed, snug, knuckled, ringed, opposed):
             fit = replace(fit, joints=liberty(fit))
-        joints = staggered(fit)
-    return Pieces(replace(fit, joints=joints), fit.skin(key.pose[ELBOW[side], :2]))
+        joints, rolls = rolled(replace(fit, joints=staggered(fit)))
+    return Pieces(replace(fit, joints=joints), fit.skin(key.pose[ELBOW[side], :2]), rolls)
 
 
 def unknown_hand(key: KeyFrame, side: int, forearm: Part, waist: float) -> Part | None:

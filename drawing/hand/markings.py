@@ -60,7 +60,10 @@ def clefts(pieces: Pieces, shape: BaseGeometry, drawn: Sequence[Line]) -> Iterat
         middle = knuckles[pair].mean(axis=0)
         way = unit(unit(middle - fit.joints[0, :2]) + unit(bones[pair].mean(axis=0))[:2])
         points = middle + fit.unit * np.linspace(-0.1, 0.35, 46)[:, None] * way
-        points = points[: np.argmin(np.r_[within(shape, points), False])][-20:]
+        points = points[: np.argmin(np.r_[within(shape, points), False])]
+        if len(points) > 32 and unit(bones[pair])[:, 2].min() < 0.3:
+            continue  # it misses the notch, and runs up the raised finger
+        points = points[-20:]
         if len(points) > 12 and cdist(points, taken).min() > 0.12 * fit.unit:
             yield Line(points, 0.5)
 

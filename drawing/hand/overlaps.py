@@ -23,7 +23,7 @@ def overlaps(pieces: Pieces) -> Iterator[np.ndarray]:
     depths = (pieces.heads + pieces.bones)[:, 2].reshape(5, 3)[:, 1:].mean(axis=1)
     for digit in np.argsort(depths).tolist():
         yield from _digit(pieces, digit)
-        yield from _folds(pieces, digit)
+        yield from (_roll if digit in pieces.rolls else _folds)(pieces, digit)
     yield from _palm(pieces)
 
 
@@ -43,6 +43,16 @@ def _digit(pieces: Pieces, digit: int) -> Iterator[np.ndarray]:
         yield from visible_runs(np.r_[eased, eased[:1]], shown, 0)
 
 
+def _roll(pieces: Pieces, digit: int) -> Iterator[np.ndarray]:
+    """A shut finger's last two bones are outlined on both sides, also over its first."""
+    first, step = 3 * digit, pieces.fit.unit / RESOLUTION
+    points = rim(pieces.shapes[first + 1] | pieces.shapes[first + 2], step)
+    along = pieces.along(points)[:, first + 1]
+    hidden = np.where(along < 1, *(pieces.covered(points, first + bone) for bone in (1, 2)))
+    hidden |= pieces.inside(points, -_EDGE)[:, first] & (along < 0.25)
+    yield from visible_runs(points, ~hidden & (along > 0.1), 0)
+
+
 def _folds(pieces: Pieces, digit: int) -> Iterator[np.ndarray]:
     """Where a curled digit lies over itself."""
     own, size = range(3 * digit, 3 * digit + 3), pieces.fit.unit
@@ -50,6 +60,8 @@ def _folds(pieces: Pieces, digit: int) -> Iterator[np.ndarray]:
     if (unit(bones)[:, :2] @ unit(bones.sum(axis=0)[:2])).min() > _UNFOLDED:
         return
     for piece in own:
+        if piece == 2 and unit(bones[2])[2] < -0.7:
+            continue  # a thumb's tip that points at the viewer would be a loose ball
         points = rim(pieces.shapes[piece], size / RESOLUTION)
         inside, along = pieces.inside(points, -_EDGE), pieces.along(points)[:, piece]
         over, under = np.zeros((2, len(points)), bool)
@@ -96,5 +108,7 @@ def _palm(pieces: Pieces) -> Iterator[np.ndarray]:
     inside, along = pieces.inside(points, 0.015), pieces.along(points)
     roots = [0, 1, 3, 6, 9, 12]
     growing = inside[:, roots] & ((along[:, roots] < 0.75) | (pieces.lead[PALM, roots] < 0.08))
+    # A finger that folds straight away is a knuckle of the hand, with no line across it.
+    growing[:, 2:] |= inside[:, roots[2:]] & (unit(pieces.bones[roots[2:]])[:, 2] > 0.85)
     growing[:, 0] = inside[:, 0]
     yield from visible_runs(points, ~growing.any(axis=1) & ~pieces.covered(points, PALM), 0)

@@ -34,6 +34,7 @@ _ROUND = circle(np.zeros(2), 1, 32)
 class Pieces:
     fit: HandFit
     skin: np.ndarray  # the mesh's vertices in the picture
+    rolls: tuple[int, ...] = ()  # the shut fingers whose tips are drawn straight
 
     @cached_property
     def heads(self) -> np.ndarray:
@@ -121,6 +122,7 @@ class Pieces:
         """What each shut finger encloses, by its first piece. Others would show there as scraps."""
         fingers = self.fit.joints[CHAINS[1:]]
         shut = np.linalg.norm(fingers[:, 3] - fingers[:, 0], axis=1) < SHUT * self.fit.unit
+        shut[[digit - 1 for digit in self.rolls]] = True
         return {3 + 3 * at: wrapped(fingers[at, :, :2]) for at in np.flatnonzero(shut).tolist()}
 
     @cached_property

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import shapely
-from scipy.ndimage import binary_dilation, gaussian_filter1d
+from scipy.ndimage import binary_closing, binary_dilation, gaussian_filter1d
 
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import ELBOW, WRIST
 from ..body.arms_facing import nearness
+from ..curves import length
 from ..figure import Part, Region
 from ..pen import area, kept, rim, within, without
 from ..poses import has_hand
@@ -88,10 +89,12 @@ def weld(forearm: Part, hand: Part, key: KeyFrame, side: int) -> tuple[Part, Par
     # The hand keeps its own line wherever the joint would only trace it.
     outlines = [line for line in hand.lines if line.weight >= 0.8]
     own = shapely.multilinestrings([shapely.LineString(line.points) for line in outlines])
-    shapely.prepare(own)
+    drawn = shapely.multilinestrings([shapely.LineString(line.points) for line in hand.lines])
+    shapely.prepare(drawn)
     new = from_wrist < 1
-    new[new] = ~shapely.dwithin(own, shapely.points(points[new]), 0.3)
+    new[new] = ~shapely.dwithin(drawn, shapely.points(points[new]), 0.3)
     new = (from_wrist < 1) & binary_dilation(new, iterations=4)
+    new |= binary_closing(new, np.ones(12))  # so short a piece of its own would be lost
     shown = binary_dilation(new, iterations=2)
     shown &= ~within(sleeve.difference(hand.silhouette).buffer(-0.5), points)
     seams = kept(np.r_[points, points[:1]], np.r_[shown, shown[0]], 3, 0.9)
@@ -104,8 +107,15 @@ def weld(forearm: Part, hand: Part, key: KeyFrame, side: int) -> tuple[Part, Par
     inner = [line for line in hand.lines if line.weight < 0.8]
     # A hand that points at the viewer hides its wrist, and would seem cut off from the arm.
     axis = shapely.LineString([wrist, wrist - ahead]).intersection(bare).difference(sleeve)
-    if reach and own.difference(replaced).intersects(axis.difference(digits)):
+    clear = axis.difference(digits.buffer(_OPENING * unit))  # a thumb keeps its root
+    if reach and own.difference(replaced).intersects(clear):
         replaced |= axis.buffer(_OPENING * unit).intersection(both.buffer(-3)).difference(digits)
+    afloat = patch.buffer(-1)  # a scrap that lies wholly in here joins nothing
+    outer = [
+        line
+        for line in without(outlines, replaced)
+        if length(line.points) > _OPENING * unit or not within(afloat, line.points).all()
+    ]
     skin_only = zone.difference(sleeve.buffer(1))
     regions = tuple(
         replace(region, shape=region.shape.difference(zone.buffer(-1)).union(patch))
@@ -123,7 +133,7 @@ def weld(forearm: Part, hand: Part, key: KeyFrame, side: int) -> tuple[Part, Par
         replace(
             hand,
             silhouette=shape,
-            lines=(*without(outlines, replaced), *seams, *inner),
+            lines=(*outer, *seams, *inner),
             regions=(Region(shape, "skin", hand.regions[0].colour),),
         ),
     )

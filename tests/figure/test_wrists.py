@@ -146,3 +146,41 @@ def test_a_hand_that_hides_its_wrist_is_open_toward_the_forearm():
     _, welded = weld(arm, hand, replace(key, pose=pose), side)
     assert not ink(welded.lines).intersects(shapely.LineString([wrist, elbow]))
     assert ink(welded.lines).length > 0.7 * palm.length
+
+
+def test_a_thumb_that_lies_along_the_forearm_keeps_the_line_at_its_root():
+    key, side = signer("short")
+    key = bent_back(key, side, 0)
+    _, elbow, wrist = limb_of(key, side).joints
+    arm, pose, size = draw_arm(key, part_masks(key), side)[1], key.pose.copy(), key.shoulder_width
+    pose[ELBOW[side], :2] = elbow
+    palm = shapely.Point(wrist).buffer(0.16 * size)
+    outline = Line(shapely.get_coordinates(palm.exterior.segmentize(1)), 0.9)
+    hand = replace(draw_hand(key, side), silhouette=palm, lines=(outline,))
+    joints, back = key.drawn_hand(side).copy(), (elbow - wrist) / np.linalg.norm(elbow - wrist)
+    joints[2:5, :2] = wrist + size * np.outer((0.2, 0.25, 0.3), back)
+    _, welded = weld(arm, hand, replace(key, pose=pose, restored={side: joints}), side)
+    assert ink(welded.lines).intersects(shapely.LineString([wrist, elbow]))
+
+
+@pytest.mark.parametrize("degrees", [-130, -90, -50, 50, 90, 130])
+def test_the_outline_has_no_gap_round_a_bent_wrist(degrees):
+    key, side = signer("short")
+    key = bent_back(key, side, degrees)
+    parts = weld(draw_arm(key, part_masks(key), side)[1], draw_hand(key, side), key, side)
+    edge = shapely.union_all([part.silhouette for part in parts]).buffer(0.1).exterior
+    edge &= shapely.Point(key.drawn_hand(side)[0, :2]).buffer(0.2 * key.shoulder_width)
+    assert edge.difference(ink([*parts[0].lines, *parts[1].lines]).buffer(1.5)).length < 0.5
+
+
+def test_the_joint_does_not_overdraw_a_fine_stretch_of_the_hands_outline():
+    key, side = signer("short")
+    key = bent_back(key, side, 70)
+    arm, hand = draw_arm(key, part_masks(key), side)[1], draw_hand(key, side)
+    lines = [replace(line, weight=min(line.weight, 0.58)) for line in hand.lines]
+    fine = replace(hand, lines=(*lines, Line(np.array([(0.0, 0), (20, 0)]), 0.8)))
+    bold, thin = (
+        ink(line for line in weld(arm, one, key, side)[1].lines if line.weight == 0.9).length
+        for one in (hand, fine)
+    )
+    assert thin == pytest.approx(bold)

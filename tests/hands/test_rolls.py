@@ -1,0 +1,97 @@
+"""Shut fingers as plain rolls, and the ring of an F clear of its free fingers."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import shapely
+from plain_hands import NUMBERS, PALM, key_frame, number, placed, posed
+from signsketch.drawing.curves import unit
+from signsketch.drawing.hand.contours import draw_hand, hand_pieces
+from signsketch.drawing.hand.lifted import lifted
+from signsketch.drawing.hand.rolls import knuckled, rolled
+from signsketch.signing.hand.fit import fit_hand
+from signsketch.signing.hand.model import CHAINS, turn
+from signsketch.signing.hand.network import neat_shapes
+from signsketch.signing.landmarks import ELBOW, LEFT, RIGHT, SIDES
+
+
+def fitted(hand, side=RIGHT):
+    return fit_hand(hand, side, 400, true_depth=True)
+
+
+def key_of(hand, side=RIGHT):
+    key = replace(key_frame(**{"left" if side == LEFT else "right": hand}), restored={side: hand})
+    key.pose[ELBOW[side]] = hand[0] - 2.5 * (hand[9] - hand[0])
+    return key
+
+
+def ink(part):
+    return shapely.MultiLineString([line.points for line in part.lines if line.weight >= 0.5])
+
+
+@pytest.mark.parametrize("name", ["1", "V"])
+@pytest.mark.parametrize("degrees", [-60, -45, -30])
+def test_before_the_palm_shut_fingers_are_parallel_rolls_with_two_sides(name, degrees):
+    key = key_of(posed(name, y=degrees))
+    pieces = hand_pieces(key, RIGHT)
+    assert pieces.rolls == ((2, 3, 4) if name == "1" else (3, 4))
+    ways = unit(pieces.bones.reshape(5, 3, 3)[list(pieces.rolls), 1:, :2]).reshape(-1, 2)
+    assert (ways @ ways.T).min() > 0.99
+    middle, across = pieces.fit.joints[19, :2], 0.12 * PALM * ways[0, ::-1] * (1, -1)
+    lines = ink(draw_hand(key, RIGHT))
+    assert all(lines.intersects(shapely.LineString([middle, middle + s * across])) for s in (-1, 1))
+
+
+@pytest.mark.parametrize("name", ["E", "claw", "O", "F", "flat"])
+@pytest.mark.parametrize("degrees", [-40, 0, 180])
+def test_fingers_that_are_not_folded_at_the_knuckle_keep_their_curl(name, degrees):
+    fit = fitted(placed(neat_shapes()[number(name)], y=degrees))
+    assert not rolled(fit)[1] and np.allclose(knuckled(fit), fit.joints)
+
+
+@pytest.mark.parametrize("side", SIDES)
+@pytest.mark.parametrize("name", ["S", "1"])
+def test_from_straight_behind_each_shut_finger_is_a_bump_with_no_line_across_it(name, side):
+    key = key_of(posed(name, side, y=180, x=-15), side)
+    part, fit = draw_hand(key, side), hand_pieces(key, side).fit
+    knuckles, up = fit.joints[9::4, :2], unit(fit.rotation[:2, 1]) * 0.5 * PALM
+
+    def height(point):
+        return (shapely.LineString([point, point + up]) & part.silhouette).length
+
+    tops = np.array([height(point) for point in knuckles])
+    notches = np.array([height(point) for point in (knuckles[1:] + knuckles[:-1]) / 2])
+    assert ((tops[1:] + tops[:-1]) / 2 - notches).min() > 0.04 * PALM
+    assert not any(ink(part).intersects(shapely.LineString([k, k + 0.3 * up])) for k in knuckles)
+
+
+def drooping_f(side, degrees):
+    """An F from the little finger's side, whose free fingers bend forward over its ring."""
+    own = neat_shapes()[NUMBERS["F"]].copy()
+    fingers = own[CHAINS[2:]]
+    bend = turn(np.array([-1.0, 0, 0]), np.array(0.9))
+    own[CHAINS[2:]] = fingers[:, :1] + (fingers - fingers[:, :1]) @ bend
+    return placed(own, side, y=degrees * (1 if side == RIGHT else -1))
+
+
+@pytest.mark.parametrize("side", SIDES)
+@pytest.mark.parametrize("degrees", [-90, -105])
+def test_fingers_are_lifted_off_the_ring_of_an_f(side, degrees):
+    hand = drooping_f(side, degrees)
+    fit = fitted(hand, side)
+    hole = shapely.Point(fit.joints[[2, 3, 4, 6, 7, 8], :2].mean(axis=0))
+    before, after = (
+        hole.distance(shapely.multilinestrings(joints[CHAINS[2:, 1:], :2]))
+        for joints in (fit.joints, lifted(fit))
+    )
+    assert before < 0.2 * PALM < after
+    assert np.allclose(lifted(fit)[:10], fit.joints[:10])
+    assert not draw_hand(key_of(hand, side), side).silhouette.contains(hole)
+
+
+@pytest.mark.parametrize("name", ["F", "flat-O", "S", "bent"])
+@pytest.mark.parametrize("degrees", [-80, 0, 80])
+def test_a_clear_ring_and_other_shapes_are_not_lifted(name, degrees):
+    fit = fitted(posed(name, y=degrees))
+    assert np.array_equal(lifted(fit), fit.joints)
