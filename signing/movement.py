@@ -11,6 +11,8 @@ from .movement_class import FLOURISH, IN_PLACE, TWIST, classify, fingers_alone, 
 from .movement_contact import contact_samples, stay_joined
 from .movement_depth import (
     Depth,
+    may_push,
+    reaches_along,
     repeat_depth,
     stroke_depth,
     winds_forward,
@@ -25,6 +27,8 @@ from .track import Track
 _RESHAPED = 0.8 * NEW_HANDSHAPE  # showing both handshapes needlessly does no harm
 _UNLIKE = 0.8 * NEW_HANDSHAPE
 _FLIPPED = 240  # no forearm turns so far, so the tracker has taken the palm for the back
+_END_ON = "A hand that points at the camera is hard to track, so the movement may be wrong."
+_MAY_PUSH = "The hands seem to hold still, but may move toward or away from the camera."
 
 
 def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = None) -> Movement:
@@ -49,10 +53,15 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
     moving = [h for h in moving if parts or not (_supports(h, lead) or _guessed(h, lead))]
     rocks = found == "circle" and len(moving) == 2 and _rock(*moving)
     winds = found == "repeat" and winds_forward(moving)
+    chosen = kind is not None
     kind = kind or ("repeat" if rocks else "line" if winds else found)
     if kind == "hold":
-        return Movement(kind, ())
+        pushes = not chosen and may_push(hands)
+        return Movement(kind, (), doubts=(_MAY_PUSH,) if pushes else ())
 
+    depth = "toward" if winds and kind == "line" else _depth(lead, moving, kind)
+    if depth:  # a push shows little in the picture, so the lesser hand may do just as much
+        moving = [hand for hand in hands if hand in moving or reaches_along(hand, lead)]
     cyclic = kind in ("repeat", "circle")
     alternating = cyclic and len(moving) == 2 and _alternate(*moving)
     # Fingers that flick open touch nothing by it, and hands that alternate only pass each other.
@@ -61,13 +70,16 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
     doubts: tuple[str, ...] = ()
     if found == "hold" and kind != "local":
         doubts = (f"The hands hardly move, so the mark for a {kind} movement may point anywhere.",)
+    local = _in_place(lead) if kind == "local" else _on_the_way(lead, moving, kind)
+    if not chosen and all(_unsure(hand, local) for hand in moving):
+        doubts += (_END_ON,)
     return Movement(
         kind,
         moving=tuple(hand.side for hand in moving),
         parts=_frames(parts or forced_parts(lead), frame) if kind == "compound" else (),
-        local=_in_place(lead) if kind == "local" else _on_the_way(lead, moving, kind),
+        local=local,
         alternating=alternating,
-        depth="toward" if winds and kind == "line" else _depth(lead, kind),
+        depth=depth,
         handshape_changes=tuple(hand.side for hand in hands if _changes_shape(hand)),
         contacts=tuple(dict.fromkeys((lead.side, frame(at)) for at in touches)),
         doubts=doubts,
@@ -148,6 +160,13 @@ def _in_place(hand: HandCourse) -> LocalKind:
     return "bend" if bends else "wiggle" if hand.flexes >= 2 else "change"
 
 
+def _unsure(hand: HandCourse, local: LocalKind | None) -> bool:
+    """Whether the tracker's flips and jitter on an end-on hand could pass for all that it does."""
+    if not hand.end_on or hand.travel > 2 * IN_PLACE or hand.flutters:
+        return False
+    return hand.garbled or local == "wiggle" or (local == "twist" and not twists(hand))
+
+
 def _on_the_way(hand: HandCourse, moving: list[HandCourse], kind: MovementKind) -> LocalKind | None:
     # Turning a hand changes its tracked shape too. Two hands bear each other out.
     claws = sum(one.clawings for one in moving if one.twist < TWIST and one.clawings >= 2) >= 4
@@ -159,7 +178,7 @@ def _on_the_way(hand: HandCourse, moving: list[HandCourse], kind: MovementKind) 
         return "wiggle"
     if _turns_over(hand) and min(one.turned for one in moving) > 2 * TWIST:
         return "twist"
-    if not (claws or (swung and hand.rhythm > RHYTHMIC)):
+    if hand.end_on or not (claws or (swung and hand.rhythm > RHYTHMIC)):
         return None
     stiff = max(hand.flexes, hand.clawings) < 2
     return "bend" if stiff and hand.nod > FLOURISH else "wiggle"
@@ -172,10 +191,11 @@ def _turns_over(hand: HandCourse) -> bool:
     return once and hand.nod < 0.15 and hand.seen == 1
 
 
-def _depth(hand: HandCourse, kind: MovementKind) -> Depth | None:
-    if kind == "repeat":
-        return repeat_depth(hand)
-    return stroke_depth(hand) if kind in ("line", "arc") else None
+def _depth(lead: HandCourse, moving: list[HandCourse], kind: MovementKind) -> Depth | None:
+    if kind == "repeat":  # an end-on hand may lead only by being misread
+        partners = [hand for hand in moving if lead.end_on and hand is not lead]
+        return next(filter(None, map(repeat_depth, [lead, *partners])), None)
+    return stroke_depth(lead) if kind in ("line", "arc") else None
 
 
 def _alternate(left: HandCourse, right: HandCourse) -> bool:

@@ -8,6 +8,7 @@ from .movement_depth import (
     roundness_in_depth,
     stirs,
     stroke_depth,
+    thrusts,
 )
 from .movement_hand import NEW_HANDSHAPE, RHYTHMIC, HandCourse
 from .movement_path import bulge, extent, laps, principal, swings, turning
@@ -26,6 +27,8 @@ def fingers_alone(hand: HandCourse) -> bool:
 
 
 def classify(hand: HandCourse) -> MovementKind:
+    if hand.travel < 2 * IN_PLACE and thrusts(hand):
+        return "line"
     if _whirls(hand):
         return "circle"
     fingers = hand.flourish > FLOURISH and (hand.reshaping > NEW_HANDSHAPE or hand.flexes >= 2)
@@ -33,7 +36,8 @@ def classify(hand: HandCourse) -> MovementKind:
     turns = hand.flourish > FLOURISH / 3 and twists(hand)
     # Fingers seen end-on seem to flex and turn, so a hand that nods at the viewer is told first.
     nods = hand.nod > np.clip(0.4 * hand.flourish, 0.15, 0.25)
-    if nods and hand.full_swings >= 3 and not _circles(hand):
+    rolls = hand.end_on and hand.twist > 2 * TWIST  # which also takes the knuckles round the wrist
+    if nods and hand.full_swings >= 3 and not (rolls or _circles(hand)):
         return "repeat"
     if (fingers or turns) and hand.travel < np.clip(0.4 * hand.flourish, IN_PLACE, 0.22):
         return "local"
@@ -85,14 +89,16 @@ def _turns_on_its_way(hand: HandCourse) -> bool:
 def _classify_small(hand: HandCourse) -> MovementKind:
     """So small a path is much like a held hand's sway. Bursts of speed show that it is meant."""
     count, peak = len(hand.turns), hand.speed.max()
-    above_jitter = peak > 0.45 or hand.travel > 0.03
+    # The points of an end-on hand jump about, so its arm must swing too.
+    believed = not hand.end_on or len(swings(principal(hand.arm_path), 0.025)) >= 2
+    above_jitter = believed and (peak > 0.45 or hand.travel > 0.03)
     taps = above_jitter and hand.beats >= 2 and (count >= 2 or hand.ripples >= 4)
     if count >= (3 if taps else 4) and _circles(hand):
         return "circle"
     if taps and (count < 5 or hand.rhythm > 0.5 * RHYTHMIC):  # many swings out of time are jitter
         flaps = hand.flexes >= 2 and hand.flourish > max(0.7 * FLOURISH, 2 * hand.travel)
         return "local" if flaps else "repeat"
-    if repeat_depth(hand) or hand.faint_beats:
+    if repeat_depth(hand) or (believed and hand.faint_beats):
         return "repeat"
     if stroke_depth(hand):
         return "line"

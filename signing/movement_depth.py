@@ -13,12 +13,14 @@ from scipy.signal import detrend
 
 from .landmarks import HAND_WRIST, PALM
 from .movement_hand import NEW_HANDSHAPE, RHYTHMIC, HandCourse, change
-from .movement_path import likeness, principal, quadrature, rhythm, turning_points
+from .movement_path import likeness, principal, quadrature, rhythm, swings, turning_points
 from .stroke_motion import length, smooth, within
 
 Depth = Literal["toward", "away"]
 _BY_SIZE, _BY_ARM = 2.0, 0.8  # the weights of the log of the hand's size, and of the arm's reach
 _NEARER = 0.28  # any less is within the error of both
+_HINT = 0.7 * _NEARER
+_THRUST = 0.2  # how far an elbow goes; one that only follows a twist goes less
 _TIPPED = 0.22  # a palm that points nearly at the viewer
 _TWISTING = 67  # degrees
 _MISREAD = 0.002  # the log of how much a palm may seem to grow for each degree that it turns
@@ -34,16 +36,38 @@ def stroke_depth(hand: HandCourse) -> Depth | None:
         grown = hand.approach - np.clip(hand.approach, -doubt, doubt)
         nearer += _BY_SIZE * grown
         share = 0.55 if grown * np.sign(nearer) > 0.02 else share
-    if abs(nearer) < max(_NEARER, share * hand.travel) or hand.seen < 0.5:
+    least = _HINT if hand.garbled else _NEARER
+    if abs(nearer) < max(least, share * hand.travel) or hand.seen < 0.5:
         return None
     if reached * np.sign(nearer) < -0.35 * _NEARER:
         return None  # the arm says otherwise
     return "toward" if nearer > 0 else "away"
 
 
+def may_push(hands: Sequence[HandCourse]) -> bool:
+    """Whether the arms and sizes of end-on hands hint at one way in depth, if only faintly."""
+    cues = [(float(change(_by_arm(hand), 0.1)), _BY_SIZE * hand.approach) for hand in hands]
+    reached, grown = np.mean(cues, axis=0)
+    agree = all(hand.end_on and _size_tells(hand) for hand in hands) and reached * grown > 0
+    return bool(agree and abs(reached + grown) > _HINT)
+
+
+def thrusts(hand: HandCourse) -> bool:
+    """Whether the arm makes one stroke in depth, whatever the hand seems to do meanwhile.
+
+    Under a hand that keeps its place in the picture, the elbow has no other cause to go far.
+    A garbled hand has nothing to set against its arm.
+    """
+    elbow = _arm(hand)[0]
+    shift = float(length(change(elbow, 0.1)))
+    once = len(swings(principal(elbow), 0.5 * shift)) == 1
+    plain = hand.garbled or shift > max(_THRUST, hand.travel)
+    return once and plain and stroke_depth(hand) is not None
+
+
 def repeat_depth(hand: HandCourse) -> Depth | None:
     """Which way the last of several swings runs, if they are longer in depth than they look."""
-    if way_of_pumping := _pumps(hand):
+    if way_of_pumping := _pumps(hand) or _arm_pumps(hand):
         return way_of_pumping
     if len(hand.turns) < 3:
         return None
@@ -72,6 +96,21 @@ def _pumps(hand: HandCourse) -> Depth | None:
     if len(turns) < 4 or likeness(size, spread) < 0.6 or rhythm(swell) < 0.5 * RHYTHMIC:
         return None
     return "toward" if swell[turns[-1]] > swell[turns[-2]] else "away"
+
+
+def _arm_pumps(hand: HandCourse) -> Depth | None:
+    """The last way of an arm that reaches out and back, farther than its hand seems to go."""
+    arm = _by_arm(hand)
+    turns = turning_points(arm, max(_HINT, hand.travel))
+    if len(turns) < 4 or likeness(arm, hand.spread) < 0.5:
+        return None
+    return "toward" if arm[turns[-1]] > arm[turns[-2]] else "away"
+
+
+def reaches_along(hand: HandCourse, lead: HandCourse) -> bool:
+    """Whether its arm reaches out when the other does, and about as far."""
+    own, other = _by_arm(hand), _by_arm(lead)
+    return bool(np.ptp(own) > max(_HINT, 0.6 * np.ptp(other)) and likeness(own, other) > 0.8)
 
 
 def swings_across(hand: HandCourse) -> bool:
@@ -121,7 +160,7 @@ def roundness_in_depth(hand: HandCourse) -> float:
 
 def stirs(hand: HandCourse) -> bool:
     """Whether it circles from the wrist, seen edge-on: it leans out one way and back the other."""
-    if len(hand.turns) < 4 or hand.nod < 0.1:
+    if len(hand.turns) < 4 or hand.nod < 0.1 or hand.end_on:
         return False
     steadiness, share = quadrature(principal(hand.path), _lean(hand))
     return steadiness > 0.55 and share > 0.1
@@ -149,7 +188,8 @@ def _slope(cue: np.ndarray, swing: np.ndarray, least: float, in_step: float = 0.
 
 
 def _size_tells(hand: HandCourse) -> bool:
-    return hand.twist <= _TWISTING and hand.reshaping <= NEW_HANDSHAPE
+    misread = hand.end_on and not hand.keeps_look
+    return hand.twist <= _TWISTING and hand.reshaping <= NEW_HANDSHAPE and not misread
 
 
 def _lean(hand: HandCourse) -> np.ndarray:

@@ -17,6 +17,8 @@ _FINGER_CHAINS = [(HAND_WRIST, *finger) for finger in FINGERS.values()][1:]
 NEW_HANDSHAPE = 0.42
 RHYTHMIC = 0.27
 PULSE = 0.33  # of a finger's full stretch, or of a wide pinch: about 5 cm
+_END_ON = 0.6  # the share of a palm's length that runs toward the viewer, by the tracker's depth
+_SAME_LOOK = 0.85
 _WIDE_PINCH = 0.4  # shoulder widths between the tips of thumb and index
 
 
@@ -189,8 +191,43 @@ class HandCourse:
         return peaks.tolist() if even and self.rhythm > RHYTHMIC else []
 
     @cached_property
+    def end_on(self) -> bool:
+        """Whether it points at the viewer. The tracker then guesses how far its fingers are
+        stretched, and often which way up it is, so only what the picture shows can be believed."""
+        return bool(np.median(self._pointing) > _END_ON)
+
+    @cached_property
+    def _pointing(self) -> np.ndarray:
+        shape = self._measured(self.motion.shape)
+        along = shape[:, HAND_WRIST] - shape[:, PALM[1:]].mean(axis=1)
+        return along[:, 2] / np.maximum(length(along), 1e-9)
+
+    @cached_property
+    def keeps_look(self) -> bool:
+        """Whether its picture only turns, grows or shrinks."""
+        return bool(np.abs(self._look).min() > _SAME_LOOK)
+
+    @cached_property
+    def garbled(self) -> bool:
+        """Whether it is end-on and read anew again and again, so that only its arm is known."""
+        return self.end_on and self.flickers and not self.keeps_look
+
+    @cached_property
+    def _look(self) -> np.ndarray:
+        """(N,) its picture against the first, as complex numbers: the angle is how far it has
+        turned in the picture, and the length is 1 if nothing else but its size has changed."""
+        points = self._measured(self.motion.shape)[..., :2] @ (1, 1j)
+        points = points - points.mean(axis=1, keepdims=True)
+        points = points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-9)
+        return points @ points[0].conj()
+
+    @cached_property
     def reach(self) -> np.ndarray:
-        return self._measured(self.motion.reach)
+        """(N, 5) how far each finger is stretched."""
+        reach = self._measured(self.motion.reach)
+        if self.end_on and self.keeps_look:
+            return np.broadcast_to(np.median(reach, axis=0), reach.shape)
+        return reach
 
     @cached_property
     def reshaping(self) -> float:
@@ -256,6 +293,8 @@ class HandCourse:
         across = shape[:, 5] - shape[:, 17]
         across = across - np.outer(across @ along, along)
         angle = np.unwrap(np.arctan2(np.cross(across[0], across) @ along, across @ across[0]))
+        if self.end_on and not self.garbled:  # a real turn then lies in the picture
+            angle = min(angle, np.unwrap(np.angle(self._look)), key=np.ptp)
         return np.degrees(angle)
 
     @cached_property
@@ -282,6 +321,7 @@ class HandCourse:
         """The same without the shrinking of the tracker's palm whenever it is seen edge-on, or its
         collapse in a blurred frame: no arm is long enough to change a hand's size by half."""
         edge_on = self._palm_axes[:, 1] < 0.4 * self._palm_axes[:, 0]
+        edge_on &= not (self.end_on and self.keeps_look)  # as thin, but it shows its whole width
         usual = np.median(self.size if edge_on.all() else self.size[~edge_on])
         return np.clip(self.size, usual - 0.4 * ~edge_on, usual + 0.4)
 
@@ -296,6 +336,8 @@ class HandCourse:
         its longest. The tracker's own depth is too flat to give more than the sign."""
         along = np.diff(self._of(self.motion.shape)[:, [HAND_WRIST, 9]], axis=1)[:, 0]
         looks = length(along[:, :2])
+        if self._pointing.min() > _END_ON:  # it never shows its length
+            return np.zeros_like(looks)
         whole = max(looks.max(), 1e-6)
         way = -1 if along[looks.argmin(), 2] > 0.05 else 1
         return way * whole * np.sqrt(1 - np.minimum(looks / (0.65 * whole), 1) ** 2)
