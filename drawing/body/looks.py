@@ -66,10 +66,14 @@ def read_looks(keys: Sequence[KeyFrame], masks: Sequence[PartMasks]) -> Looks:
     hair, opening = fit_hair(clearest), find_opening(studies)
     if hair.falls[1].lock and opening.start < 0.03:  # hair, not a collar, hid the neck's sides
         opening = replace(opening, start=0.03, shape=2.2)
+    beard = find_beard(studies)
+    if hair.tied and (beard.moustache or beard.chin):
+        # Sleek hair over a beard is far more often cut.
+        hair = replace(hair, tied=False, lie="swept" if hair.lie == "parted" else hair.lie)
     return Looks(
         sleeves_of(studies),
         opening,
-        find_beard(studies),
+        beard,
         find_glasses(studies),
         hair,
         clearest.face,

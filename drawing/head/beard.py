@@ -18,6 +18,7 @@ from .hair_locks import uneven
 from .mesh import Face
 
 _WHISKER = 0.42
+_BURNT = 88  # the lightness of skin that is overexposed
 # Each zone lies between two pairs of landmarks, from one share of the way to another.
 _LIP = (98, 97), (40, 37), 0.45, 0.75
 _CHIN = (91, 17), (176, 152), 0.5, 0.85
@@ -46,7 +47,7 @@ def find_beard(studies: Sequence[Study]) -> Beard:
     lip, chin, chin_edge, jaw, jaw_edge = (_against_cheek(studies, zone) for zone in zones)
     # The chin is often in shade, which takes light and colour alike. Hair takes more colour.
     bearded = _bareness(chin, -0.4, 1) < 0.7
-    moustache = _bareness(lip, 0.7, 0.6) < (0.72 if bearded else 0.62)
+    moustache = _bareness(lip, 0.7, 0.6) < (0.72 if bearded else 0.67)
     # A trimmed beard leaves the chin's middle bare. Under a moustache, little grey is proof enough.
     bearded |= moustache and _bareness(chin_edge, -0.8, 1) < 0.85
     if not (moustache or bearded):
@@ -87,7 +88,8 @@ def _against_cheek(studies: Sequence[Study], zone: _Zone) -> list[np.ndarray]:
                 here, cheek = (np.median(study.colours(points), axis=0) for points in shown)
                 light = (here[0] + 16) / (cheek[0] + 16)
                 colour = (np.hypot(*here[1:]) + 4) / (np.hypot(*cheek[1:]) + 4)
-                sides.append((min(light, 1), min(colour, light, 1)))
+                burnt = here[0] > _BURNT  # so it has lost its colour, as grey hair has
+                sides.append((min(light, 1), min(1 if burnt else colour, light, 1)))
         if sides:
             found.append(np.array(sides))
     return found

@@ -19,6 +19,7 @@ _SIDES = (-1, 1)
 _IRIS = 0.63
 _WRINKLED = 0.12  # the contrast of a crease across the nose that only a wince makes
 _SQUINT = 0.6  # between lids that are closer than this, lashes pass for an iris
+_OPEN = 0.8  # the usual height of an eye
 _SHUT = 0.15  # an eye whose height is below this share of its width is closed
 
 
@@ -32,7 +33,7 @@ def draw_features(
     sad = frown and not wince and pouts(face)
     return [
         *_brows(study, glasses, fringe, frown, sad),
-        *_eyes(study, wince),
+        *_eyes(study, wince, frown),
         *_nose(face),
         *draw_mouth(study, frown, moustache),
         *(_furrows(face, wince) if frown else []),
@@ -50,14 +51,18 @@ def _brows(study: Study, glasses: bool, fringe: bool, frown: bool, sad: bool) ->
     points = np.array(tries) + lifts[:, None, None, None] * (0, 1)
     shift, weight = np.array([0, -0.25 * glasses]), 0.7 if fringe else 0.9
     clear = study.clear(points).all(axis=(0, 1))
-    if face.measured and not (glasses or fringe) and clear.sum() > 8:
-        light = study.colours(points)[..., clear, 0].mean(axis=2) + 10
-        dip = 1 - light[5:-5] / np.minimum(light[:-10], light[10:])
+    if face.measured and not glasses and clear.sum() > 8:
+        lights, left = study.colours(points)[..., 0], np.arange(clear.size) < clear.size / 2
+        zones = [clear & left, clear & ~left] if fringe else [clear]  # it may hide either brow
+        light = np.array([lights[..., zone].mean(axis=2) + 10 for zone in zones if zone.sum() > 4])
+        dip = np.max(1 - light[:, 5:-5] / np.minimum(light[:, :-10], light[:, 10:]), axis=0)
         score = dip - 0.15 * (lifts[5:-5, None] + 0.2) ** 2 - 0.12 * (tilts + 0.1) ** 2
+        if fringe:  # what is dark above the mesh's brows is the hair
+            score[lifts[5:-5] < -0.15] = -np.inf
         row, column = np.unravel_index(score.argmax(), score.shape)
         trust = np.clip(dip[row, column] / 0.08, 0, 1)
         shift = trust * ((0, lifts[5 + row]) + tilts[column] * inwards)
-        weight = float(np.interp(dip[row, column], (0.03, 0.35), (0.75, 1.55)))
+        weight = float(np.interp(dip[row, column], (0.03, 0.35), (0.75, 0.95 if fringe else 1.55)))
     widths = tuple((weight + 0.15 * frown) * width for width in (0.2, 0.38, 0.4, 0.34, 0.2, 0.0))
     brows = [_sloped(spine + shift - (0, 0.12), frown, sad) for spine in spines]
     if face.turned_from:
@@ -109,17 +114,21 @@ def _smile(face: Face) -> Marks:
     return marks
 
 
-def _lids(face: Face, wince: bool) -> list[tuple[np.ndarray, np.ndarray]]:
-    """Each eye's upper and lower lid from the inner corner, a little enlarged as artists do."""
+def _lids(face: Face, wince: bool, doubt: float = 0.0) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Each eye's upper and lower lid from the inner corner, a little enlarged as artists do.
+
+    Narrow eyes are opened by the share `doubt` of what they lack.
+    """
     heights = np.array([np.ptp(face.marks(side, 159, 145)[:, 1]) for side in _SIDES])
-    lids = []
+    opened = heights.mean() + doubt * max(_OPEN - heights.mean(), 0)
+    heights, lids = np.maximum(heights, 0.05), []
     for side, height in zip(_SIDES, heights, strict=True):
         upper = through(face.marks(side, 133, 157, 159, 161, 33), samples=8)
         lower = through(face.marks(side, 133, 154, 145, 163, 33), samples=8)
         centre = (upper.mean(axis=0) + lower.mean(axis=0)) / 2
-        even = (0.35 * height + 0.65 * heights.mean()) / max(height, 0.05)
+        even = (0.35 * height + 0.65 * heights.mean()) / height * opened / heights.mean()
         # The mesh never quite shuts an eye, and the lids' ink narrows one that is half open.
-        even *= np.interp(heights.mean(), (0.4, 0.6, 0.75, 0.95), (0.75, 0.98, 1.03, 1))
+        even *= np.interp(opened, (0.4, 0.6, 0.75, 0.95), (0.75, 0.98, 1.03, 1))
         size = np.array([1.1, (0.75 if wince else 1.16) * min(even, 2)])
         lids.append((centre + (upper - centre) * size, centre + (lower - centre) * size))
     return lids
@@ -151,11 +160,14 @@ def _gaze(study: Study, lids: list[tuple[np.ndarray, np.ndarray]]) -> np.ndarray
     return np.array([to_camera + (np.mean(glances) if plain else 0), -0.06])
 
 
-def _eyes(study: Study, wince: bool) -> Marks:
-    face, lids = study.face, _lids(study.face, wince)
+def _eyes(study: Study, wince: bool, frown: bool) -> Marks:
+    """In coarse video the mesh narrows open eyes, so there only a frown vouches for a squint."""
+    face = study.face
+    doubt = 0.0 if frown else np.interp(face.centimetre / study.key.detail, (3.5, 4.8), (0.7, 0))
+    lids = _lids(face, wince, doubt)
     openings = [area(np.vstack([upper, lower[::-1]])) for upper, lower in lids]
     centres = [_centre(upper, lower) for upper, lower in lids]
-    gaze = _gaze(study, _lids(face.filmed, wince) if face.turned_from else lids)
+    gaze = _gaze(study, _lids(face.filmed, wince))
     marks: Marks = []
     for side, (upper, lower), opening, centre in zip(_SIDES, lids, openings, centres, strict=True):
         if side * face.yaw > 0.85:

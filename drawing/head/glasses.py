@@ -9,7 +9,8 @@ import numpy as np
 from ..body.study import Study
 from ..curves import perpendicular, unit
 from ..figure import Line
-from ..pen import bowed
+from ..hidden import visible_runs
+from ..pen import bowed, within, wrapped
 from .mesh import Face
 
 _FORWARD = -5.7  # the lenses' depth in the head's frame
@@ -64,7 +65,13 @@ def draw_glasses(face: Face, glasses: Glasses) -> list[Line]:
         nearest = 36 + np.abs(lens[36:48, 1] - glasses.bridge).argmin()
         lens[:, 2] += 0.8 * face.aside  # nearer to the eye, which would else be off its middle
         lens = face.place(lens)
-        curves.append(lens)
+        if face.shows_side(-side):  # the nose hides the far rim
+            nose = wrapped(face.marks(side, 6, 174, 4, 2)).buffer(0.25) | wrapped(
+                face.across(174, 49, 2)
+            )
+            curves += visible_runs(lens, ~within(nose, lens), 0.5)
+        else:
+            curves.append(lens)
         inner.append(lens[nearest])
         hinge, ear = lens[-5], face.marks(side, 127)[0]
         if side * (ear[0] - hinge[0]) > 0.3:

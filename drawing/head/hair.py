@@ -8,7 +8,16 @@ from ..body.study import Study
 from ..curves import perpendicular, resample, spread, unit
 from ..figure import Line
 from ..pen import area, bowed, eased, ellipse, kept, rim, rounded, within, wrapped
-from .hair_back import back_of_head, back_strands, hangs_loose, loose_ends, on_neck, over_neck
+from .hair_back import (
+    back_of_head,
+    back_strands,
+    gathered,
+    hangs_loose,
+    knot_of,
+    loose_ends,
+    on_neck,
+    over_neck,
+)
 from .hair_fit import Hair
 from .hair_kind import HAIRLESS
 from .hair_locks import between, cuts, fall, pointed, uneven
@@ -58,10 +67,10 @@ def face_opening(study: Study, hair: Hair) -> BaseGeometry:
 
 def _before_ears(study: Study, hair: Hair) -> np.ndarray:
     """(2, 2): where the hairline meets the face's outline, or ends on the near cheek."""
-    level = hair.origins[SIDE, 1] + (3.6 if has_temples(hair) else 2.8)
+    level = hair.origins[SIDE, 1] + (1.9 if hair.tied else 3.6 if has_temples(hair) else 2.8)
     face = study.face
     ears = face.edges(level)
-    drawn_back = hair.lie == "parted" and hair.falls[-face.far].ear  # so it has no sideburn
+    drawn_back = hair.tied or (hair.lie == "parted" and hair.falls[-face.far].ear)  # no sideburn
     ears[int(face.far < 0), 0] += (0.45 if drawn_back else 1.1) * face.aside * face.far
     return ears
 
@@ -81,7 +90,9 @@ def draw_hair(study: Study, hair: Hair) -> tuple[BaseGeometry, list[Line]]:
     outline, splits = _outline(study, hair)
     locks = shapely.union_all([_lock(hair, s) for s, f in hair.falls.items() if f.lock])
     curves = strands(hair)
-    if study.face.shows_side(near) and not hair.falls[near].rays and hair.kind != "curls":
+    if hair.tied:
+        curves += [Line(c, 0.42, detail=1) for s in (-1, 1) for c in gathered(study, hair, s)]
+    elif study.face.shows_side(near) and not hair.falls[near].rays and hair.kind != "curls":
         curves += [Line(curve, 0.42, detail=1) for curve in back_strands(study, hair, near)]
         if hangs_loose(hair, near):
             locks = loose_ends(study, hair, near)
@@ -121,7 +132,7 @@ def _outline(study: Study, hair: Hair) -> tuple[np.ndarray, list[np.ndarray]]:
         return outline, []
     outline = outline[18:-18]
     ahead = unit(outline[[0, -1]] - outline[[5, -6]]) * (0.6, 1)
-    if hair.kind == "curls":
+    if hair.kind in ("waves", "curls"):
         outline = _waved(outline)
     (left, one), (right, other) = (
         _ends(hair, side, outline[end], ahead[end]) for side, end in ((-1, 0), (1, -1))
@@ -179,8 +190,17 @@ def _to_collar(
 
 
 def draw_bun(hair: Hair, ray: int) -> tuple[BaseGeometry, list[Line]]:
-    out = DIRECTIONS[ray]
-    centre, aside = hair.at(np.array(ray), 1.0) + 0.5 * out, perpendicular(out)
+    return _coiled(hair.at(np.array(ray), 1.0) + 0.5 * DIRECTIONS[ray], DIRECTIONS[ray])
+
+
+def draw_knot(study: Study, hair: Hair, side: int) -> tuple[BaseGeometry, list[Line]]:
+    """A guess at what holds tied hair. It comes out from behind the head as that turns."""
+    out = 0.9 * unit(np.array([side, 0.5]))
+    return _coiled(knot_of(study, hair, side) + (2.6 * study.face.aside - 1.5) * out, out)
+
+
+def _coiled(centre: np.ndarray, out: np.ndarray) -> tuple[BaseGeometry, list[Line]]:
+    aside = perpendicular(out)
     edge = ellipse(centre, 3.5 * aside, 2.8 * out)
     coils = [ellipse(centre - out, w * aside, 3.1 * out, a, b) for w, a, b in _COILS]
     return area(edge), [Line(edge, 0.9), *(Line(coil, 0.45, detail=1) for coil in coils)]

@@ -18,7 +18,9 @@ def back_of_head(study: Study, hair: Hair, side: int) -> np.ndarray:
     """The outline of short hair from above the ear to its lobe, to the neck, or to the collar."""
     own, lobe = hair.falls[side], study.face.marks(side, 132)[0]
     start, end = hair.at(side_rays(side)[0] - side, 1.0), _meets_neck(study, own, side)
-    if hangs_loose(hair, side):
+    if hair.tied:
+        end = on_neck(study, side, max(lobe[1] + 1.2, _neck(study, side)[0, 1] + 0.5))
+    elif hangs_loose(hair, side):
         end = end + np.array([2.4 * side, 2])
     elif not (own.nape or own.tail) and side * (end[0] - lobe[0]) < 0.6:
         end = lobe - (0.3 * side, 0.9)
@@ -41,6 +43,28 @@ def back_strands(study: Study, hair: Hair, side: int) -> list[np.ndarray]:
     back = back_of_head(study, hair, side)
     runs = ((0.7, 0, 0.5), (0.6, 0.6, 0.88), (1.3, 0.25, 0.85))
     return [spread(back - (side * inset, 0), 20, first, last) for inset, first, last in runs]
+
+
+def knot_of(study: Study, hair: Hair, side: int) -> np.ndarray:
+    """Where tied hair is gathered, low on the back of the head."""
+    return back_of_head(study, hair, side)[11]
+
+
+def gathered(study: Study, hair: Hair, side: int) -> list[np.ndarray]:
+    """Strands that leave the hairline and run back over the ear, to where the hair is tied."""
+    near, end = study.face.shows_side(side), CROWN + 31 * side
+    start = CROWN + 11 * side if hair.lie == "fringe" else hair.parting + side
+    curves = []
+    for place in np.linspace(0, 0.8, 6 if near else 4):
+        run, level = np.linspace(0, 1, 30), 0.86 - 0.62 * place
+        root = 0.55 * max(1 - 5 * place, 0.1)  # the first leaves the parting
+        rays = start + (end - start) * (place + (1 - place) * run)
+        curve = hair.at(rays, root + (level - root) * np.sin(np.pi / 2 * run**0.7))
+        if near:
+            pull = 2 * curve[22] - curve[18]
+            curve = np.vstack([curve[:22], bowed(curve[22], pull, knot_of(study, hair, side))])
+        curves.append(spread(eased(resample(curve, 0.3), 4), 40, 0, 0.9))
+    return curves
 
 
 def draw_band(study: Study, hair: Hair, side: int) -> tuple[BaseGeometry, list[Line]]:
@@ -66,7 +90,7 @@ def over_neck(study: Study, hair: Hair, temples: np.ndarray) -> BaseGeometry:
         return shapely.Polygon()
     own, level = hair.falls[side], max(face.marks(side, 132)[0, 1], _neck(study, side)[0, 1])
     start = (face.edges(level - 0.3) if own.ear else temples)[int(side > 0)]
-    end = _meets_neck(study, own, side)
+    end = back_of_head(study, hair, side)[-1] if hair.tied else _meets_neck(study, own, side)
     edge = bowed(start, (start + end) / 2 - (0.4 * side * bool(own.rays), 0), end)
     return area(np.vstack([edge, edge[[-1, 0]] + (9 * side, 0)]))
 

@@ -1,6 +1,6 @@
 """Where the hair lies: its outline and hairline, in centimetres in the head's frame."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -34,8 +34,9 @@ _SIDES = (-1, 1)
 _FRONT = np.arange(CROWN - 13, CROWN + 14)  # the rays over the forehead
 _HIGH_BROW = 7.0  # a hairline above this is one of hair that is combed back
 _BUN = 1.2  # the least height of one; tufts and the mask's own bumps reach about 0.7
+_SLEEK, _FLAT = 2.15, 1.2  # the greatest bulk of such hair
 _JAW = 11.0  # how far down the side of the head its corner lies
-_GABLE = 7.0  # the width of a parted hairline, a centimetre below its peak, is less than this
+_GABLE = 6.7  # the width of a parted hairline, a centimetre below its peak, is less than this
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +53,7 @@ class Hair:
     sweep: float  # from -1 to 1: how far the front hair is brushed to the picture's right
     wave: float  # from 0 for long hair that hangs straight, to 1
     tone: float  # its share of the face's light
+    tied: bool = False  # drawn back over the ears, and gathered out of sight or in a tail
     # On a turned head, how far each ray has moved at the hairline, half way and at the outline.
     slides: np.ndarray | None = None  # (3, rays), as x + iy
 
@@ -82,6 +84,11 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
     cap &= rays.clear & rays.person & (np.abs(ANGLES) < 1.25)[:, None]
     cheeks = span(1.5, rays.face - 1.5) & rays.clear & (np.abs(DROPS - 4.2) < 1.2)[:, None]
     odds, cover = _hair_odds(rays, cap, cheeks)
+    backdrop = span(rays.edge[0] + 0.5, rays.edge[0] + 1.5) & rays.clear & (DROPS == 0)[:, None]
+    melts, bare = _alike(rays, cover, backdrop), _alike(rays, cover, cheeks)
+    if melts and not bare:  # dents and bumps in such an outline mean nothing
+        spare, bun = outer - rays.skull, None
+        outer[TOP] = (rays.skull + np.maximum(spare, np.minimum(spare[::-1], 2.5).clip(0.8)))[TOP]
     inner = _hairline(rays, odds, outer)
     falls = like.falls if like else hair_falls(study, rays, odds, cover)
     kind = like.kind if like else hair_kind(study, rays, cover, inner, outer, falls)
@@ -91,6 +98,8 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
     elif mop:
         ears = ears_show(rays, odds)
         falls = {side: Fall(ear=ears, mop=fall.rays) for side, fall in falls.items()}
+    elif kind == "waves" and not like:
+        falls = {side: replace(fall, ear=ears_show(rays, odds)) for side, fall in falls.items()}
     elif kind == "scarf":
         falls = dict.fromkeys(_SIDES, Fall(SIDE - 10, ear=False))
     for side, fall in falls.items():
@@ -118,14 +127,36 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
         unseen = _unseen(rays, outer)
         inner, outer = inner + unseen * (like.inner - inner), outer + unseen * (like.outer - outer)
     outer = gaussian_filter1d(
-        _behind_far_cheek(rays, outer), 2.4 if kind in ("hair", "curls") else 4
+        _behind_far_cheek(rays, outer), 2.4 if kind in ("hair", "waves", "curls") else 4
     )
     colour = median_colour(probe(study.key.image, rays.canvas), cover)
     inner = np.minimum(inner, outer - 0.3)
     wave = like.wave if like else _wave(study, rays, inner, outer, falls) * (kind == "hair")
-    return Hair(
+    hair = Hair(
         rays.origins, inner, outer, falls, kind, lie, parting, bun, colour, brushed, wave, tone
     )
+    if like:
+        return replace(hair, tied=like.tied)
+    # Any hair seems sleek if it melts into the backdrop, and so does a bald head in shade.
+    return replace(hair, tied=_is_tied(rays, hair) and not (melts or bare))
+
+
+def _is_tied(rays: Rays, hair: Hair) -> bool:
+    """Sleek hair that bares the ears, and is parted in the middle, lies flat or shows behind."""
+    falls = hair.falls.values()
+    if hair.kind not in ("hair", "cropped") or hair.bun or any(fall.rays for fall in falls):
+        return False
+    behind, bulk = any(fall.tail or fall.nape for fall in falls), rays.bulk(hair.outer)
+    if hair.lie == "fringe":
+        return behind and bulk < _SLEEK
+    return hair.lie == "parted" and (behind or bulk < _FLAT or abs(hair.parting - CROWN) < 5)
+
+
+def _alike(rays: Rays, cover: np.ndarray, other: np.ndarray) -> bool:
+    """Whether most of some samples have the colour of what covers the head."""
+    if min(cover.sum(), other.sum()) < FEW:
+        return False
+    return bool(np.median(rays.distance(rays.shades(cover))[other]) < 8)
 
 
 def _body_of(
@@ -184,8 +215,7 @@ def _lie(rays: Rays, inner: np.ndarray, outer: np.ndarray, long: bool) -> tuple[
     highest = height[TOP] > height[front].max() - 1
     level = np.ptp((inner * np.sin(ANGLES))[TOP][highest]) > _GABLE
     level &= height[front].max() < _HIGH_BROW
-    sleek = np.mean((outer - rays.skull)[TOP]) < 2.15
-    if long or (sleek and not level):
+    if long or (rays.bulk(outer) < _SLEEK and not level):
         return parting, "parted"
     if level:
         return max((CROWN - 12, CROWN + 12), key=lambda ray: height[ray]), "tufted"

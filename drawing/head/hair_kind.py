@@ -9,12 +9,14 @@ from scipy.ndimage import gaussian_filter1d
 from ...signing.masks_colour import colour_bins, density
 from ...signing.masks_survey import probe
 from ..body.study import Study
-from .hair_rays import ANGLES, DROPS, FEW, PITCH, RADII, SIDE, STEP, TOP, Rays, side_rays, span
+from .hair_rays import ANGLES, DROPS, FEW, PITCH, RADII, SIDE, STEP, Rays, side_rays, span
 
-Kind = Literal["bald", "balding", "cropped", "hair", "curls", "scarf"]
+Kind = Literal["bald", "balding", "cropped", "hair", "waves", "curls", "scarf"]
 HAIRLESS = ("bald", "balding")  # on top; a balding head keeps its hair above the ears
 _EAR_LOBE = 7.5  # hair that ends above this level is short
 _TO_COLLAR = 4.0  # hair that shows so far below both ears is more than a trimmed nape
+_BOB = 17  # the rays down the side that hair to the jaw reaches
+_FULL = 3.1  # only tight curls stand so far out from the skull
 _SIDES = (-1, 1)
 
 
@@ -75,6 +77,8 @@ def hair_falls(study: Study, rays: Rays, odds: np.ndarray, cover: np.ndarray) ->
         zone = (span(rays.face + 0.1, rays.face + 1.3) & rays.clear & rays.person)[down[3:11]]
         ears[side] = odds[down[3:11]][zone].mean() if zone.sum() > 10 else 0.0
     length = int(np.mean(list(lengths.values())))
+    if length * PITCH < _EAR_LOBE + 1 and _ears_are_covered(rays):
+        return dict.fromkeys(_SIDES, Fall(_BOB, ear=False))
     if length * PITCH < _EAR_LOBE + 1:
         napes = {side: _nape(study, rays, cover, side) for side in _SIDES}
         loose = min(napes.values()) > _TO_COLLAR
@@ -90,6 +94,14 @@ def hair_falls(study: Study, rays: Rays, odds: np.ndarray, cover: np.ndarray) ->
     extra = _best_run(np.sum([in_front[side_rays(side)[below:]] for side in _SIDES], axis=0))
     lock = (below + extra) * PITCH if extra * PITCH > 2 else 0.0
     return {side: Fall(min(shoulders[side] + 10, SIDE), shown[side], lock) for side in _SIDES}
+
+
+def _ears_are_covered(rays: Rays) -> bool:
+    """Whether the outline stays wide of the face to below both ears, whatever the hair's colour."""
+    radius, plain = rays.edge
+    beside = np.array([side_rays(side)[3:13] for side in _SIDES])
+    least = (radius - rays.face)[beside].min(axis=1)
+    return bool(plain[beside].all() and least.min() > 1.6 and least.mean() > 2.1)
 
 
 def ears_show(rays: Rays, odds: np.ndarray) -> bool:
@@ -135,7 +147,7 @@ def hair_kind(
         forehead = span(0, rays.brows) & front
     if min(forehead.sum(), crown.sum(), cover.sum()) < FEW:
         return "hair"
-    bulk = np.mean((outer - rays.skull)[TOP])
+    bulk = rays.bulk(outer)
     if _skin_like(rays, crown, forehead, 0.78) and bulk < 1.9 and not falls[1].rays:
         temples = span(outer - 1.5, outer - 0.3) & rays.clear & rays.person
         temples &= (np.abs(np.abs(ANGLES) - 1.2) < 0.2)[:, None]
@@ -152,10 +164,10 @@ def hair_kind(
     sound = (gaussian_filter1d((~plain).astype(float), 3) < 0.02) & (above > DROPS)
     rough = float(np.mean(np.minimum(bumps[sound], 0.5))) if sound.sum() > FEW else 0.0
     sides = (outer - rays.skull)[np.abs(np.abs(ANGLES) - 1.15) < 0.2].reshape(2, -1).mean(axis=1)
-    full = study.face.measured and not falls[1].rays and sides.min() > 2.8 and bulk > 3.1
+    full = study.face.measured and not falls[1].rays and sides.min() > 2.8 and bulk > _FULL
     sharp = study.face.centimetre / study.key.detail > 4.5  # blur makes any hair look full
     if sharp and (full or (rough > 0.16 and bulk > 2)):
-        return "curls"
+        return "waves" if falls[1].rays and bulk < _FULL else "curls"
     return "cropped" if bulk < 1.7 and not falls[1].rays else "hair"
 
 

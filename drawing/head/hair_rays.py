@@ -8,6 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
+from ...signing.masks_colour import to_lab
+from ...signing.masks_survey import probe
 from ..body.study import Study
 from ..pen import area, within, wrapped
 
@@ -16,6 +18,7 @@ TOP, CROWN = slice(SIDE, SIDE + FAN), SIDE + FAN // 2
 CENTRE = (0, -1.5, 1.6)  # of the fan, in a head that faces the camera
 FEW = 20  # samples, below which a colour is unknown
 STEP = 0.15
+_HALO = 0.4
 RADII = np.arange(0, 20, STEP)
 ANGLES = np.pad(np.linspace(-np.pi / 2, np.pi / 2, FAN), SIDE, "edge")
 DIRECTIONS = np.column_stack([np.sin(ANGLES), -np.cos(ANGLES)])
@@ -46,8 +49,8 @@ class Rays:
         self.origins = centre + np.column_stack([sway, DROPS])
         points = self.origins[:, None] + RADII[:, None] * DIRECTIONS[:, None]
         self.canvas = face.to_canvas(points)
-        self.lab = study.colours(points)
-        self.clear, self.person = study.clear(points), study.on_person(points)
+        self.rgb = probe(study.key.image, self.canvas)
+        self.lab, self.clear = to_lab(self.rgb), study.clear(points)
         self.on_face = within(area(face.outline), points)
         self.on_body = within(study.trunk.shape, self.canvas)
 
@@ -56,6 +59,12 @@ class Rays:
         self.brows = (within(eyes, points) * RADII).max(axis=1)
         wide = np.hypot(7.6 * np.sqrt(1 - face.yaw**2), 9.3 * face.yaw)
         self.skull = 1 / np.hypot(DIRECTIONS[:, 0] / wide, DIRECTIONS[:, 1] / 9.0)
+        # The refined mask loses hair of the backdrop's colour, which the pose's keeps. That one
+        # is lumpy and has a halo, so it only restores a plain head.
+        posed = probe(study.key.person, face.to_canvas(points + _HALO * DIRECTIONS[:, None])) > 127
+        self.person = study.on_person(points) | (
+            posed & span(-1, (self.skull + 1.4) * (DROPS == 0))
+        )
 
     @cached_property
     def edge(self) -> tuple[np.ndarray, np.ndarray]:
@@ -65,6 +74,10 @@ class Rays:
         path = span(np.minimum(radius, self.skull) - 1, radius + 1.2)
         hidden = ~self.clear | self.on_body & span(-1, radius + 0.4)
         return radius, ~(path & hidden).any(axis=1) & (radius < 17)
+
+    def bulk(self, outer: np.ndarray) -> float:
+        """How far an outline stands out from the skull."""
+        return float(np.mean((outer - self.skull)[TOP]))
 
     def shades(self, where: np.ndarray) -> np.ndarray:
         """(3, 3): the typical dark, middling and light colour of some samples."""

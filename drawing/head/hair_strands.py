@@ -18,13 +18,15 @@ _SHAVED = 3.8  # a band of cropped hair that is deeper than this would be a cap 
 
 
 def strands(hair: Hair) -> list[Line]:
-    if hair.kind == "curls":
+    """Those of tied hair end behind the ears, and so are drawn with the back of the head."""
+    sides = (strand for side in (-1, 1) if not hair.tied for strand in _combed(hair, side))
+    if hair.kind in ("waves", "curls"):
         curves = list(_waves(hair) if hair.falls[1].rays else _curls(hair))
     elif hair.lie == "fringe":
-        curves = [*_fringe(hair), *_combed(hair, -1), *_combed(hair, 1)]
+        curves = [*_fringe(hair), *sides]
     elif hair.lie == "parted":
         parting = hair.at(_parting(hair, np.linspace(0, 0.8, 8)), np.linspace(0, 0.8, 8))
-        curves = [parting, *_combed(hair, -1), *_combed(hair, 1)]
+        curves = [parting, *sides]
     elif not is_cut_short(hair):
         curves = [*_brushed(hair), *_short_sides(hair)]
     elif hair.kind == "cropped" and (hair.outer - hair.inner)[CROWN] < _SHAVED:
@@ -158,7 +160,7 @@ def _short_sides(hair: Hair) -> Iterator[np.ndarray]:
 def _combed(hair: Hair, side: int) -> Iterator[np.ndarray]:
     """Long strands that leave the parting and follow the head down one side."""
     fall, down = hair.falls[side], side_rays(side)
-    fringe = hair.lie == "fringe" and hair.kind != "curls"
+    fringe = hair.lie == "fringe" and hair.kind not in ("waves", "curls")
     end = down[_JAW if fall.lock else max(fall.rays - 1, 2)]
     thick = np.median([_thickness(hair, ray) for ray in np.linspace(hair.parting, end, 10)])
     # Each: how far from hairline to outline it runs, and the stretch of its length that is drawn.

@@ -8,6 +8,7 @@ import shapely
 from scipy.spatial.distance import cdist
 from shapely.geometry.base import BaseGeometry
 
+from ...signing.masks_colour import to_lab
 from ..curves import length, perpendicular, resample, spread, unit
 from ..figure import Line
 from ..hidden import visible_runs
@@ -19,8 +20,8 @@ FAIR = 0.49  # hair with more of the face's light is drawn in line, which is the
 _BLACK, _BROWN, _BLOND = 0.38, 0.62, 0.9
 _HATCH = 0.48, 0.9  # centimetres between the strands of brown hair, and of dark blond
 _BOLD = 0.54  # the weight of a strand of brown hair
-_DIM = 58.0  # a face with less light than this is dark itself, and says nothing of the exposure
-_FADED = 6.0, 22.0  # the light of the darkest things in a clear video, and in a faded one
+_DIM = 0.65  # a face with less of the brightest thing's light is dark itself, and is no measure
+_HAZIEST = 110  # of 255: the black of the most faded video
 _APART = 0.75  # centimetres; streaks that run closer would turn the hair grey
 _STREAKS = 0.24, 0.4  # centimetres at the widest, in black hair and in brown
 
@@ -31,10 +32,13 @@ def hair_tone(rays: Rays, hair: np.ndarray, cheeks: np.ndarray) -> float:
         return 1.0
     # Faded video has no black, and its tint would pass for the colour of brown hair.
     # Pupils and nostrils show the black where nothing else is dark; a letterbox must not.
-    black = min(np.percentile(rays.lab[rays.person | cheeks][:, 0], 0.1), 25)
-    lab, haze, of_colour = rays.lab[hair], 0.7 * black, np.interp(black, _FADED, (1.1, 0.38))
-    light = np.percentile(lab[:, 0] + of_colour * np.hypot(lab[:, 1], lab[:, 2]), 58)
-    return float((light - haze) / (max(np.percentile(rays.lab[cheeks][:, 0], 90), _DIM) - haze))
+    person = rays.rgb[rays.person | cheeks]
+    grey = person.sum(axis=1)
+    haze = 0.95 * np.minimum(person[grey <= np.percentile(grey, 0.3)].mean(axis=0), _HAZIEST)
+    lab = to_lab(np.clip((rays.rgb - haze) * 255 / (255 - haze), 0, 255).astype(np.uint8))
+    light = np.percentile(lab[hair, 0] + np.hypot(lab[hair, 1], lab[hair, 2]), 58)
+    white = np.percentile(lab[rays.clear, 0], 99)
+    return float(light / max(np.percentile(lab[cheeks, 0], 90), _DIM * white, 1))
 
 
 def hatched(shape: BaseGeometry, lines: Sequence[Line], tone: float) -> list[Line]:

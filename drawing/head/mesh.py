@@ -70,6 +70,7 @@ WIDEST_TURN = 0.6  # radians
 _TAPER = 0.025  # the share of its width that the jaw loses at the chin
 # How far a turned face stands out from its hull: forehead, brow, eye, cheek, mouth, chin and tip.
 _RELIEF = (0, 0.34, 0, 0.34, 0.18, 0.28, 0)
+_RECEDING = 0.18  # the slope by which a chin is set back and up, since in line it would jut
 _KNOWN = np.isfinite(AVERAGE[:, 0])
 
 
@@ -123,6 +124,13 @@ class Face:
         """Landmarks from the left to the middle, and on through their twins."""
         twins = [index for index in indices[::-1] if _TWINS[index] != index]
         return np.vstack([self.marks(-1, *indices), self.marks(1, *twins)])
+
+    def evened(self, share: float) -> np.ndarray:
+        """The shape, that share of the way to one with like halves and average depths."""
+        even = (self.shape + self.shape[_TWINS] * (-1, 1, 1)) / 2
+        even[:, 2] = AVERAGE[:, 2] + _RECEDING * np.clip(AVERAGE[:, 1] - 5, 0, None)
+        even[:, 1] -= _RECEDING * np.clip(AVERAGE[:, 1] - 9, 0, None)
+        return self.shape + share * (even - self.shape)
 
     def as_filmed(self, points: np.ndarray, depth: float) -> np.ndarray:
         """Where points that lie at some depth in the head appear on the filmed face."""

@@ -18,7 +18,9 @@ from .mesh import Face
 
 _WIDEST = 0.56  # radians; beyond this the far eye runs into the outline
 _PIVOT = np.array([0, 5.0, 3.6])  # on the neck's axis
-_LEVELLED = 0.6  # not wholly, since some of a face's pitch is only the height of the camera
+_BROWS = np.array([0, -2.0, -4.0])
+_FULLY = 0.3  # radians of turn from which a face is wholly evened
+_UNPITCHED = 0.65  # much of a face's pitch is only the height of the camera
 # Depths in the head's frame: the axis round which the hairline runs, the middle of the skull,
 # that of hair which hangs, and the ends of locks that lie on the chest.
 _SCALP, _SKULL, _HANGING, _LOCKS = 2.5, 3.8, 4.4, 0.6
@@ -39,19 +41,23 @@ def turned_head(study: Study, hair: Hair, angle: float) -> tuple[Study, Hair]:
 def _turned_face(own: Face, angle: float) -> Face:
     yaw = np.arcsin(own.yaw)
     angle = np.clip(yaw + angle, min(yaw, -_WIDEST), max(yaw, _WIDEST)) - yaw
-    turn = own.turn @ Rotation.from_euler("y", -angle).as_matrix()
-    # A nodding head that turns on an upright neck keeps its eyes level.
-    before, after = (np.arctan2(matrix[1, 0], matrix[0, 0]) for matrix in (own.turn, turn))
-    axes = Rotation.from_euler("z", _LEVELLED * (before - after)).as_matrix()[:2, :2].T @ own.axes
-    origin = own.to_canvas(own.place(_PIVOT)[0]) - (turn @ _PIVOT)[:2] @ axes
-    return replace(own, origin=origin, axes=axes, turn=turn, turned_from=own.filmed)
+    # Depths are only guessed, and a jaw that is seen from below and aside looks skewed.
+    share = min(abs(angle) / _FULLY, 1)
+    pitch = np.arcsin(own.turn[1, 2]) * _UNPITCHED * share
+    turn = Rotation.from_euler("x", pitch).as_matrix() @ own.turn
+    turn = turn @ Rotation.from_euler("y", -angle).as_matrix()
+    face = replace(own, turn=turn, shape=own.evened(share), turned_from=own.filmed)
+    return replace(face, origin=own.to_canvas(_anchor(own)) - _anchor(face) @ own.axes)
+
+
+def _anchor(face: Face) -> np.ndarray:
+    """What stays in place: the neck's axis, at the level of the brows."""
+    return np.array([face.place(_PIVOT)[0, 0], face.place(_BROWS)[0, 1]])
 
 
 def _turned_hair(hair: Hair, own: Face, face: Face) -> Hair:
-    swing, moved = face.yaw - own.yaw, (face.place(_PIVOT) - own.place(_PIVOT))[0]
+    swing, moved = face.yaw - own.yaw, _anchor(face) - _anchor(own)
     origins = hair.origins + moved
-    hanging = origins[:, 1] > _PIVOT[1]  # it does not tilt with the head
-    origins[hanging, 0] = face.from_canvas(own.to_canvas(hair.origins[hanging]))[:, 0]
     if hair.falls[1].lock:  # the far one keeps to the neck, or it would bare the shoulder
         forward = np.where(ANGLES * swing < 0, _PIVOT[2] - _LOCKS, -1.8)
         origins[:, 0] += np.interp(DROPS, (12, 24), (0, swing)) * forward

@@ -21,6 +21,7 @@ from .glasses import draw_glasses
 from .hair import (
     draw_bun,
     draw_hair,
+    draw_knot,
     draw_nape,
     draw_scarf,
     draw_tail,
@@ -117,6 +118,8 @@ def _behind_face(
         return [draw_scarf(study, hair)]
     tails = [draw_tail(study, side) for side, fall in hair.falls.items() if fall.tail]
     buns = [draw_bun(hair, hair.bun)] if hair.bun else []
+    if hair.tied and not tails and study.face.turned_from and study.face.aside:
+        buns = [draw_knot(study, hair, -study.face.far)]
     sides = [s for s, fall in hair.falls.items() if fall.nape and not study.face.aside]
     napes = [draw_nape(study, hair, side) for side in sides if not hair.falls[side].tail]
     shape, lines = draw_hair(study, hair)

@@ -43,6 +43,14 @@ def test_dim_or_faded_video_keeps_the_tone(colour, gain, haze):
     assert (own_looks(key, part_masks(key)).hair.tone > FAIR) == (colour == BLOND)
 
 
+@pytest.mark.parametrize(("gain", "haze"), [(0.5, 0), (0.6, 55)])
+def test_the_tone_of_brown_hair_hardly_follows_the_exposure(gain, haze):
+    key = signer((105, 68, 35), "light")
+    changed = replace(key, image=(gain * key.image + haze).astype(np.uint8))
+    before, after = (own_looks(k, part_masks(k)).hair.tone for k in (key, changed))
+    assert after == pytest.approx(before, abs=0.12)
+
+
 def test_brown_hair_is_drawn_in_line_and_black_hair_under_a_brown_haze_solid():
     assert solid_share(signer((105, 68, 35), "very light")) == 0
     key = signer(BLACK)

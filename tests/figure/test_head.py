@@ -8,14 +8,14 @@ from scipy.signal import find_peaks
 from signsketch.drawing.body.looks import own_looks, read_looks
 from signsketch.drawing.body.study import study_of
 from signsketch.drawing.figure import Line, Region
-from signsketch.drawing.head.beard import find_beard
+from signsketch.drawing.head.beard import Beard, find_beard
 from signsketch.drawing.head.face import draw_features
 from signsketch.drawing.head.hair import draw_hair, draw_nape, face_opening
 from signsketch.drawing.head.hair_fit import fit_hair, is_barbered
 from signsketch.drawing.head.hair_grain import sweep, waviness
-from signsketch.drawing.head.hair_kind import Fall
+from signsketch.drawing.head.hair_kind import HAIRLESS, Fall, hair_kind
 from signsketch.drawing.head.hair_locks import between, cuts, pointed
-from signsketch.drawing.head.hair_rays import CROWN
+from signsketch.drawing.head.hair_rays import CROWN, TOP, Rays, span
 from signsketch.drawing.head.hair_strands import hairline, strands
 from signsketch.drawing.head.mesh import AVERAGE
 from signsketch.drawing.head.mouth import draw_mouth
@@ -176,7 +176,13 @@ def test_dark_hair_under_the_ears_is_drawn_behind_the_jaw():
     )
     assert not any(fall.nape for fall in fit_hair(shorn).falls.values())
     assert all(fall.nape for fall in own_looks(key, part_masks(key)).hair.falls.values())
-    heads = (draw_head(k, part_masks(k)) for k in (shorn.key, key))
+
+    def parted(key):
+        masks = part_masks(key)
+        looks = own_looks(key, masks)
+        return draw_head(key, masks, replace(looks, hair=replace(looks.hair, lie="parted")))
+
+    heads = (parted(k) for k in (shorn.key, key))
     bare, tied = (shapely.union_all([part.silhouette for part in head]).area for head in heads)
     assert tied > bare + 2 * study.face.centimetre**2
 
@@ -315,6 +321,65 @@ def test_only_a_mouth_that_is_dark_inside_is_a_black_hole(colour, teeth):
     study = average(studied(), (88, 87, 14, 317, 318, 91, 84, 17, 314, 321), 1.0)
     study = painted(study, lambda x, y: np.abs(y - 7.3) < 1.1, colour)
     assert bool(regions(draw_mouth(study, frown=False), "white")) == teeth
+
+
+def test_a_burnt_out_chin_is_no_grey_beard():
+    study = painted(average(studied()), lambda x, y: y > 0, (240, 190, 170))
+    grey, burnt = (painted(study, lambda x, y: y > 5, (light,) * 3) for light in (190, 252))
+    assert find_beard([grey]).chin and find_beard([burnt]) == Beard()
+
+
+def test_narrow_eyes_are_opened_only_in_coarse_video():
+    study = average(studied(), (159, 386, 161, 388, 157, 384), 0.38)
+
+    def height(pixels):
+        key = replace(study.key, detail=study.face.centimetre / pixels)
+        eye = regions(draw_features(replace(study, key=key), True, False, False), "white")[0]
+        return eye.bounds[3] - eye.bounds[1]
+
+    assert height(8) < 0.6 < 0.7 < height(3) < 0.9
+
+
+def test_one_brow_that_shows_under_a_slanting_fringe_sets_both():
+    def level(brow):
+        def light(x, y):
+            return np.where((np.abs(y - brow) < 0.25) | (y < -3.2) | (x > 0), 50, 190)
+
+        study = painted(average(studied()), lambda x, y: y < -0.4, light)
+        brows = regions(draw_features(study, False, True, False), "ink")[:2]
+        return np.array([brow.centroid.y for brow in brows])
+
+    assert (level(-1.4) > level(-2.1) + 0.4).all()
+
+
+def test_a_bob_is_known_by_its_outline_when_its_sides_are_unlike_its_crown():
+    study = studied(hair="bob")
+    bleached = painted(study, lambda x, y: (np.abs(x) > 7) & (y > -2), (225, 190, 130))
+    assert all(f.rays > 15 and not f.ear for f in fit_hair(bleached).falls.values())
+    assert not fit_hair(studied(hair="curly")).falls[1].rays
+
+
+def test_a_ragged_bob_is_loose_waves_and_not_tight_curls():
+    study = studied(hair="bob")
+    rays, hair = Rays(study), fit_hair(study)
+    radius, plain = rays.edge
+    rays.edge = radius + 0.5 * np.sin(np.arange(len(radius))), plain
+    cover = span(hair.inner + 0.5, hair.outer - 0.5)
+    loose, tight = (
+        hair_kind(study, rays, cover, hair.inner, rays.skull + bulk, hair.falls)
+        for bulk in (2.4, 4)
+    )
+    assert (loose, tight) == ("waves", "curls")
+
+
+def test_hair_that_melts_into_the_backdrop_keeps_a_plain_outline():
+    study = studied(hair="bun")
+    assert fit_hair(study).bun
+    image = np.where(part_masks(study.key).person[..., None], study.key.image, np.uint8(DARK))
+    key = replace(study.key, image=image)
+    hair = fit_hair(dark := study_of(key, part_masks(key)))
+    assert hair.kind not in HAIRLESS and not (hair.bun or hair.tied)
+    assert (hair.outer - Rays(dark).skull)[TOP][5:-5].min() > 0.6
 
 
 def test_a_hidden_chin_is_taken_from_the_clearest_frame():

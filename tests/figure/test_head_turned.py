@@ -5,10 +5,13 @@ import numpy as np
 import pytest
 import shapely
 from posed_signers import posed, with_glasses, with_scarf
+from scipy.spatial.transform import Rotation
 from signsketch.drawing.body.looks import own_looks
 from signsketch.drawing.body.study import study_of
 from signsketch.drawing.head.face import draw_ear, draw_features
+from signsketch.drawing.head.glasses import Glasses, draw_glasses
 from signsketch.drawing.head.hair import draw_hair, face_opening
+from signsketch.drawing.head.hair_back import gathered, knot_of
 from signsketch.drawing.head.hair_kind import Fall
 from signsketch.drawing.head.hair_rays import CROWN
 from signsketch.drawing.head.hair_strands import strands
@@ -164,6 +167,54 @@ def test_a_tail_and_a_bun_come_out_on_the_near_side(way):
     assert moved.falls[-way].tail and not moved.falls[way].tail and way * (moved.bun - CROWN) < 0
 
 
+def drawn_back(**looks):
+    """Hair as for a bun, with the bun out of sight."""
+    key = posed(7, hair="bun", **LOOKS | looks)[0]
+    face = study_of(key, part_masks(key)).face
+    above = np.array([(-9, -20), (9, -20), (9, -10), (3, -12), (-3, -12), (-9, -10)])
+    bun = fill(key.person.shape, face.to_canvas(above))
+    image = np.where(bun[..., None], key.image[5, 5], key.image)
+    return head_of(replace(key, image=image, person=key.person * ~bun))
+
+
+def test_hair_that_is_drawn_back_is_tied_unless_there_is_a_beard():
+    assert drawn_back()[1].tied and not drawn_back(beard=0.85)[1].tied
+    assert not any(head(style)[1].tied for style in ("bald", "cropped", "short", "bob", "bun"))
+
+
+@WAYS
+def test_tied_hair_runs_back_to_a_knot_that_only_the_turned_view_shows(way):
+    study, hair, looks = drawn_back()
+    turned, moved = turned_head(study, hair, way * TURN)
+    knot, mass, *rest = (part.silhouette for part in head_parts(turned, moved, looks))
+    filmed_so = replace(turned, face=replace(turned.face, turned_from=None))
+    assert len(head_parts(filmed_so, moved, looks)) == 1 + len(rest)
+    x, y = turned.face.from_canvas(np.array(knot.centroid.coords[0]))
+    assert way * x < -8 and 1 < y < 8 and 0.3 < (knot - mass).area / knot.area < 0.9
+    for strand in gathered(turned, moved, -way):
+        assert np.linalg.norm(strand[-1] - knot_of(turned, moved, -way)) < 3
+
+
+@WAYS
+def test_a_lopsided_face_seen_from_below_turns_without_a_jutting_chin(way):
+    study, hair, _ = head()
+    shape = study.face.shape.copy()
+    shape[:, 0] += 0.1 * way * np.clip(shape[:, 1] - 4, 0, None)
+    face = replace(study.face, shape=shape, turn=Rotation.from_euler("x", -0.25).as_matrix())
+    turned = turned_head(replace(study, face=face), hair, way * TURN)[0].face
+    bridge, chin = turned.marks(1, 6, 152)
+    assert way * (bridge[0] - chin[0]) > 1 and abs(turned.turn[1, 2]) < 0.12
+
+
+@WAYS
+def test_the_nose_hides_the_far_lens(way):
+    face = turned_head(*head()[:2], way * TURN)[0].face
+    nose = area(face.marks(way, 174, 4, 49)) | shapely.LineString(face.marks(way, 174, 4))
+    lines = draw_glasses(face, Glasses((2.5, 2.8, 2.6), 0, 0.7))
+    assert not any(nose.intersects(shapely.LineString(line.points)) for line in lines)
+    assert sum(np.allclose(line.points[0], line.points[-1]) for line in lines) == 1
+
+
 def _kinds():
     key = posed(7, hair="short", **LOOKS | {"beard": 0.85})[0]
     yield head_of(with_glasses(key))
@@ -173,6 +224,8 @@ def _kinds():
     for change in (
         {"kind": "balding"},
         {"lie": "fringe"},
+        {"lie": "fringe", "tied": True},
+        {"kind": "waves", "falls": dict.fromkeys((-1, 1), Fall(17))},
         {"kind": "curls", "falls": dict.fromkeys((-1, 1), Fall(mop=16))},
         {"lie": "swept", "falls": dict.fromkeys((-1, 1), Fall(nape=4.4, loose=True))},
     ):
