@@ -64,6 +64,10 @@ def test_a_left_handed_signer_is_turned_the_other_way():
     assert viewed(with_hands(acted, sides=(LEFT,))).facing == "right"
 
 
+def test_two_like_hands_are_turned_toward_the_right_one():
+    assert viewed(two_hands(0.5)).facing == "left"
+
+
 def test_a_palm_that_is_down_shows_its_back():
     hand = viewed(offering(turns=PALM_DOWN), "left").end.drawn_hand(RIGHT)
     assert facing(hand, RIGHT)[1] > 0.8 and facing(hand, RIGHT)[2] > 0.2
@@ -71,6 +75,12 @@ def test_a_palm_that_is_down_shows_its_back():
 
 def corrected(sign):
     return replace(sign, keys=tuple(replace(key, solid={}, restored={}) for key in sign.keys))
+
+
+def with_a_fist(sign):
+    fists = with_hands(sign, "S", sides=(LEFT,)).keys
+    keys = (replace(k, solid=k.solid | f.solid) for k, f in zip(sign.keys, fists, strict=True))
+    return replace(sign, keys=tuple(keys))
 
 
 def filmed_from_the_side(sign):
@@ -88,6 +98,7 @@ def filmed_from_the_side(sign):
         pytest.param(lambda: offering(start=(-0.8, 0.5), end=(0.1, 0.5)), id="across"),
         pytest.param(lambda: offering("circle"), id="circle"),
         pytest.param(lambda: filmed_from_the_side(offering()), id="already turned"),
+        pytest.param(lambda: with_a_fist(two_hands(0.5)), id="unlike"),
         pytest.param(lambda: corrected(offering()), id="corrected"),
         pytest.param(lambda: two_hands(0.12, moving=(RIGHT,)), id="on a still hand"),
     ],
