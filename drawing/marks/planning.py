@@ -147,7 +147,8 @@ def _path_marks(sign: Sign, step: Step, paths: dict[int, np.ndarray], room: Room
     sizes = {side: np.linalg.norm(np.ptp(path, axis=0)) for side, path in paths.items()}
     # Enlarged to carry a head, the slight give of a supporting hand would pass for a movement.
     least = min(0.55 * max(sizes.values(), default=0), _GIVE * room.span)
-    sides = [side for side in drawn if sizes[side] >= least]
+    pushing = sign.movement.moving if sign.movement.depth else ()  # the picture hides their way
+    sides = [side for side in drawn if sizes[side] >= least or side in pushing]
     if len(sides) == len(sign.movement.moving) == 2:
         if move_as_one(sign, step, paths):
             lead = max(sides, key=sizes.__getitem__)

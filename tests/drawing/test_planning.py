@@ -116,6 +116,12 @@ def test_movement_in_depth_is_a_tapered_arrow_of_visible_length(depth):
     assert length(mark_curve(mark)) > 0.25 * SPAN
 
 
+def test_each_of_two_hands_that_pull_gets_an_arrow_however_little_shows_in_the_picture():
+    right, left = (Script((-0.5, 0.4)).move((-0.5, 0.4 + drift)) for drift in (0.08, 0.02))
+    marks = plan_marks(acted_sign("line", right, left, depth="away"))
+    assert sorted((mark.side, mark.kind) for mark in marks) == [(LEFT, "away"), (RIGHT, "away")]
+
+
 @pytest.mark.parametrize("degrees", [120, -120])
 def test_a_twist_runs_round_the_wrist_as_its_near_side_turns(degrees):
     sign = acted_sign("local", Script((-0.65, 0.0)).move(twist=degrees), local="twist")
