@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from .errors import SignSketchError
+from .eyelids import frames_past_a_blink, with_eyelids
 from .hand.measure import measure_hands
 from .hand.shaping import Shaped, shape_hands
 from .hand.sightings import sample_frames
@@ -35,7 +36,8 @@ def frame_sign(clip: Clip, track: Track, stroke: Stroke, movement: Movement) -> 
     near = {i: range(max(i - reach, 0), min(i + reach + 1, len(track))) for i in indices}
     parts = [sample_frames(*part) for part in movement.parts or [(stroke.start, stroke.end)]]
     parts += [[index] for index in indices if not any(index in part for part in parts)]
-    images = clip.read({i for frames in (*near.values(), *parts) for i in frames})
+    wanted = (*near.values(), *parts, frames_past_a_blink(track, stroke))
+    images = clip.read({i for frames in wanted for i in frames})
     measured = {
         i: measure_hands(track, i, {n: images[n] for n in near[i]}, active) for i in indices
     }
@@ -43,7 +45,8 @@ def frame_sign(clip: Clip, track: Track, stroke: Stroke, movement: Movement) -> 
     for part in reversed(parts):  # a frame that two parts share belongs to the first
         own = {i: measured[i] for i in part if i in measured}
         shaped |= shape_hands(track, {i: images[i] for i in part}, own, active, moving)
-    keys = tuple(_key_frame(track, crop, i, images[i], shaped[i]) for i in indices)
+    faces = with_eyelids(track, stroke, images, indices)
+    keys = tuple(_key_frame(track, crop, i, images[i], shaped[i], faces[i]) for i in indices)
     return Sign(clip, track, stroke, movement, crop, keys)
 
 
@@ -68,7 +71,9 @@ def sign_crop(track: Track, stroke: Stroke, active: tuple[int, ...]) -> Crop:
     return Crop.around((low + high) / 2, float((high - low).max()) + 2 * _MARGIN * unit)
 
 
-def _key_frame(track: Track, crop: Crop, index: int, frame: np.ndarray, shaped: Shaped) -> KeyFrame:
+def _key_frame(
+    track: Track, crop: Crop, index: int, frame: np.ndarray, shaped: Shaped, face: np.ndarray
+) -> KeyFrame:
     left, top, right, bottom = crop.to_canvas(np.array([(0, 0), track.size])).ravel().tolist()
     image = crop.cut(frame)
     return KeyFrame(
@@ -80,7 +85,7 @@ def _key_frame(track: Track, crop: Crop, index: int, frame: np.ndarray, shaped: 
         pose=crop.to_canvas(track.pose[index]),
         visibility=track.visibility[index],
         hands=crop.to_canvas(shaped.hands),
-        face=crop.to_canvas(track.face[index]),
+        face=crop.to_canvas(face),
         doubts=shaped.doubts,
         restored={side: crop.to_canvas(hand) for side, hand in shaped.restored.items()},
         shapes=shaped.shapes,

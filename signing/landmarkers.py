@@ -148,6 +148,11 @@ class Landmarkers:
             min_face_presence_confidence=0.3,
         )
 
+    @cached_property
+    def eyelids(self) -> Embedder:
+        """Reads the one upright face that fills its picture, with a closer look at its eyes."""
+        return Embedder(models.eyelid_network)
+
 
 # The crop is known to hold a hand, so the palm detector may be credulous.
 _HAND: dict[str, Any] = {"min_hand_detection_confidence": 0.1, "min_hand_presence_confidence": 0.4}

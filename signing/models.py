@@ -20,6 +20,7 @@ from .errors import SignSketchError
 WHEEL = "mediapipe==0.10.21"
 WHEEL_SHA256 = "05dc4a9e593655a79558d05d6227d31018c2537a4bd3362b51e230cf22aecfe3"
 POSE, HAND, FACE = "pose_landmarker.task", "hand_landmarker.task", "face_landmarker.task"
+EYELIDS = "eyelids.task"
 _BUNDLES = {
     POSE: {
         "pose_detector.tflite": "pose_detection/pose_detection",
@@ -33,6 +34,7 @@ _BUNDLES = {
         "face_detector.tflite": "face_detection/face_detection_short_range",
         "face_landmarks_detector.tflite": "face_landmark/face_landmark",
     },
+    EYELIDS: {"eyelids.tflite": "face_landmark/face_landmark_with_attention"},
 }
 
 
@@ -61,6 +63,11 @@ def read(name: str) -> bytes:
 def hand_network() -> bytes:
     with zipfile.ZipFile(io.BytesIO(read(HAND))) as bundle:
         return bundle.read("hand_landmarks_detector.tflite")
+
+
+def eyelid_network() -> bytes:
+    with zipfile.ZipFile(io.BytesIO(read(EYELIDS))) as bundle:
+        return bundle.read("eyelids.tflite")
 
 
 def aimed_hand_bundle() -> bytes:
@@ -128,6 +135,7 @@ def _write_bundle(path: Path, source: zipfile.ZipFile, members: dict[str, str]) 
     adapters = {
         "pose_landmarks_detector.tflite": tflite.with_image_metadata,
         "face_landmarks_detector.tflite": tflite.with_iris_padding,
+        "eyelids.tflite": tflite.with_image_metadata,
     }
     with zipfile.ZipFile(path, "w") as bundle:
         for member, origin in members.items():

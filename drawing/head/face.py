@@ -19,8 +19,9 @@ _SIDES = (-1, 1)
 _IRIS = 0.63
 _WRINKLED = 0.12  # the contrast of a crease across the nose that only a wince makes
 _SQUINT = 0.6  # between lids that are closer than this, lashes pass for an iris
-_OPEN = 0.8  # the usual height of an eye
-_SHUT = 0.15  # an eye whose height is below this share of its width is closed
+# An eye's height as filmed and as drawn: ink narrows an open one, and a large one would stare.
+_OPENINGS = (0, 0.55, 0.7, 1.1, 1.5), (0, 0.55, 0.85, 1.15, 1.5)
+_SHUT = 0.36  # an eye that is lower than this is closed
 
 
 def draw_features(
@@ -33,7 +34,7 @@ def draw_features(
     sad = frown and not wince and pouts(face)
     return [
         *_brows(study, glasses, fringe, frown, sad),
-        *_eyes(study, wince, frown),
+        *_eyes(study),
         *_nose(face),
         *draw_mouth(study, frown, moustache),
         *(_furrows(face, wince) if frown else []),
@@ -114,22 +115,15 @@ def _smile(face: Face) -> Marks:
     return marks
 
 
-def _lids(face: Face, wince: bool, doubt: float = 0.0) -> list[tuple[np.ndarray, np.ndarray]]:
-    """Each eye's upper and lower lid from the inner corner, a little enlarged as artists do.
-
-    Narrow eyes are opened by the share `doubt` of what they lack.
-    """
-    heights = np.array([np.ptp(face.marks(side, 159, 145)[:, 1]) for side in _SIDES])
-    opened = heights.mean() + doubt * max(_OPEN - heights.mean(), 0)
-    heights, lids = np.maximum(heights, 0.05), []
-    for side, height in zip(_SIDES, heights, strict=True):
+def _lids(face: Face) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Each eye's upper and lower lid from the inner corner, a little enlarged as artists do."""
+    heights = np.array([np.diff(face.marks(side, 159, 145)[:, 1])[0] for side in _SIDES])
+    drawn, lids = np.interp(heights.mean(), *_OPENINGS), []
+    for side, height in zip(_SIDES, np.maximum(heights, 0.05), strict=True):
         upper = through(face.marks(side, 133, 157, 159, 161, 33), samples=8)
         lower = through(face.marks(side, 133, 154, 145, 163, 33), samples=8)
         centre = (upper.mean(axis=0) + lower.mean(axis=0)) / 2
-        even = (0.35 * height + 0.65 * heights.mean()) / height * opened / heights.mean()
-        # The mesh never quite shuts an eye, and the lids' ink narrows one that is half open.
-        even *= np.interp(opened, (0.4, 0.6, 0.75, 0.95), (0.75, 0.98, 1.03, 1))
-        size = np.array([1.1, (0.75 if wince else 1.16) * min(even, 2)])
+        size = np.array([1.1, min(drawn / height, 2)])
         lids.append((centre + (upper - centre) * size, centre + (lower - centre) * size))
     return lids
 
@@ -160,20 +154,26 @@ def _gaze(study: Study, lids: list[tuple[np.ndarray, np.ndarray]]) -> np.ndarray
     return np.array([to_camera + (np.mean(glances) if plain else 0), -0.06])
 
 
-def _eyes(study: Study, wince: bool, frown: bool) -> Marks:
-    """In coarse video the mesh narrows open eyes, so there only a frown vouches for a squint."""
+def _sag(face: Face) -> float:
+    """Lids that are lowered hang in a curve; screwed shut, the lower ones are pushed up."""
+    drops = [face.marks(side, 33, 145, 133)[:, 1] @ (-0.5, 1, -0.5) for side in _SIDES]
+    return float(np.interp(np.mean(drops), (0.12, 0.22), (-0.35, 0.55)))
+
+
+def _eyes(study: Study) -> Marks:
+    """A squint has no crease over it, which would make it drowsy."""
     face = study.face
-    doubt = 0.0 if frown else np.interp(face.centimetre / study.key.detail, (3.5, 4.8), (0.7, 0))
-    lids = _lids(face, wince, doubt)
+    lids = _lids(face)
     openings = [area(np.vstack([upper, lower[::-1]])) for upper, lower in lids]
     centres = [_centre(upper, lower) for upper, lower in lids]
-    gaze = _gaze(study, _lids(face.filmed, wince))
+    gaze = _gaze(study, _lids(face.filmed))
+    height = np.mean([lower[16, 1] - upper[16, 1] for upper, lower in lids])
     marks: Marks = []
     for side, (upper, lower), opening, centre in zip(_SIDES, lids, openings, centres, strict=True):
         if side * face.yaw > 0.85:
             continue
-        if (lower[16, 1] - upper[16, 1]) < _SHUT * 2.9:
-            sag = (lower[0] + lower[-1]) / 2 + (0, 0.55)
+        if height < _SHUT:
+            sag = (lower[0] + lower[-1]) / 2 + (0, _sag(face.filmed))
             marks.append(ink(swelling(bowed(lower[0], sag, lower[-1]), (0.08, 0.24, 0.26, 0.1))))
             continue
         iris = shapely.Point(centre + gaze).buffer(_IRIS, quad_segs=8)
@@ -184,7 +184,7 @@ def _eyes(study: Study, wince: bool, frown: bool) -> Marks:
             Region(opening, "white"),
             ink(iris.intersection(opening).difference(glint).union(lash)),
             Line(lower[6:] + np.array([0, 0.03]), 0.36),
-            Line(upper[5:-4] - (0, 0.45), 0.3, detail=1),
+            *[Line(upper[5:-4] - (0, 0.45), 0.3, detail=1)] * bool(height > _SQUINT),
         ]
     return marks
 

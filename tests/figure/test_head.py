@@ -329,15 +329,14 @@ def test_a_burnt_out_chin_is_no_grey_beard():
     assert find_beard([grey]).chin and find_beard([burnt]) == Beard()
 
 
-def test_narrow_eyes_are_opened_only_in_coarse_video():
-    study = average(studied(), (159, 386, 161, 388, 157, 384), 0.38)
-
-    def height(pixels):
-        key = replace(study.key, detail=study.face.centimetre / pixels)
-        eye = regions(draw_features(replace(study, key=key), True, False, False), "white")[0]
-        return eye.bounds[3] - eye.bounds[1]
-
-    assert height(8) < 0.6 < 0.7 < height(3) < 0.9
+@pytest.mark.parametrize(("lower", "bend"), [(0.0, 1), (-0.35, -1)])
+def test_lowered_lids_hang_and_eyes_screwed_shut_arch(lower, bend):
+    study = average(studied(), (145, 374), lower)
+    study.face.shape[[159, 386], 1] = study.face.shape[145, 1] - 0.1
+    marks = draw_features(study, glasses=True, fringe=False, frowning=False)
+    for side, lid in zip((-1, 1), regions(marks, "ink")[2:4], strict=True):
+        corners = study.face.marks(side, 33, 133).mean(axis=0)
+        assert lid.area < 1 and bend * (lid.centroid.y - corners[1]) > 0.1
 
 
 def test_one_brow_that_shows_under_a_slanting_fringe_sets_both():

@@ -191,11 +191,8 @@ def test_a_crease_across_the_nose_is_a_wince_and_not_glasses():
     crease = np.array([(-1, -0.4), (1, -0.4), (1, -0.15), (-1, -0.15)]) * size + key.face[6, :2]
     wincing = _painted(key, crease, lambda image: 0.72 * image)
     assert looks_of(wincing).glasses is None
-    narrow, wide = (
-        sum(r.shape.area for r in draw_head(k, part_masks(k))[-1].regions if r.material == "white")
-        for k in (wincing, key)
-    )
-    assert narrow < 0.8 * wide
+    creased, plain = (len(draw_head(k, part_masks(k))[-1].lines) for k in (wincing, key))
+    assert creased == plain + 5  # two between the brows, one on the nose, one under each eye
 
 
 def test_a_white_shirt_inside_a_top_gets_its_collar():

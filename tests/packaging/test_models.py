@@ -26,6 +26,13 @@ def test_missing_and_half_downloaded_models_say_what_to_run(copy):
             store.read(name)
 
 
+def test_an_installation_without_the_eyelids_is_told_to_add_them(copy):
+    (copy / store.EYELIDS).unlink()
+    assert store.missing() == [store.EYELIDS]
+    with pytest.raises(SignSketchError, match=r"missing\. Run `signsketch setup`"):
+        store.eyelid_network()
+
+
 def test_a_wheel_with_another_hash_installs_nothing(copy, tmp_path):
     (copy / store.FACE).unlink()
     before = sorted(copy.iterdir())
