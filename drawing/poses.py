@@ -20,6 +20,7 @@ from ..signing.landmarks import (
     SIDES,
     WRIST,
 )
+from ..signing.masks_shapes import has_hand
 from ..signing.sign import Sign
 
 SHOULDERS = 340.0  # the usual shoulder width on the canvas, for which all pen sizes are given
@@ -103,10 +104,6 @@ def steps(sign: Sign) -> tuple[Step, ...]:
         begins_there = abs(frames[start] - first) <= max(2, 0.25 * (last - first))
         found.append(Step(first, last, start if begins_there else end, end))
     return tuple(found)
-
-
-def has_hand(key: KeyFrame, side: int) -> bool:
-    return bool(np.isfinite(key.hands[side]).all())
 
 
 def far_side(key: KeyFrame) -> int | None:

@@ -7,6 +7,7 @@ from shapely.geometry.base import BaseGeometry
 
 from ..signing.keyframe import CANVAS, KeyFrame
 from ..signing.landmarks import ELBOW, EYE, MOUTH, SHOULDER, SIDES
+from ..signing.masks_shapes import has_hand
 from ..signing.sign import Sign
 from .curves import circle, unit
 from .poses import (
@@ -18,7 +19,6 @@ from .poses import (
     face_centre,
     forearm_area,
     hand_area,
-    has_hand,
     hidden_share,
     palm_size,
     signing_sides,

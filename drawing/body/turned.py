@@ -8,9 +8,9 @@ import numpy as np
 from ...signing.keyframe import KeyFrame, Turn
 from ...signing.landmarks import ELBOW, SHOULDER, WRIST
 from ...signing.masks_limbs import Limb
+from ...signing.masks_shapes import has_hand
 from ..curves import perpendicular
 from ..curves import unit as direction
-from ..poses import has_hand
 from ..view.hands import is_lowered, pointing
 from .arms_facing import UPPER_ARM, under_hand
 from .arms_rest import hangs, is_far

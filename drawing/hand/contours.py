@@ -65,10 +65,9 @@ def draw_hand(key: KeyFrame, side: int) -> Part | None:
 def hand_pieces(key: KeyFrame, side: int) -> Pieces:
     """The hand as it is drawn, with every liberty taken."""
     fit = fit_hand(key.drawn_hand(side), side, key.body_size, side in key.restored)
-    # Other hands have no true depth, or are where the user put them.
-    if side in key.restored and not key.turn:
-        fit = replace(fit, joints=lengthened(fit, key, side))
-    if side in key.restored:
+    if side in key.restored:  # other hands have no true depth, or are where the user put them
+        if not key.turn:  # there, it is foreshortening that shows a hand to be level
+            fit = replace(fit, joints=lengthened(fit, key, side))
         fit = replace(fit, joints=lifted(fit))
     rolls: tuple[int, ...] = ()
     if (joints := bladed(fit)) is None:

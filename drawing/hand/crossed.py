@@ -7,8 +7,9 @@ import numpy as np
 from ...signing.hand.sight import telling_digits
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import SIDES
+from ...signing.masks_shapes import has_hand
 from ..curves import perpendicular, unit
-from ..poses import has_hand, palm_size
+from ..poses import palm_size
 
 # In palm lengths.
 _APART = 0.26  # between the middles of two thumbs that both show whole

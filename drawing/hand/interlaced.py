@@ -9,10 +9,11 @@ from scipy.spatial.distance import cdist
 from ...signing.hand.model import CHAINS
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import PALM
+from ...signing.masks_shapes import has_hand
 from ..curves import unit
 from ..figure import Part
 from ..pen import rounded, without
-from ..poses import has_hand, palm_size
+from ..poses import palm_size
 from .contours import hand_pieces
 from .pieces import Pieces
 

@@ -9,9 +9,10 @@ from scipy.ndimage import map_coordinates
 
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import ELBOW, LEFT, RIGHT, SIDES, WRIST
+from ...signing.masks_shapes import has_hand
 from ..curves import unit
 from ..figure import Part
-from ..poses import has_hand, palm_size
+from ..poses import palm_size
 
 _PRIOR_POINTS = 25  # a short stretch of outline proves little
 _UPPER_FOREARM = 0.55

@@ -8,11 +8,11 @@ from scipy.ndimage import binary_closing, binary_dilation, gaussian_filter1d
 
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import ELBOW, WRIST
+from ...signing.masks_shapes import has_hand
 from ..body.arms_facing import nearness
 from ..curves import length
 from ..figure import Part, Region
 from ..pen import area, kept, rim, within, without
-from ..poses import has_hand
 
 # In shoulder widths.
 _ZONE = 0.21  # round the wrist, where the joint outline replaces the two separate ones

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
+from ...signing.masks_shapes import has_hand
 from ..curves import circle, length, spread, unit
-from ..poses import has_hand
 from ..view.hands import meeting
 from .arrows import SHAFT
 from .gestures import OUTLINE, SHORTEST, WAVE, Gesture

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...signing.landmarks import ELBOW, PALM, SHOULDER, SIDES, WRIST
+from ...signing.masks_shapes import has_hand
 from ...signing.movement import describe_movement
 from ...signing.movement_depth import near_heading, stroke_depth, swings_across
 from ...signing.movement_hand import RHYTHMIC, HandCourse
@@ -12,7 +13,7 @@ from ...signing.movement_path import bulge, likeness, turning_points
 from ...signing.sign import Sign
 from ...signing.stroke import MOVEMENT_KINDS, Movement, MovementKind
 from ..curves import length, spread, unit
-from ..poses import Step, face_centre, has_hand, shoulder_width, steps, travel
+from ..poses import Step, face_centre, shoulder_width, steps, travel
 from ..readability import ELSEWHERE, keys_of, start_sides
 from ..style import require_choice
 from . import gestures

@@ -7,18 +7,10 @@ from shapely.geometry.base import BaseGeometry
 
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import EAR, FINGERTIPS, PALM, RIGHT
+from ...signing.masks_shapes import has_hand
 from ...signing.sign import Sign
 from ..curves import circle, unit
-from ..poses import (
-    Step,
-    face_area,
-    face_centre,
-    features_area,
-    hand_area,
-    has_hand,
-    hidden_share,
-    palm_size,
-)
+from ..poses import Step, face_area, face_centre, features_area, hand_area, hidden_share, palm_size
 from ..readability import keys_of
 from .arrows import SHAFT, STAR
 from .mark import Mark

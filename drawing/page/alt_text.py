@@ -7,10 +7,11 @@ import numpy as np
 
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import EYE, FINGERTIPS, MOUTH, NOSE, SHOULDER, SIDE_NAMES
+from ...signing.masks_shapes import has_hand
 from ...signing.sign import Sign
 from ..marks.gestures import OUTLINE, WAVE, corners
 from ..marks.mark import RINGS, TAPERED, Mark
-from ..poses import Step, has_hand, nearness_to_face, signing_sides, steps, travel
+from ..poses import Step, nearness_to_face, signing_sides, steps, travel
 
 _TWISTS = {"both_ways": "twists to and fro at the wrist", "arrow": "turns over"}
 

@@ -12,6 +12,7 @@ from ...signing.hand.fit import PALM_LENGTH
 from ...signing.hand.model import CHAINS
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import ELBOW, SHOULDER, SIDE_NAMES
+from ...signing.masks_shapes import has_hand
 from ...signing.signer import body_size
 from ..compose import OUTLINE, compose
 from ..curves import circle
@@ -20,7 +21,7 @@ from ..figure import Part
 from ..hand.contours import draw_hand
 from ..overlay import Placed
 from ..pen import within
-from ..poses import Step, hand_area, has_hand, pen_scale, shoulder_width, signing_sides
+from ..poses import Step, hand_area, pen_scale, shoulder_width, signing_sides
 from ..readability import start_sides
 from ..scene import Layer, Shape, moved, outline, points_on
 from ..style import INK

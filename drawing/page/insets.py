@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
+from ...signing.masks_shapes import has_hand
 from ..compose import OUTLINE, compose
 from ..curves import circle
 from ..drawing import Drawing
 from ..overlay import single
-from ..poses import hand_area, has_hand, pen_scale
+from ..poses import hand_area, pen_scale
 from ..raster import round_cutout
 from ..scene import Item, Layer, Shape, moved, outline
 from ..style import INK

@@ -6,10 +6,11 @@ import numpy as np
 
 from ...signing.errors import SignSketchError
 from ...signing.keyframe import CANVAS
+from ...signing.masks_shapes import has_hand
 from ..drawing import Drawing
 from ..marks.mark import TAPERED, TOUCHES
 from ..marks.touches import marks_start
-from ..poses import Step, has_hand, palm_size, signing_sides, steps
+from ..poses import Step, palm_size, signing_sides, steps
 from ..readability import crowded, follows_on, looks_different, unreadable_sides
 from ..scene import Layer, Scene, extent, moved
 from ..style import require_choice

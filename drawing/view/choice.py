@@ -10,8 +10,9 @@ from ...signing.hand.pair import unlike
 from ...signing.hand.sight import end_on
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import SHOULDER, SIDES
+from ...signing.masks_shapes import has_hand
 from ...signing.sign import Sign
-from ..poses import far_side, forearm_area, hand_area, has_hand, signing_sides, steps
+from ..poses import far_side, forearm_area, hand_area, signing_sides, steps
 from ..readability import start_sides
 from ..style import require_choice
 from .clarity import clarity

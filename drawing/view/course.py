@@ -6,8 +6,9 @@ import numpy as np
 
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import WRIST
+from ...signing.masks_shapes import has_hand
 from ...signing.sign import Sign
-from ..poses import Step, has_hand
+from ..poses import Step
 
 
 @dataclass(frozen=True, eq=False)

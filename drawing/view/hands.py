@@ -10,8 +10,8 @@ from ...signing.hand.legible import normal
 from ...signing.hand.sight import flatness, telling_digits
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import ELBOW, RIGHT, SHOULDER, SIDES, WRIST
+from ...signing.masks_shapes import has_hand
 from ..curves import unit
-from ..poses import has_hand
 
 # In shoulder widths.
 _CLOSE, APART = 0.08, 0.13  # between the joints of two hands that meet, and of two that do not

@@ -6,8 +6,8 @@ from scipy.spatial.transform import Rotation
 from ...signing.hand.sight import flatness
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import SHOULDER, SIDES
+from ...signing.masks_shapes import has_hand
 from ..curves import perpendicular, unit
-from ..poses import has_hand
 from .hands import APART, facing, is_raised, meeting, palm_of, pointing, solid_hand
 
 BODY_TURN = np.radians(40)
