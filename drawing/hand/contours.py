@@ -21,7 +21,6 @@ from ..scraps import merged
 from .blade import bladed
 from .lengthened import lengthened
 from .liberties import clawed, fanned, forked, opposed, ringed, snug
-from .lifted import lifted
 from .markings import clefts, markings
 from .overlaps import overlaps
 from .pieces import PALM, Pieces
@@ -65,10 +64,10 @@ def draw_hand(key: KeyFrame, side: int) -> Part | None:
 def hand_pieces(key: KeyFrame, side: int) -> Pieces:
     """The hand as it is drawn, with every liberty taken."""
     fit = fit_hand(key.drawn_hand(side), side, key.body_size, side in key.restored)
-    if side in key.restored:  # other hands have no true depth, or are where the user put them
-        if not key.turn:  # there, it is foreshortening that shows a hand to be level
-            fit = replace(fit, joints=lengthened(fit, key, side))
-        fit = replace(fit, joints=lifted(fit))
+    # Other hands have no true depth, or are where the user put them. On a turned figure, it is
+    # foreshortening that shows a hand to be level.
+    if side in key.restored and not key.turn:
+        fit = replace(fit, joints=lengthened(fit, key, side))
     rolls: tuple[int, ...] = ()
     if (joints := bladed(fit)) is None:
         for liberty in (fanned, forked, clawed, snug, knuckled, ringed, opposed):

@@ -67,7 +67,8 @@ def face_opening(study: Study, hair: Hair) -> BaseGeometry:
 
 def _before_ears(study: Study, hair: Hair) -> np.ndarray:
     """(2, 2): where the hairline meets the face's outline, or ends on the near cheek."""
-    level = hair.origins[SIDE, 1] + (1.9 if hair.tied else 3.6 if has_temples(hair) else 2.8)
+    bared = hair.tied and hair.lie != "fringe"
+    level = hair.origins[SIDE, 1] + (1.9 if bared else 3.6 if has_temples(hair) else 2.8)
     face = study.face
     ears = face.edges(level)
     drawn_back = hair.tied or (hair.lie == "parted" and hair.falls[-face.far].ear)  # no sideburn

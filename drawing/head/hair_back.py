@@ -53,9 +53,10 @@ def knot_of(study: Study, hair: Hair, side: int) -> np.ndarray:
 def gathered(study: Study, hair: Hair, side: int) -> list[np.ndarray]:
     """Strands that leave the hairline and run back over the ear, to where the hair is tied."""
     near, end = study.face.shows_side(side), CROWN + 31 * side
-    start = CROWN + 11 * side if hair.lie == "fringe" else hair.parting + side
+    fringe = hair.lie == "fringe"  # they start beside it, and are fewer
+    start = CROWN + 20 * side if fringe else hair.parting + side
     curves = []
-    for place in np.linspace(0, 0.8, 6 if near else 4):
+    for place in np.linspace(0, 0.8, (6 if near else 4) - 2 * fringe):
         run, level = np.linspace(0, 1, 30), 0.86 - 0.62 * place
         root = 0.55 * max(1 - 5 * place, 0.1)  # the first leaves the parting
         rays = start + (end - start) * (place + (1 - place) * run)

@@ -168,13 +168,15 @@ def _start_hands(start: KeyFrame, end: KeyFrame) -> list[BaseGeometry]:
 
 def _hair(key: KeyFrame, face: BaseGeometry, span: float) -> list[BaseGeometry]:
     """The silhouette about the face, down to the chin; at the least, a short cut."""
-    left, top, right, bottom = np.add(face.bounds, span * np.array([-0.25, -0.4, 0.25, 0]))
+    filmed, shift = face_area(key.filmed), key.turn.shift if key.turn else 0
+    left, top, right, bottom = np.add(filmed.bounds, span * np.array([-0.25, -0.4, 0.25, 0]))
     x, y, after, below = np.clip([left, top, right, bottom], 0, CANVAS).astype(int)
     person = (key.person[y:below:_CELL, x:after:_CELL] > 127).astype(np.uint8)
     areas = [translate(face.buffer(0.08 * span), 0, -0.09 * span)]
     if person.any():
         rims = cv2.findContours(person, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-        areas += [shapely.Polygon(_CELL * rim[:, 0] + (x, y)) for rim in rims if len(rim) > 3]
+        corner = (x + shift, y)
+        areas += [shapely.Polygon(_CELL * rim[:, 0] + corner) for rim in rims if len(rim) > 3]
     return areas
 
 

@@ -57,7 +57,7 @@ def _from_above(level: np.ndarray, angles: np.ndarray) -> np.ndarray:
     before, after = (pointing(one)[..., :2] @ (1, 1j) for one in (level, tipped))
     spin = np.nan_to_num(np.angle(before * after.conj()) * np.minimum(1.2 * abs(before), 0.85))
     first, middles = (one.mean(axis=-2, keepdims=True) for one in (level, tipped))
-    return _rotated(tipped - middles, "z", spin) + middles + (middles - first) * (0, 0.7, 0)
+    return _rotated(tipped - middles, "z", spin) + middles + (middles - first) * (0, 0.25, 0)
 
 
 def _parted(key: KeyFrame, hands: np.ndarray) -> np.ndarray:

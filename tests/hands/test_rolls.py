@@ -1,17 +1,15 @@
-"""Shut fingers as plain rolls, and the ring of an F clear of its free fingers."""
+"""Shut fingers as plain rolls."""
 
 from dataclasses import replace
 
 import numpy as np
 import pytest
 import shapely
-from plain_hands import NUMBERS, PALM, key_frame, number, placed, posed
+from plain_hands import PALM, key_frame, number, placed, posed
 from signsketch.drawing.curves import unit
 from signsketch.drawing.hand.contours import draw_hand, hand_pieces
-from signsketch.drawing.hand.lifted import lifted
 from signsketch.drawing.hand.rolls import knuckled, rolled
 from signsketch.signing.hand.fit import fit_hand
-from signsketch.signing.hand.model import CHAINS, turn
 from signsketch.signing.hand.network import neat_shapes
 from signsketch.signing.landmarks import ELBOW, LEFT, RIGHT, SIDES
 
@@ -64,34 +62,3 @@ def test_from_straight_behind_each_shut_finger_is_a_bump_with_no_line_across_it(
     notches = np.array([height(point) for point in (knuckles[1:] + knuckles[:-1]) / 2])
     assert ((tops[1:] + tops[:-1]) / 2 - notches).min() > 0.04 * PALM
     assert not any(ink(part).intersects(shapely.LineString([k, k + 0.3 * up])) for k in knuckles)
-
-
-def drooping_f(side, degrees):
-    """An F from the little finger's side, whose free fingers bend forward over its ring."""
-    own = neat_shapes()[NUMBERS["F"]].copy()
-    fingers = own[CHAINS[2:]]
-    bend = turn(np.array([-1.0, 0, 0]), np.array(0.9))
-    own[CHAINS[2:]] = fingers[:, :1] + (fingers - fingers[:, :1]) @ bend
-    return placed(own, side, y=degrees * (1 if side == RIGHT else -1))
-
-
-@pytest.mark.parametrize("side", SIDES)
-@pytest.mark.parametrize("degrees", [-90, -105])
-def test_fingers_are_lifted_off_the_ring_of_an_f(side, degrees):
-    hand = drooping_f(side, degrees)
-    fit = fitted(hand, side)
-    hole = shapely.Point(fit.joints[[2, 3, 4, 6, 7, 8], :2].mean(axis=0))
-    before, after = (
-        hole.distance(shapely.multilinestrings(joints[CHAINS[2:, 1:], :2]))
-        for joints in (fit.joints, lifted(fit))
-    )
-    assert before < 0.2 * PALM < after
-    assert np.allclose(lifted(fit)[:10], fit.joints[:10])
-    assert not draw_hand(key_of(hand, side), side).silhouette.contains(hole)
-
-
-@pytest.mark.parametrize("name", ["F", "flat-O", "S", "bent"])
-@pytest.mark.parametrize("degrees", [-80, 0, 80])
-def test_a_clear_ring_and_other_shapes_are_not_lifted(name, degrees):
-    fit = fitted(posed(name, y=degrees))
-    assert np.array_equal(lifted(fit), fit.joints)
