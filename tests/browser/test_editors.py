@@ -144,7 +144,10 @@ def paint(editor):
     editor.settle()
     mouse.up()
     editor.settle()
-    dialog.get_by_role("button", name="Save").click()
+    # ComfyUI fetches a preview of what it saved, which must arrive before a test removes the file.
+    with editor.page.expect_response(lambda r: "clipspace" in r.url and "rand=" in r.url) as shown:
+        dialog.get_by_role("button", name="Save").click()
+    shown.value.finished()
     expect(dialog).to_be_hidden()
     editor.page.wait_for_function(
         "() => findNode('SignPaintMask').widgets.find((w) => w.name === 'correction').value"
