@@ -15,7 +15,6 @@ Kind = Literal["bald", "balding", "cropped", "hair", "waves", "curls", "scarf"]
 HAIRLESS = ("bald", "balding")  # on top; a balding head keeps its hair above the ears
 _EAR_LOBE = 7.5  # hair that ends above this level is short
 _TO_COLLAR = 4.0  # hair that shows so far below both ears is more than a trimmed nape
-_BOB = 17  # the rays down the side that hair to the jaw reaches
 _FULL = 3.1  # only tight curls stand so far out from the skull
 _SIDES = (-1, 1)
 
@@ -77,8 +76,6 @@ def hair_falls(study: Study, rays: Rays, odds: np.ndarray, cover: np.ndarray) ->
         zone = (span(rays.face + 0.1, rays.face + 1.3) & rays.clear & rays.person)[down[3:11]]
         ears[side] = odds[down[3:11]][zone].mean() if zone.sum() > 10 else 0.0
     length = int(np.mean(list(lengths.values())))
-    if length * PITCH < _EAR_LOBE + 1 and _ears_are_covered(rays):
-        return dict.fromkeys(_SIDES, Fall(_BOB, ear=False))
     if length * PITCH < _EAR_LOBE + 1:
         napes = {side: _nape(study, rays, cover, side) for side in _SIDES}
         loose = min(napes.values()) > _TO_COLLAR
@@ -94,14 +91,6 @@ def hair_falls(study: Study, rays: Rays, odds: np.ndarray, cover: np.ndarray) ->
     extra = _best_run(np.sum([in_front[side_rays(side)[below:]] for side in _SIDES], axis=0))
     lock = (below + extra) * PITCH if extra * PITCH > 2 else 0.0
     return {side: Fall(min(shoulders[side] + 10, SIDE), shown[side], lock) for side in _SIDES}
-
-
-def _ears_are_covered(rays: Rays) -> bool:
-    """Whether the outline stays wide of the face to below both ears, whatever the hair's colour."""
-    radius, plain = rays.edge
-    beside = np.array([side_rays(side)[3:13] for side in _SIDES])
-    least = (radius - rays.face)[beside].min(axis=1)
-    return bool(plain[beside].all() and least.min() > 1.6 and least.mean() > 2.1)
 
 
 def ears_show(rays: Rays, odds: np.ndarray) -> bool:

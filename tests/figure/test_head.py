@@ -351,13 +351,6 @@ def test_one_brow_that_shows_under_a_slanting_fringe_sets_both():
     assert (level(-1.4) > level(-2.1) + 0.4).all()
 
 
-def test_a_bob_is_known_by_its_outline_when_its_sides_are_unlike_its_crown():
-    study = studied(hair="bob")
-    bleached = painted(study, lambda x, y: (np.abs(x) > 7) & (y > -2), (225, 190, 130))
-    assert all(f.rays > 15 and not f.ear for f in fit_hair(bleached).falls.values())
-    assert not fit_hair(studied(hair="curly")).falls[1].rays
-
-
 def test_a_ragged_bob_is_loose_waves_and_not_tight_curls():
     study = studied(hair="bob")
     rays, hair = Rays(study), fit_hair(study)
