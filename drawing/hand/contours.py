@@ -13,6 +13,7 @@ from scipy.spatial.distance import cdist
 from ...signing.hand.fit import fit_hand
 from ...signing.keyframe import CANVAS, KeyFrame
 from ...signing.landmarks import ELBOW, HAND_BONES, INDEX, PINKY, SIDE_NAMES, WRIST
+from ...signing.masks_shapes import has_hand
 from ..curves import length, resample
 from ..figure import Line, Part, Region
 from ..joints import bent
@@ -39,7 +40,7 @@ _OUTLINE, _INNER = 0.8, 0.58  # weights
 
 def draw_hand(key: KeyFrame, side: int) -> Part | None:
     """None for a hand that was not tracked. The outline is left open at the wrist."""
-    if not np.isfinite(key.hands[side]).all():
+    if not has_hand(key, side):
         return None
     pieces = hand_pieces(key, side)
     fit = pieces.fit

@@ -1,23 +1,19 @@
 """From which side a sign is drawn: as filmed, unless a turned figure shows its hands better."""
 
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
 
 from ...signing.corrections.hands import sign_with_doubts
-from ...signing.hand.pair import unlike
-from ...signing.hand.sight import end_on
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import SHOULDER, SIDES
-from ...signing.masks_shapes import has_hand
 from ...signing.sign import Sign
-from ..poses import far_side, forearm_area, hand_area, signing_sides, steps
-from ..readability import start_sides
+from ..poses import signing_sides
 from ..style import require_choice
 from .clarity import clarity
-from .hands import is_raised, meeting, pointing, solid_hand
+from .hands import meeting, pointing, solid_hand
 from .reach import at_face, reaches
+from .suitable import may_turn, shown_hands
 from .turned_hands import turned_hands
 from .turning import turned
 
@@ -25,7 +21,6 @@ VIEWS = ("auto", "front", "left", "right")
 _WAYS = {"left": -1, "right": 1}
 _FURTHER = np.radians([0, -15, 15, 30])  # than the body, by which a hand may turn
 _USUAL = 0.1  # what the usual side is worth, in clarity
-_ACROSS = 0.5  # shoulder widths
 _GUESSED = "The figure is turned, so check how far its hands are from the body and from each other."
 
 
@@ -39,7 +34,7 @@ class _Side:
 def viewed(sign: Sign, view: str = "auto") -> Sign:
     """The sign for drawing in ink, with its figure facing that side of the picture."""
     require_choice("view", view, VIEWS)
-    if view == "front" or (view == "auto" and not _may_turn(sign)):
+    if view == "front" or (view == "auto" and not may_turn(sign)):
         return sign
     ways = _WAYS.values() if view == "auto" else [_WAYS[view]]
     best = max((_best_from(sign, way) for way in ways), key=lambda side: _liking(sign, side))
@@ -55,51 +50,6 @@ def _liking(sign: Sign, side: _Side) -> float:
     return side.clarity + _USUAL * (side.way == toward)
 
 
-def _shown(sign: Sign) -> list[tuple[int, int]]:
-    """The key frame and side of each raised hand that is drawn."""
-    drawn = set[int]()
-    for step in steps(sign):
-        drawn |= {step.end, step.start if start_sides(sign, step) else step.end}
-    return [(i, side) for i, side in product(sorted(drawn), SIDES) if is_raised(sign.keys[i], side)]
-
-
-def _may_turn(sign: Sign) -> bool:
-    """A turn gains only where a hand points at the camera, and must not move it from its place on
-    the face, the other arm or a still hand. A hand that was lost, corrected or read by another tool
-    has no true depth."""
-    hands = [(sign.keys[index], side) for index, side in _shown(sign)]
-    return (
-        all(side in key.solid and side in signing_sides(sign) for key, side in hands)
-        and all(has_hand(key, side) for key in sign.keys for side in signing_sides(sign))
-        and any(end_on(key.solid[side]) for key, side in hands)
-        and all(far_side(key) is None for key in sign.keys)
-        and not any(_misread(sign, key) for key in sign.keys)
-        and not _moves_otherwise(sign)
-        and not any(_supported(sign, key, side) for key, side in hands)
-        and not any(at_face(sign, key, side) > 0.6 for key, side in hands)
-    )
-
-
-def _moves_otherwise(sign: Sign) -> bool:
-    """From the side, a stroke across the body would seem to go forward, and the plane of a circle
-    is not known."""
-    across = np.abs((sign.end.hands - sign.start.hands)[..., 0].mean(axis=1)) / sign.end.body_size
-    sweeps = not sign.movement.depth and (across[sign.movement.moving,] > _ACROSS).any()
-    return bool(sweeps or sign.movement.kind == "circle")
-
-
-def _misread(sign: Sign, key: KeyFrame) -> bool:
-    """Two moving hands nearly always share a shape, and a turn would spell out the wrong one."""
-    both = len(sign.movement.moving) == len(key.solid) == 2
-    return both and unlike(np.array([key.solid[side] for side in SIDES]))
-
-
-def _supported(sign: Sign, key: KeyFrame, side: int) -> bool:
-    if meeting(key):
-        return len(sign.movement.moving) == 1
-    return hand_area(key, side).intersects(forearm_area(key, 1 - side))
-
-
 def _overall(clarities: np.ndarray) -> np.ndarray:
     """Over the first axis. The worst hand counts most."""
     return (clarities.mean(axis=0) + clarities.min(axis=0)) / 2
@@ -107,7 +57,7 @@ def _overall(clarities: np.ndarray) -> np.ndarray:
 
 def _from_the_front(sign: Sign) -> float:
     found = []
-    for index, side in _shown(sign):
+    for index, side in shown_hands(sign):
         key = sign.keys[index]
         hands = np.array([key.restored.get(s, key.solid.get(s, key.hands[s])) for s in SIDES])
         hands[:, :, 2] -= hands[:, :, 2].mean(axis=1, keepdims=True)
@@ -118,7 +68,7 @@ def _from_the_front(sign: Sign) -> float:
 def _best_from(sign: Sign, way: int) -> _Side:
     """Each hand keeps its angle through the sign, or it would seem to turn. Hands that ever meet
     share theirs."""
-    both, shown = np.stack([_FURTHER, _FURTHER], axis=1), _shown(sign)
+    both, shown = np.stack([_FURTHER, _FURTHER], axis=1), shown_hands(sign)
     if not shown:
         return _Side(way, np.zeros(2), 0.0)
     views = [turned_hands(*pose, way, both) for pose in zip(sign.keys, reaches(sign), strict=True)]
