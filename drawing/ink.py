@@ -64,5 +64,5 @@ def draw_figures(sign: Sign, masks: Sequence[PartMasks] | None = None) -> tuple[
     """A figure for each key frame, all with the same hair, glasses, collar and sleeves."""
     filmed = [key.filmed for key in sign.keys]
     masks = masks or [part_masks(key) for key in filmed]
-    looks = read_looks(filmed, masks)
+    looks = read_looks(filmed, masks, sign.portraits)
     return tuple(draw_figure(key, own, looks) for key, own in zip(sign.keys, masks, strict=True))

@@ -1,5 +1,7 @@
 """From a stroke to a Sign: one crop for all its frames, and the key frames seen through it."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -11,6 +13,7 @@ from .hand.sightings import sample_frames
 from .keyframe import CANVAS, Crop, KeyFrame
 from .landmarkers import landmarkers
 from .landmarks import EAR, ELBOW, NOSE, SHOULDER, SIDE_NAMES, SIDES, WRIST
+from .portraits import portrait_frames
 from .sign import Sign
 from .signer import body_size
 from .stroke import Movement, Stroke
@@ -37,7 +40,9 @@ def frame_sign(clip: Clip, track: Track, stroke: Stroke, movement: Movement) -> 
     parts = [sample_frames(*part) for part in movement.parts or [(stroke.start, stroke.end)]]
     parts += [[index] for index in indices if not any(index in part for part in parts)]
     wanted = (*near.values(), *parts, frames_past_a_blink(track, stroke))
-    images = clip.read({i for frames in wanted for i in frames})
+    clear = portrait_frames(track, stroke, indices)
+    read = clip.read({i for frames in (*wanted, clear) for i in frames})
+    images = {i: read[i] for frames in wanted for i in frames}
     measured = {
         i: measure_hands(track, i, {n: images[n] for n in near[i]}, active) for i in indices
     }
@@ -46,8 +51,9 @@ def frame_sign(clip: Clip, track: Track, stroke: Stroke, movement: Movement) -> 
         own = {i: measured[i] for i in part if i in measured}
         shaped |= shape_hands(track, {i: images[i] for i in part}, own, active, moving)
     faces = with_eyelids(track, stroke, images, indices)
-    keys = tuple(_key_frame(track, crop, i, images[i], shaped[i], faces[i]) for i in indices)
-    return Sign(clip, track, stroke, movement, crop, keys)
+    keys = [_as_read(_seen(track, crop, i, images[i]), crop, shaped[i], faces[i]) for i in indices]
+    portraits = tuple(_seen(track, crop, i, read[i]) for i in clear)
+    return Sign(clip, track, stroke, movement, crop, tuple(keys), portraits)
 
 
 def sign_crop(track: Track, stroke: Stroke, active: tuple[int, ...]) -> Crop:
@@ -71,9 +77,8 @@ def sign_crop(track: Track, stroke: Stroke, active: tuple[int, ...]) -> Crop:
     return Crop.around((low + high) / 2, float((high - low).max()) + 2 * _MARGIN * unit)
 
 
-def _key_frame(
-    track: Track, crop: Crop, index: int, frame: np.ndarray, shaped: Shaped, face: np.ndarray
-) -> KeyFrame:
+def _seen(track: Track, crop: Crop, index: int, frame: np.ndarray) -> KeyFrame:
+    """With the landmarks as they were tracked."""
     left, top, right, bottom = crop.to_canvas(np.array([(0, 0), track.size])).ravel().tolist()
     image = crop.cut(frame)
     return KeyFrame(
@@ -84,6 +89,14 @@ def _key_frame(
         detail=CANVAS / crop.side,
         pose=crop.to_canvas(track.pose[index]),
         visibility=track.visibility[index],
+        hands=crop.to_canvas(track.hands[index]),
+        face=crop.to_canvas(track.face[index]),
+    )
+
+
+def _as_read(key: KeyFrame, crop: Crop, shaped: Shaped, face: np.ndarray) -> KeyFrame:
+    return replace(
+        key,
         hands=crop.to_canvas(shaped.hands),
         face=crop.to_canvas(face),
         doubts=shaped.doubts,

@@ -17,6 +17,7 @@ class Sign:
     crop: Crop
     # In frame order: the start, the ends of a compound's parts, the end. A hold may have one.
     keys: tuple[KeyFrame, ...]
+    portraits: tuple[KeyFrame, ...] = ()  # never drawn; they show how the signer looks
 
     @property
     def start(self) -> KeyFrame:

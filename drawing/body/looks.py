@@ -1,4 +1,4 @@
-"""How a signer looks, decided once from all key frames, so that it cannot change between poses."""
+"""How a signer looks, decided once from several frames, so that it cannot change between poses."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ...signing.keyframe import KeyFrame
-from ...signing.masks import PartMasks
+from ...signing.masks import PartMasks, part_masks
 from ...signing.masks_limbs import best_sleeves
 from ..head.beard import Beard, find_beard
 from ..head.frown import frowns_deeply
@@ -59,10 +59,13 @@ class Looks:
         return replace(fit_hair(study, like=self.hair), colour=self.hair.colour)
 
 
-def read_looks(keys: Sequence[KeyFrame], masks: Sequence[PartMasks]) -> Looks:
-    """What a hand hides in one key frame is taken from the others."""
-    studies = [study_of(*pair) for pair in zip(keys, masks, strict=True)]
-    clearest = max(studies[::-1], key=_head_shown)
+def read_looks(
+    keys: Sequence[KeyFrame], masks: Sequence[PartMasks], portraits: Sequence[KeyFrame] = ()
+) -> Looks:
+    """What a hand hides in one key frame is taken from the others, and from the portraits."""
+    drawn = [study_of(*pair) for pair in zip(keys, masks, strict=True)]
+    studies = [*(study_of(key, part_masks(key)) for key in portraits), *drawn]
+    clearest = max(drawn[::-1], key=_head_shown)
     hair, opening = fit_hair(clearest), find_opening(studies)
     if hair.falls[1].lock and opening.start < 0.03:  # hair, not a collar, hid the neck's sides
         opening = replace(opening, start=0.03, shape=2.2)
@@ -77,7 +80,7 @@ def read_looks(keys: Sequence[KeyFrame], masks: Sequence[PartMasks]) -> Looks:
         find_glasses(studies),
         hair,
         clearest.face,
-        frowns_deeply(studies),
+        frowns_deeply(drawn),
     )
 
 
