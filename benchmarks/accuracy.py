@@ -14,10 +14,12 @@ from pathlib import Path
 
 import numpy as np
 from signsketch.signing.errors import SignSketchError
+from signsketch.signing.hand.clearest import with_clearest_frames
 from signsketch.signing.landmarks import NOSE, POSE_POINTS
 from signsketch.signing.movement import describe_movement
 from signsketch.signing.segment import find_signs
 from signsketch.signing.track import Track
+from signsketch.signing.tracker import track_clip
 from signsketch.signing.video import FileClip
 from tqdm import tqdm
 
@@ -72,8 +74,6 @@ def load_track(clip: Path, cache: Path | None) -> Track:
             width, height = arrays["size"].tolist()
             return Track(clip.name, (width, height), **{key: arrays[key] for key in PER_FRAME})
 
-    from signsketch.signing.tracker import track_clip  # a full cache needs no MediaPipe
-
     track = track_clip(FileClip(clip))
     if stored:
         stored.parent.mkdir(parents=True, exist_ok=True)
@@ -81,13 +81,16 @@ def load_track(clip: Path, cache: Path | None) -> Track:
     return track
 
 
-def judge(label: Label, track: Track, times: np.ndarray) -> dict[str, str]:
-    """What is wrong, by measure. `times` are those of the frames that the label counts."""
+def judge(
+    label: Label, track: Track, times: np.ndarray, clip: Path | None = None
+) -> dict[str, str]:
+    """What is wrong, by measure. `times` are those of the frames that the label counts. An altered
+    track has no `clip`."""
     try:
         signs = find_signs(track)
     except SignSketchError as error:
         return dict.fromkeys(MEASURES, str(error))
-    stroke = signs[0]
+    stroke = with_clearest_frames(FileClip(clip), track, signs[0]) if clip else signs[0]
     kind = describe_movement(track, stroke).kind
 
     def inside(frame: int, window: tuple[int, int]) -> bool:
@@ -180,8 +183,9 @@ def main() -> None:
     verdicts: dict[Label, dict[str, str]] = {}
     altered: dict[str, list[dict[str, str]]] = {title: [] for title in changes}
     for label in tqdm(sure, unit="clip", disable=None, leave=False):
-        track = load_track(args.folder / "clips" / label.file, args.cache)
-        verdicts[label] = judge(label, track, track.times)
+        clip = args.folder / "clips" / label.file
+        track = load_track(clip, args.cache)
+        verdicts[label] = judge(label, track, track.times, clip)
         for title, change in changes.items():
             altered[title].append(judge(*change(label, track), track.times))
 

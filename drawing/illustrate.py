@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ..signing.errors import SignSketchError
+from ..signing.choosing import choose_stroke
 from ..signing.framing import frame_sign
 from ..signing.masks import MASK_METHODS, MaskMethod, part_masks
 from ..signing.movement import describe_movement
-from ..signing.segment import find_signs, manual_stroke
 from ..signing.sign import Sign
-from ..signing.stroke import MOVEMENT_KINDS, MovementKind, Stroke
+from ..signing.stroke import MOVEMENT_KINDS, MovementKind
 from ..signing.track import Track
 from ..signing.tracker import track_clip
 from ..signing.video import Clip
@@ -61,7 +60,7 @@ def illustrate(
 
 def choose_sign(clip: Clip, track: Track, options: Options | None = None) -> Sign:
     options = options or Options()
-    stroke = _choose_stroke(track, options)
+    stroke = choose_stroke(clip, track, options.sign + 1, options.start, options.end)
     return frame_sign(clip, track, stroke, describe_movement(track, stroke, options.movement))
 
 
@@ -74,18 +73,3 @@ def illustrate_sign(sign: Sign, options: Options | None = None) -> Illustration:
     figures = draw_figures(sign, masks)
     drawing = ink_drawing(sign, options.style, figures).with_marks(plan_marks(sign))
     return lay_out(drawing, options.layout)
-
-
-def _choose_stroke(track: Track, options: Options) -> Stroke:
-    if options.start is not None and options.end is not None:
-        return manual_stroke(track, options.start, options.end)
-    strokes = find_signs(track)
-    if not 0 <= options.sign < len(strokes):
-        raise SignSketchError(
-            f"{track.name}: sign {options.sign + 1} was asked for, but the clip has {len(strokes)}."
-        )
-    stroke = strokes[options.sign]
-    if options.start is None and options.end is None:
-        return stroke
-    start = stroke.start if options.start is None else options.start
-    return manual_stroke(track, start, stroke.end if options.end is None else options.end)

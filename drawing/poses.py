@@ -40,7 +40,7 @@ def shoulder_width(sign: Sign) -> float:
 
 
 def signing_sides(sign: Sign) -> tuple[int, ...]:
-    return {"left": SIDES[:1], "right": SIDES[1:]}.get(sign.stroke.hands, SIDES)
+    return sign.stroke.sides
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from .hand.shaping import Shaped, shape_hands
 from .hand.sightings import sample_frames
 from .keyframe import CANVAS, Crop, KeyFrame
 from .landmarkers import landmarkers
-from .landmarks import EAR, ELBOW, NOSE, SHOULDER, SIDE_NAMES, SIDES, WRIST
+from .landmarks import EAR, ELBOW, NOSE, SHOULDER, WRIST
 from .portraits import portrait_frames
 from .sign import Sign
 from .signer import body_size
@@ -33,7 +33,7 @@ def frame_sign(clip: Clip, track: Track, stroke: Stroke, movement: Movement) -> 
     for index in indices:
         if not np.isfinite(track.pose[index, SHOULDER, :2]).all():
             raise SignSketchError(f"{track.name}: nobody is in view in frame {index}.")
-    active = tuple(side for side in SIDES if stroke.hands in (SIDE_NAMES[side], "both"))
+    active = stroke.sides
     crop = sign_crop(track, stroke, active)
     reach = min(2, int(_NEIGHBOURS * track.rate))
     near = {i: range(max(i - reach, 0), min(i + reach + 1, len(track))) for i in indices}

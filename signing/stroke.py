@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from .landmarks import Hands
+from .landmarks import SIDE_NAMES, SIDES, Hands
 
 MovementKind = Literal["line", "arc", "circle", "repeat", "local", "hold", "compound"]
 MOVEMENT_KINDS: tuple[MovementKind, ...] = get_args(MovementKind)
@@ -27,6 +27,10 @@ class Stroke:
     hands: Hands  # a still supporting hand counts, a resting one does not
     phases: tuple[Phase, ...] = ()
     doubts: tuple[str, ...] = ()
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        return tuple(side for side in SIDES if self.hands in (SIDE_NAMES[side], "both"))
 
 
 @dataclass(frozen=True)

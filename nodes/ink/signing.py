@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from comfy_api.latest import Input, io
 
-from ...signing.corrections.frames import choose_stroke, read_frames
+from ...signing.corrections.frames import corrected_stroke, read_frames
 from ...signing.corrections.hands import correct_hands, read_hands
 from ...signing.framing import frame_sign
 from ...signing.movement import describe_movement
@@ -112,8 +112,9 @@ class SignSegment(io.ComfyNode):
         end_frame: int | None = None,
     ) -> io.NodeOutput:
         clip = fingerprint(track.clip, len(track.track))
-        choice = choose_stroke(
-            track.track, clip, sign_number, read_frames(correction), start_frame, end_frame
+        frames = read_frames(correction)
+        choice = corrected_stroke(
+            track.clip, track.track, clip, sign_number, frames, start_frame, end_frame
         )
         stroke = choice.stroke
         sign = frame_sign(track.clip, track.track, stroke, describe_movement(track.track, stroke))

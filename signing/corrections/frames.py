@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+from ..choosing import choose_stroke
 from ..errors import SignSketchError
-from ..segment import find_signs, manual_stroke
+from ..segment import find_signs
 from ..stroke import Stroke
 from ..track import Track
+from ..video import Clip
 from .envelope import not_applied, read_correction
 
 
@@ -33,7 +35,8 @@ def read_frames(text: str) -> FrameCorrection | None:
     return FrameCorrection(fields.data["clip"], fields.whole("sign", 1), start, end)
 
 
-def choose_stroke(
+def corrected_stroke(
+    video: Clip,
     track: Track,
     clip: str,
     number: int,
@@ -41,7 +44,8 @@ def choose_stroke(
     start: int | None = None,
     end: int | None = None,
 ) -> Choice:
-    """Sign `number` of the clip with this fingerprint. `start` and `end` beat the correction."""
+    """Sign `number` of the video, whose fingerprint is `clip`. `start` and `end` beat the
+    correction."""
     doubts: tuple[str, ...] = ()
     if correction and correction.clip != clip:
         doubts = (not_applied("frame", "another clip"),)
@@ -51,20 +55,11 @@ def choose_stroke(
         start = correction.start if start is None else start
         end = correction.end if end is None else end
 
-    if start is not None and end is not None:
-        stroke = manual_stroke(track, start, end)
-        try:
-            found = find_signs(track)
-        except SignSketchError:  # frames chosen by hand are the remedy for that
-            found = ()
-    else:
+    stroke = choose_stroke(video, track, number, start, end)
+    try:
         found = find_signs(track)
-        if not 1 <= number <= len(found):
-            count = "one sign was" if len(found) == 1 else f"{len(found)} signs were"
-            raise SignSketchError(f"{track.name}: sign {number} was asked for, but {count} found.")
-        stroke = found[number - 1]
-        if start is not None:
-            stroke = manual_stroke(track, start, stroke.end)
-        elif end is not None:
-            stroke = manual_stroke(track, stroke.start, end)
+    except SignSketchError:  # frames chosen by hand are the remedy for that
+        found = ()
+    if start is None and end is None:
+        found = (*found[: number - 1], stroke, *found[number:])
     return Choice(replace(stroke, doubts=(*stroke.doubts, *doubts)), found)

@@ -8,7 +8,6 @@ from scipy.ndimage import distance_transform_edt
 
 from ..errors import SignSketchError
 from ..keyframe import CANVAS, Crop
-from ..landmarks import SIDE_NAMES, SIDES
 from ..masks import PartMasks
 from ..sign import Sign
 from .envelope import not_applied, read_correction
@@ -27,7 +26,7 @@ class SignMasks:
 
     def pick(self, key: int, part: str) -> np.ndarray:
         """One of `PARTS` or `PART_GROUPS`."""
-        signing = [s for s in SIDES if self.sign.stroke.hands in (SIDE_NAMES[s], "both")]
+        signing = self.sign.stroke.sides
         moving = [HANDS[side] for side in self.sign.movement.moving or signing]  # a hold has none
         groups = dict(zip(PART_GROUPS, (HANDS, moving, ARMS, HANDS + ARMS), strict=True))
         named = _by_name(self.keys[key])

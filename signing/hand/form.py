@@ -81,7 +81,7 @@ class Sighting:
         fingers_apart = np.linalg.norm(gap[8::4], axis=1).max() / self.palm
         self.weight = float(np.interp(fingers_apart, _APART, (0.9, 0.35)))  # of its `odds`
         self._moved = self._trust[:, None] * gap * 0.9
-        self._vague = self._sharpen(division, measured) if division else 0.0
+        self.vague = self._sharpen(division, measured) if division else 0.0
         self.points[:, :2] += self._moved
         self._plain = plainness((self.points - self.points[0]) / self.palm)
 
@@ -140,7 +140,7 @@ class Sighting:
         own = float(variants[best] @ np.exp(self.odds))
         sureness = float(variants[best] @ belief)
         return Formed(
-            hand, named, sureness, own, float(miss), self.apart, self._vague, self._division
+            hand, named, sureness, own, float(miss), self.apart, self.vague, self._division
         )
 
     def _particular(self, neat: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:

@@ -3,13 +3,14 @@
 import json
 import shutil
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from signsketch.drawing.corrections import read_marks
-from signsketch.signing.corrections.frames import FrameCorrection, choose_stroke, read_frames
+from signsketch.signing.corrections.frames import FrameCorrection, corrected_stroke, read_frames
 from signsketch.signing.corrections.hands import correct_hands, read_hands
 from signsketch.signing.corrections.masks import (
     BODY_PARTS,
@@ -145,20 +146,21 @@ def test_the_fingerprint_recipe_never_changes():
     assert fingerprint(ArrayClip(frames, 25), 5) == "8a1ef703caa8eaee"
 
 
-def test_frames_apply_to_their_own_clip_and_sign_only(sample_track):
-    automatic = choose_stroke(sample_track, CLIP, 1).stroke
+def test_frames_apply_to_their_own_clip_and_sign_only(sample_clip, sample_track):
+    choose = partial(corrected_stroke, FileClip(sample_clip), sample_track, CLIP)
+    automatic = choose(1).stroke
     start, end = automatic.start + 2, automatic.end - 3
     correction = FrameCorrection(CLIP, 1, start, end)
-    stroke = choose_stroke(sample_track, CLIP, 1, correction).stroke
+    stroke = choose(1, correction).stroke
     assert (stroke.start, stroke.end) == (start, end)
     for foreign, named in [({"clip": "other"}, "another clip"), ({"sign": 2}, "sign 2")]:
-        stroke = choose_stroke(sample_track, CLIP, 1, replace(correction, **foreign)).stroke
+        stroke = choose(1, replace(correction, **foreign)).stroke
         assert (stroke.start, stroke.end) == (automatic.start, automatic.end)
         assert named in stroke.doubts[-1]
-    stroke = choose_stroke(sample_track, CLIP, 1, correction, end=end + 1).stroke
+    stroke = choose(1, correction, end=end + 1).stroke
     assert (stroke.start, stroke.end) == (start, end + 1)
     with pytest.raises(SignSketchError, match="sign 3 was asked for, but one sign was found"):
-        choose_stroke(sample_track, CLIP, 3)
+        choose(3)
 
 
 def test_a_placed_hand_replaces_that_hand_and_the_doubts_about_it(sample_sign):
