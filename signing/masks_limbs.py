@@ -89,7 +89,10 @@ def sleeve_scores(limbs: Sequence[Limb], seen: Survey) -> np.ndarray:
         weight *= np.where(_PLACES < 1, (1 - own) * (1 - others), 1 - 0.7 * others)
         lengths = np.linalg.norm(np.diff(limb.joints, axis=0), axis=1) / (0.6 * seen.unit)
         weight *= np.minimum(np.where(_PLACES < 1, *lengths), 1)
-        skin = (probe(seen.skin, points) * weight).mean(axis=0)
+        # A forearm of a colour that neither face nor chest has may only be lit otherwise.
+        skin = probe(seen.skin, points)
+        weight *= (_PLACES < 1) | (skin > 0) | (skin < -0.7)
+        skin = (skin * weight).mean(axis=0)
         usual = np.interp(_PLACES, (0, 0.1, 0.3, 0.6, 1, 1.5, 2), (-1, -2, -0.8, 0, -0.5, -1.5, 0))
         scores.append(skin.sum() - 2 * np.cumsum(skin) + skin + usual)
     return np.array(scores)

@@ -7,7 +7,7 @@ import numpy as np
 
 from .keyframe import CANVAS, KeyFrame
 from .landmarks import SIDES
-from .masks_colour import colour_bins, density, grow, signed_distance, to_lab
+from .masks_colour import colour_bins, density, grow, signed_distance, to_lab, touching
 from .masks_shapes import arm_joints, body_axes, body_unit, capsules, cheeks, fill, has_hand
 
 SIZE = 384
@@ -79,8 +79,10 @@ def survey(key: KeyFrame, person: np.ndarray, hands: tuple[np.ndarray, np.ndarra
     arms = [capsules(arm_joints(key, s)[1:] * SCALE, [0.15 * unit * SCALE] * 2)[0] for s in SIDES]
     cloth = fill(body.shape, (centre + chest @ (across, down)) * SCALE) & body & clear
     cloth &= ~fill(body.shape, *arms)
+    skin_density = _skin_density(samples)
+    cloth = _covered(cloth, touching(body & (skin_density[bins] > 3e-4), face), lab)
     cloth_density = density(bins[cloth])
-    odds = np.log((_skin_density(samples) + 3e-5) / (cloth_density + 1e-4))
+    odds = np.log((skin_density + 3e-5) / (cloth_density + 1e-4))
 
     # The silhouette goes on past the picture's edge, which must not count as an outline.
     depth = signed_distance(body | (~real & grow(body, 0.05 * unit * SCALE))) / (unit * SCALE)
@@ -95,6 +97,14 @@ def survey(key: KeyFrame, person: np.ndarray, hands: tuple[np.ndarray, np.ndarra
         skin_colour=median_colour(image, face),
         cloth_colour=median_colour(image, cloth),
     )
+
+
+def _covered(chest: np.ndarray, bare: np.ndarray, lab: np.ndarray) -> np.ndarray:
+    """The chest without what a low neckline bares, unless the clothes may be of that colour."""
+    rest, bare = chest & ~bare, chest & bare
+    if not bare.any() or rest.sum() < 0.25 * chest.sum():
+        return chest
+    return rest if np.linalg.norm(_median(lab, rest) - _median(lab, bare)) > 35 else chest
 
 
 def median_colour(image: np.ndarray, where: np.ndarray) -> tuple[int, int, int]:

@@ -13,17 +13,17 @@ from ...signing.masks_survey import probe
 from ..curves import points_at, resample
 from ..figure import Line
 from ..pen import area, bowed, kept, within
-from .buttons import button_contrast
+from .placket import has_placket
 from .study import Study
 
 SEAM, _STITCH = 0.68, 0.48  # weights: well below a hand's, so that a collar cannot be a finger
 _ACROSS, _DOWN = np.linspace(-0.45, 0.45, 61), np.linspace(-0.15, 0.6, 51)
-_COLLAR = 0.082  # shoulder widths by which one stands up; a ribbed band does by about half
-_BUTTONED = 1.8
+# In shoulder widths.
+_TIP = 0.04  # how far above its lowest point the bare throat's width is taken
+_POINTED, _ROUND = 0.12, 0.3  # that width in a V, and in a crew neck
+_COLLAR = 0.07, 0.24  # for each, the least by which the cloth must stand up to be a collar
 _STARTS = np.array([-0.07, -0.035, 0.0, 0.03, 0.07, 0.12, 0.18])
-_TRIES = np.array(
-    list(product(_STARTS, np.arange(0.03, 0.5, 0.025), (1.1, 1.5, 2.2), (-0.025, 0, 0.025)))
-)
+_TRIES = np.array(list(product(_STARTS, np.arange(0.03, 0.5, 0.025), (-0.025, 0, 0.025))))
 
 
 @dataclass(frozen=True)
@@ -54,20 +54,45 @@ class Neckline:
 def find_opening(studies: Sequence[Study]) -> Opening:
     """The opening that holds the most skin and the least cloth; a crew neck if in doubt."""
     studies = [replace(study, trunk=study.fitted) for study in studies]
-    start, depth, shape, shift = _TRIES.T
-    unusual = np.square([(start - 0.02) / 0.045, (depth - 0.15) / 0.06, shift / 0.012]).sum(axis=0)
-    score = np.mean([_skin_within(study) for study in studies], axis=0) - unusual - 4 * (shape < 2)
-    opening = Opening(*_TRIES[score.argmax()].tolist())
-    if opening.depth > 0.25 and np.mean([_shirt_around(s, opening) for s in studies]) > 0.3:
+    tips, clear = np.transpose([_throat(study) for study in studies])
+    weights = clear**8 + 1e-6  # half a neckline, beside a hand, misleads
+    best = np.flatnonzero(weights > 0.3 * weights.max())
+    tip = np.median(tips[best])
+    roundness = float(np.interp(tip, (_POINTED, _ROUND), (0, 1))) if clear.max() > 0.75 else 1.0
+    shape = 1.1 + 1.1 * roundness
+    usual = np.square((_TRIES - (0.02, 0.15, 0)) / (0.045, 0.06, 0.012)).sum(axis=1)
+    skin = np.average([_skin_within(study, shape) for study in studies], axis=0, weights=weights)
+    start, depth, shift = _TRIES[(skin - usual).argmax()].tolist()
+    opening = Opening(start, depth, shape, shift)
+    studies = [studies[i] for i in best]
+    if depth > 0.25 and np.mean([_shirt_around(study, opening) for study in studies]) > 0.3:
         return replace(opening, layered=True)
-    close = opening.start <= 0.03 and 0.07 < opening.depth < 0.27
-    if close and max(button_contrast(study, opening.depth) for study in studies) > _BUTTONED:
-        return replace(opening, start=-0.035)
+    if start > 0.07 or depth < 0.07:
+        return opening
+    collar = depth < 0.36 and roundness < 0.75 and _is_collar(studies, depth, roundness)
+    return replace(opening, start=-0.035 if collar else max(start, 0.0))
+
+
+def _is_collar(studies: Sequence[Study], depth: float, roundness: float) -> bool:
+    """Its wings meet in a point, so the rounder the throat, the higher they must stand."""
     rises = [rise for study in studies for rise in _cloth_beside_neck(study)]
-    if rises and opening.start <= 0 and opening.depth > 0.07:
-        collar = np.median(rises) - 0.6 * opening.start > _COLLAR
-        return replace(opening, start=-0.035 if collar else 0.0)
-    return opening
+    if rises and np.median(rises) > np.interp(roundness, (0, 1), _COLLAR):
+        return True
+    return has_placket(studies, depth)
+
+
+def _throat(study: Study) -> tuple[float, float]:
+    """How wide the skin is just above its lowest point, and the share in view round there."""
+    seen, grid = study.seen, _chest_grid(study)[:, np.abs(_ACROSS) < 0.25]
+    skin, clear = np.clip(probe(seen.skin, grid) + 0.5, 0, 1), probe(seen.clear, grid)
+    # A hand counts as skin, or one that lies over the neckline would not be noticed.
+    third = len(skin.T) // 3
+    middle = np.sort(np.maximum(skin, 1 - clear)[:, third:-third], axis=1)[:, -2]
+    row = int(np.cumsum(middle - 0.5).argmax())
+    step = _DOWN[1] - _DOWN[0]
+    lowest = _DOWN[row] + step * (middle[row : row + 2].sum() - 0.5)
+    tip = np.interp(lowest - _TIP, _DOWN, skin.sum(axis=1) * (_ACROSS[1] - _ACROSS[0]))
+    return float(tip), float(clear[: row + 3].mean())
 
 
 def draw_neckline(study: Study, opening: Opening) -> Neckline:
@@ -154,7 +179,7 @@ def _along(study: Study, side: int, place: float) -> np.ndarray:
     return points_at(curve, np.array([abs(place) * study.seen.unit]))[0]
 
 
-def _sag(across: np.ndarray, shape: float | np.ndarray) -> np.ndarray:
+def _sag(across: np.ndarray, shape: float) -> np.ndarray:
     """The opening's depth, from 1 in the middle to 0 at either end."""
     return (1 - np.minimum(np.abs(across), 1) ** shape) ** (1 / (0.55 + 0.45 * shape))
 
@@ -165,7 +190,7 @@ def _opening(left: np.ndarray, low: np.ndarray, right: np.ndarray, shape: float)
     return middle + across * (right - middle) + _sag(across, shape) * (low - middle)
 
 
-def _skin_within(study: Study) -> np.ndarray:
+def _skin_within(study: Study, shape: float) -> np.ndarray:
     seen, trunk = study.seen, study.trunk
     xs, ys, grid = _ACROSS, _DOWN, _chest_grid(study)
     shown = within(trunk.shape, grid) & ~within(
@@ -176,7 +201,7 @@ def _skin_within(study: Study) -> np.ndarray:
 
     ends = np.array([[_along(study, side, start) for side in (-1, 1)] for start in _STARTS])
     ends = (ends - trunk.nape) / seen.unit
-    which, (depth, shape, shift) = np.searchsorted(_STARTS, _TRIES[:, 0]), _TRIES.T[1:, :, None]
+    which, (depth, shift) = np.searchsorted(_STARTS, _TRIES[:, 0]), _TRIES.T[1:, :, None]
     left, right = ends[which, 0], ends[which, 1]
     across = (xs - shift) / np.where(xs < shift, shift - left[:, :1], right[:, :1] - shift)
     level = np.where(xs < shift, left[:, 1:], right[:, 1:])
