@@ -6,7 +6,6 @@ from itertools import compress
 import numpy as np
 
 from .errors import SignSketchError
-from .landmarks import SIDE_NAMES, SIDES
 from .movement_class import FLOURISH, IN_PLACE, TWIST, classify, fingers_alone, twists
 from .movement_contact import contact_samples, stay_joined
 from .movement_depth import (
@@ -17,9 +16,10 @@ from .movement_depth import (
     stroke_depth,
     winds_forward,
 )
-from .movement_hand import NEW_HANDSHAPE, PULSE, RHYTHMIC, HandCourse, handshape_difference
+from .movement_hand import NEW_HANDSHAPE, PULSE, HandCourse, handshape_difference
 from .movement_parts import compound_parts, forced_parts, traces_a_shape, without_transition
 from .movement_path import likeness, winding
+from .movement_travel import RHYTHMIC
 from .stroke import MOVEMENT_KINDS, LocalKind, Movement, MovementKind, Stroke
 from .stroke_motion import Span, length, motion_of, within
 from .track import Track
@@ -37,7 +37,7 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
         raise SignSketchError(f"{kind!r} is no movement; choose from {', '.join(MOVEMENT_KINDS)}.")
     motion = motion_of(track)
     span = motion.sample(stroke.start), motion.sample(stroke.end)
-    hands = [HandCourse(motion, span, s) for s in SIDES if stroke.hands in ("both", SIDE_NAMES[s])]
+    hands = [HandCourse(motion, span, s) for s in stroke.sides]
     lead = max(hands, key=_effort)
 
     def frame(at: int) -> int:

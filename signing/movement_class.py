@@ -10,8 +10,9 @@ from .movement_depth import (
     stroke_depth,
     thrusts,
 )
-from .movement_hand import NEW_HANDSHAPE, RHYTHMIC, HandCourse
+from .movement_hand import NEW_HANDSHAPE, HandCourse
 from .movement_path import bulge, extent, laps, principal, swings, turning
+from .movement_travel import RHYTHMIC
 from .stroke import MovementKind
 from .stroke_motion import length, samples
 

@@ -12,8 +12,9 @@ import numpy as np
 from scipy.signal import detrend
 
 from .landmarks import HAND_WRIST, PALM
-from .movement_hand import NEW_HANDSHAPE, RHYTHMIC, HandCourse, change
-from .movement_path import likeness, principal, quadrature, rhythm, swings, turning_points
+from .movement_hand import NEW_HANDSHAPE, HandCourse
+from .movement_path import change, likeness, principal, quadrature, rhythm, swings, turning_points
+from .movement_travel import RHYTHMIC
 from .stroke_motion import length, smooth, within
 
 Depth = Literal["toward", "away"]

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.signal import detrend, find_peaks
 
-from .stroke_motion import RATE, Span, length, smooth
+from .stroke_motion import RATE, Span, length, samples, smooth
 
 
 def principal(path: np.ndarray) -> np.ndarray:
@@ -18,6 +18,12 @@ def principal(path: np.ndarray) -> np.ndarray:
 
 def extent(path: np.ndarray) -> float:
     return float(np.ptp(principal(path)))
+
+
+def change(values: np.ndarray, seconds: float = 0.06) -> np.ndarray:
+    """From the first `seconds` of (N, ...) values to the last."""
+    ends = max(1, min(samples(seconds), len(values) // 3))
+    return np.median(values[-ends:], axis=0) - np.median(values[:ends], axis=0)
 
 
 def swings(values: np.ndarray, least: float) -> list[int]:

@@ -8,15 +8,16 @@ from ...signing.landmarks import ELBOW, PALM, SHOULDER, SIDES, WRIST
 from ...signing.masks_shapes import has_hand
 from ...signing.movement import describe_movement
 from ...signing.movement_depth import near_heading, stroke_depth, swings_across
-from ...signing.movement_hand import RHYTHMIC, HandCourse
+from ...signing.movement_hand import HandCourse
 from ...signing.movement_path import bulge, likeness, turning_points
+from ...signing.movement_travel import RHYTHMIC
 from ...signing.sign import Sign
 from ...signing.stroke import MOVEMENT_KINDS, Movement, MovementKind
 from ..curves import length, spread, unit
 from ..poses import Step, face_centre, shoulder_width, steps, travel
 from ..readability import ELSEWHERE, keys_of, start_sides
 from ..style import require_choice
-from . import gestures
+from . import gestures, local
 from .arrows import second_head
 from .contacts import (
     between_touches,
@@ -31,6 +32,7 @@ from .mark import TAPERED, Mark
 from .pairs import as_pair, cross, move_as_one
 from .paths import LANDMARKS, WHOLE_HAND, hand_course, hand_frames, hand_path, leading_landmark
 from .placement import MIRRORED, PARALLEL, aim, place, place_filmed
+from .rings import ring
 from .room import Room
 from .touches import touch_point, touches_hand
 from .transitions import transition_marks
@@ -110,7 +112,7 @@ def _step_marks(sign: Sign, step: Step, landmark: str, room: Room) -> list[Mark]
         at = Room(sign, replace(step, start=step.end), room.part) if marks and room.apart else room
         # One hand may hide the other's fingers.
         folds = not marks and any(hand_course(sign, step, s).folds for s in movement.moving)
-        gesture = gestures.fold if folds else gestures.wiggle
+        gesture = local.fold if folds else local.wiggle
         for side in sorted(plain) if marks else movement.moving:
             if has_hand(at.key, side):
                 marks += place(at, [(side, gesture(at.key.drawn_hand(side), at.span))])
@@ -175,7 +177,7 @@ def _gesture(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
     movement, span = sign.movement, shoulder_width(sign)
     course = hand_course(sign, step, side)
     if movement.kind == "circle":
-        return gestures.ring(path, span, near_heading(course))
+        return ring(path, span, near_heading(course))
     if movement.kind == "compound":
         return gestures.traced(path, span)
     middle = sign.keys[step.end].pose[SHOULDER, 0].mean()
@@ -252,7 +254,7 @@ def _tap(sign: Sign, step: Step, side: int, touch: np.ndarray) -> Gesture:
 def _twist_marks(sign: Sign, step: Step, room: Room) -> list[Mark]:
     frames = {side: hand_frames(sign, step, side) for side in sign.movement.moving}
     seen = {side: hands for side, hands in frames.items() if hands is not None}
-    rolls = [(side, r) for side, hands in seen.items() if (r := gestures.roll(hands, room.span))]
+    rolls = [(side, r) for side, hands in seen.items() if (r := local.roll(hands, room.span))]
     if rolls and len(rolls) == len(frames) and sign.movement.kind == "local":
         return place_filmed(room, rolls)
     key = room.key
@@ -262,7 +264,7 @@ def _twist_marks(sign: Sign, step: Step, room: Room) -> list[Mark]:
     for side, hands in seen.items():
         wrist, elbow = wrists[side], key.pose[ELBOW[side], :2]
         centres[side] = wrist + (0.4 if near_other else 0.05) * (elbow - wrist)
-        twists[side] = gestures.twist(hands, centres[side], elbow, room.span)
+        twists[side] = local.twist(hands, centres[side], elbow, room.span)
     if len({twist.kind for twist in twists.values()}) == 2:
         # Two hands twist alike, and a slip of the tracker adds reversals but hides none.
         sure = next(side for side in twists if twists[side].kind == "twist")
