@@ -48,6 +48,8 @@ def chosen(
     around: Surroundings | None,
 ) -> Account:
     """Without `around`, the picture is not asked."""
+    if hand.borrowed:
+        return Account(hand.landmarks, True, hand)
     verdict, landmarks = measured.verdicts.get(side), measured.hands[side]
     as_measured = (verdict == "steady" and best_as_measured(landmarks, hand, side)) or (
         verdict == "thumb from the pixels" and telling_digits(hand.shape)[1:].max() < 0.5

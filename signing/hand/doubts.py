@@ -74,7 +74,7 @@ def in_the_reading(verdict: Verdict | None, formed: Formed | None) -> str | None
         return "points at the camera, so check its handshape and which way it is drawn to face"
     if formed.vague > _VAGUE:
         return "is hard to make out in the picture, so check its handshape"
-    if formed.miss > _FAR and formed.sureness > SURE:
+    if formed.borrowed or (formed.miss > _FAR and formed.sureness > SURE):
         return "takes its handshape from other frames, so check that the sign keeps it"
     if formed.sureness < SURE or formed.own < _OWN or formed.apart > _FAR:
         return "can be read in several ways, so check its handshape"

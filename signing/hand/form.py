@@ -45,6 +45,7 @@ class Formed:
     vague: float = 0.0  # palms by which the parts network expects to miss its fingertips
     division: Division | None = None
     rival: "Formed | None" = None
+    borrowed: bool = False  # from another frame, since this one misleads
 
 
 class Sighting:

@@ -14,8 +14,10 @@ from .form import Formed
 from .legible import legibility, legible
 from .measure import Measured
 from .pair import as_close_as_before, gap_to_close, left_ahead
+from .palm_up import from_above, left_ahead_from_above, palm_is_up
 from .sight import end_on
 from .sightings import form_hands
+from .support import carried_over
 from .surroundings import Surroundings
 
 _CLEAR = 8  # what a palm of vagueness costs a hand as a model, against its handshape's probability
@@ -42,7 +44,9 @@ def shape_hands(
     """`images` holds the `keys` and other frames of their stroke. `moving` are the sides that
     move all through it, if known. Landmarks from another tool are drawn as they are."""
     formed: dict[int, dict[int, Formed]] = {index: {} for index in keys}
+    still = 1 - moving[0] if len(moving) == 1 and len(active) == 2 else None
     if not track.imported:
+        keys = keys if still is None else carried_over(track, keys, still)
         formed = form_hands(track, images, keys, active, moving)
     accounts: dict[int, dict[int, Account]] = {index: {} for index in keys}
     for index, side in _surest_first(formed):
@@ -63,7 +67,11 @@ def shape_hands(
         shapes = {side: shape for side, shape in known.items() if shape is not None}
         doubts = hand_doubts(track, index, keys[index], believed, active, len(moving) == 2)
         solid = {side: _solid(one, formed[index][side]) for side, one in own.items()}
-        shaped[index] = Shaped(hands, restored, shapes, doubts, _ahead(hands, formed[index]), solid)
+        ahead = _ahead(hands, formed[index])
+        if still in restored and len(own) == 2 and palm_is_up(formed[index][still], still):
+            restored[still] = from_above(drawn, formed[index][still].shape, still)
+            ahead = left_ahead_from_above(drawn, still) or ahead
+        shaped[index] = Shaped(hands, restored, shapes, doubts, ahead, solid)
     return shaped
 
 

@@ -1,6 +1,7 @@
 """Reading both hands all through a stroke, and forming those of its key frames from that."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from .form import Formed, Sighting
 from .measure import Measured
 from .network import estimate, plain_shapes, view
 from .reading import Region
+from .support import most_typical
 
 _SAMPLES = 7  # frames of a stroke that are read, its ends included
 _VIEWS = ((1.12, 12), (0.95, -12))  # zoom and turn of a key frame's further readings
@@ -39,14 +41,16 @@ def form_hands(
         believed = np.array([beliefs(own) for own in evidences])
     if len(moving) == 1:
         believed[1 - moving[0]] = supporting(believed[1 - moving[0]])
-    return {
-        index: {
-            side: seen[side][index].formed(believed[side, frames.index(index)])
-            for side in SIDES
-            if index in seen[side]
-        }
-        for index in keys
-    }
+
+    def formed(index: int, side: int) -> Formed:
+        own, belief = seen[side][index], believed[side, frames.index(index)]
+        source = most_typical(seen[side], index) if moving == (1 - side,) else index
+        if source == index:
+            return own.formed(belief)
+        hand = seen[side][source].formed(belief)
+        return replace(hand, rival=None, apart=own.apart, vague=own.vague, borrowed=True)
+
+    return {i: {side: formed(i, side) for side in SIDES if i in seen[side]} for i in keys}
 
 
 def _sightings(
