@@ -75,6 +75,12 @@ def _add_look_options(group: Any) -> None:
     add("--start-look", choices=START_LOOKS, default=style.start)
     add("--fills", action="store_true", help="flat colours")
     add("--no-taper", action="store_true", help="lines of even width")
+    add(
+        "--solid-hair",
+        action=argparse.BooleanOptionalAction,
+        default=style.solid_hair,
+        help="fill dark hair with ink",
+    )
     add("--arrow-look", choices=ARROW_LOOKS, default=arrow.look)
     add("--arrow-colour", default=arrow.colour, metavar="COLOUR", help="a name or #rrggbb")
     add("--arrow-width", type=float, default=arrow.width, metavar="FACTOR")
@@ -129,8 +135,9 @@ def _with_defaults(entry: Entry, args: argparse.Namespace) -> Entry:
 
 def _engine(args: argparse.Namespace) -> Engine:
     arrow = ArrowStyle(args.arrow_look, args.arrow_colour, args.arrow_width)
+    style = Style(args.weight, args.detail, args.start_look, args.fills, not args.no_taper, arrow)
     settings = Settings(
-        Style(args.weight, args.detail, args.start_look, args.fills, not args.no_taper, arrow),
+        replace(style, solid_hair=args.solid_hair),
         args.layout.replace("-", " "),
         args.insets,
         args.masks,

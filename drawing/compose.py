@@ -89,7 +89,7 @@ def compose(
                     items["Fills"] += _painted(region.shape, [], view, tint)
             elif placed.part.name != "hair":
                 items[layer] += _painted(region.shape, nearer, view, colour)
-            elif style.detail and not style.fills:  # solid hair takes the place of the strands
+            elif style.solid_hair and style.detail and not style.fills:  # in place of the strands
                 hands = [covers[i] for i, p in front.items() if p.is_hand and not p.light]
                 others = [covers[i] for i, p in front.items() if not p.is_hand]
                 start = [areas[i] for i in range(index + 1, len(stack)) if stack[i].light]

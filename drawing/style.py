@@ -53,6 +53,7 @@ class Style:
     fills: bool = False
     taper: bool = True  # without it, strokes are plain centre lines of even width
     arrow: ArrowStyle = ArrowStyle()
+    solid_hair: bool = True  # without it, dark hair is drawn in lines, as fair hair is
 
     def __post_init__(self) -> None:
         _require_factor("line weight", self.weight)

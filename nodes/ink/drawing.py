@@ -64,6 +64,12 @@ class SignStyle(io.ComfyNode):
                     tooltip="A colour name, such as black, or #rrggbb.",
                 ),
                 _factor_input("arrow_width", "The width of arrows; 1 is normal."),
+                io.Boolean.Input(
+                    "solid_hair",
+                    default=Style.solid_hair,
+                    optional=True,
+                    tooltip="Fill dark hair with ink. Off: every signer's hair is drawn in lines.",
+                ),
             ],
             outputs=[StyleSocket.Output("style", tooltip="For Ink Drawing or Picture Drawing.")],
         )
@@ -79,10 +85,11 @@ class SignStyle(io.ComfyNode):
         arrow_look: str,
         arrow_colour: str,
         arrow_width: float,
+        solid_hair: bool = Style.solid_hair,
     ) -> io.NodeOutput:
         arrow = ArrowStyle(arrow_look, arrow_colour, arrow_width)
         style = Style(line_weight, DETAILS.index(detail), start_pose, fills, taper)
-        return io.NodeOutput(replace(style, arrow=arrow))
+        return io.NodeOutput(replace(style, arrow=arrow, solid_hair=solid_hair))
 
 
 class SignInk(io.ComfyNode):
