@@ -19,6 +19,7 @@ _RUNG, _ADRIFT = (
     12.0,
 )  # the least that reads if it joins the figure, and if it joins only limbs
 _BESIDE = 3.0  # of which what is this near to one only doubles its outline
+_PLACKET = 9.0  # the least that reads as one
 
 
 def simplified(
@@ -46,14 +47,21 @@ def simplified(
         outdone = (shapely.intersects(hulls, hull) & ~trims & (shares > share)).any()
         if share < _PLAIN and (trim or outdone):
             continue
-        pieces += [
-            replace(seams[i], points=run)
-            for i in garment
-            if clear[i][0] or not plackets[i]
-            for run in visible_runs(seams[i].points, clear[i], 0)
-        ]
+        for i in garment:
+            points = seams[i].points
+            shown = _short_of(points, limbs, pen) if plackets[i] else clear[i]
+            pieces += [replace(seams[i], points=run) for run in visible_runs(points, shown, 0)]
     figure = [*others, *(shapely.LineString(line.points) for line in outlines)]
     return replace(body, lines=(*_readable(pieces, limbs, figure, pen), *outlines))
+
+
+def _short_of(placket: np.ndarray, limbs: Sequence[BaseGeometry], pen: float) -> np.ndarray:
+    """Its top, if enough of that is clear. One that ran into a hand would be a stick in it."""
+    near = shapely.dwithin(
+        shapely.geometrycollections(limbs), shapely.points(placket), _BESIDE * pen
+    )
+    top = ~np.logical_or.accumulate(near)
+    return top & (top.all() or top.sum() > _PLACKET * pen)
 
 
 def _share(masks: Sequence[np.ndarray]) -> float:

@@ -7,6 +7,7 @@ import numpy as np
 from shapely.geometry.base import BaseGeometry
 
 Material = Literal["skin", "hair", "cloth", "ink", "white"]
+FOLD = 0.52  # the weight of a fold in a sleeve, which is drawn whole or not at all
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ import shapely
 from scipy.spatial import KDTree
 from shapely.geometry.base import BaseGeometry
 
+from .figure import FOLD
 from .joints import met, run_on, spliced
 from .overlay import Placed
 from .scraps import beside_marks, merged, without_scraps
@@ -34,6 +35,10 @@ def undoubled(stack: Sequence[Placed], runs: list[list[Run]], pen: float) -> lis
     for index, placed in reversed(list(enumerate(stack))):
         if placed.part.name == "face":
             runs[index] = _beside_hands(placed, runs[index], stack, runs, pen)
+        if placed.is_body_or_arm:
+            runs[index] = [
+                r for r in runs[index] if r[1] != FOLD or _has_room(r[0], placed, stack, pen)
+            ]
         if not placed.is_body_or_arm or placed in start_forearms:
             continue
         if placed.light and sum(len(run) for run, _ in runs[index]) < _UPPER_ARM * pen:
@@ -55,6 +60,15 @@ def undoubled(stack: Sequence[Placed], runs: list[list[Run]], pen: float) -> lis
                 for r in (merged(run, jaw, pen) if w < 1 else [run])
             ]
     return runs
+
+
+def _has_room(fold: np.ndarray, arm: Placed, stack: Sequence[Placed], pen: float) -> bool:
+    """A fold by a hand would be one more finger, and half a fold is a stray line."""
+    own = [arm, *(p for p in stack if p.part.name == arm.part.name and not p.light)]
+    other = [p for p in stack if p not in own and p.part.name != "body"]
+    behind = [p for p in stack[: stack.index(arm)] if p.light and not p.is_hand]
+    shapes = [p.part.silhouette for p in other if p not in behind]
+    return not arm.light and not shapely.dwithin(shapes, shapely.LineString(fold), 3 * pen).any()
 
 
 def _beside_hands(
@@ -115,9 +129,13 @@ def fingers_closed(runs: list[Run], pen: float) -> list[Run]:
 
 
 def under_marks(lines: Inked, marks: BaseGeometry, pen: float) -> Inked:
-    """Body, arms and hair leave no specks beside the marks."""
+    """Body, arms and hair leave no specks beside the marks, and sleeves no folds under them."""
     left = []
+    boldest = max((line.width for placed, line in lines if placed.is_body_or_arm), default=0)
     for (placed, line), free in zip(lines, free_ends([line for _, line in lines]), strict=True):
+        is_fold = placed.is_limb and not placed.is_hand and line.width < FINE * boldest
+        if is_fold and shapely.dwithin(marks, shapely.LineString(line.points), pen):
+            continue
         behind = (placed.is_body_or_arm or placed.part.name == "hair") and not placed.light
         left += [(placed, p) for p in (beside_marks(line, free, marks, pen) if behind else [line])]
     return left

@@ -16,6 +16,7 @@ from .masks_shapes import arm_joints, body_axes, capsules, fill, has_hand
 from .masks_survey import SCALE, Survey, probe
 
 _PLACES = np.linspace(0, 2, 41)  # along an arm: 0 is the shoulder, 1 the elbow, 2 the wrist
+_FULL = 0.145  # shoulder widths: the least radius of a long sleeve at the elbow
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,15 +64,26 @@ def _expected(key: KeyFrame, side: int, unit: float) -> Limb:
     outward = 1 if joints[0, 0] >= key.pose[SHOULDER[1 - side], 0] else -1
     _, _, down = body_axes(key)
     if not has_hand(key, side):  # joints that the pose model only guessed hang at rest
-        if key.visibility[ELBOW[side]] < 0.3:
+        guessed = key.visibility[[ELBOW[side], WRIST[side]]] < 0.3
+        if _is_out_of_picture(key, side, unit):
+            guessed[:] = True
+        if guessed[0]:
             joints[1] = joints[0] + 0.85 * down + (0.1 * outward * unit, 0)
-        if key.visibility[WRIST[side]] < 0.3:
+        if guessed[1]:
             joints[2] = joints[1] + 1.0 * down
         elif (joints[2] - joints[0]) @ down > 0.8 * unit**2 and joints[2, 1] > joints[1, 1]:
             lean = np.clip((joints[2, 0] - joints[1, 0]) / unit, -0.3, 0.3)
             joints[2] = joints[1] + 1.0 * down + (lean * unit, 0)  # with no hand to end in
     joints[0] += 0.035 * down - (0.02 * outward * unit, 0)
     return Limb(joints, np.array([0.175, 0.12, 0.066]) * unit, outward)
+
+
+def _is_out_of_picture(key: KeyFrame, side: int, unit: float) -> bool:
+    """Whether a lowered forearm lies at the picture's edge, as one that holds the camera does."""
+    joints = key.pose[[ELBOW[side], WRIST[side]], :2]
+    inside = np.hstack([joints - key.bounds[:2], key.bounds[2:] - joints]).min(axis=1)
+    lowered = joints[:, 1].min() > key.pose[SHOULDER[side], 1]
+    return bool(lowered and inside.max() < 0.15 * unit and key.visibility[WRIST[side]] < 0.7)
 
 
 def sleeve_scores(limbs: Sequence[Limb], seen: Survey) -> np.ndarray:
@@ -171,6 +183,9 @@ def _fit_shoulder(limb: Limb, seen: Survey) -> Limb:
 
 def with_sleeve(limb: Limb, sleeve: float, seen: Survey) -> Limb:
     """The arm in a sleeve of that length, which is as loose as the silhouette shows."""
+    if sleeve > 1:  # drawn as tight as it may be, it would read as a bare arm
+        radii = np.maximum(limb.radii, (0, _FULL * seen.unit, 0))
+        return replace(limb, sleeve=sleeve, radii=radii)
     end = min(sleeve, 0.85)
     usual = np.interp(end, (0, 1), limb.radii[:2]) + 0.016 * seen.unit
     slack = np.linspace(-0.008, 0.05, 8)

@@ -15,9 +15,11 @@ from ...signing.masks_limbs import Limb, with_sleeve
 from ...signing.masks_shapes import hand_shapes, has_hand, hull
 from ..curves import unit as direction
 from ..figure import Line, Part, Region
+from ..hand.wrist import wrist_zone
 from ..pen import kept, rim, within
 from .arms_rest import hangs, is_behind, is_far
 from .arms_shapes import GAP, SLEEVELESS, Piece, arm_pieces, is_straight, sleeve_length
+from .creases import KNEE, elbow_fold, with_armpit
 from .looks import Looks, own_looks
 from .neckline import draw_neckline
 from .study import Study, study_of
@@ -32,7 +34,7 @@ def draw_arm(
     limb, unit = with_sleeve(study.limbs[side], looks.sleeves[side], study.seen), study.seen.unit
     # A hanging arm ends with the body, at the waist. One that holds up a hand is drawn whole.
     bottom = study.trunk.bottom if hangs(key, side, limb, study.trunk) else 2.0 * CANVAS
-    if limb.sleeve > 1 and limb.at(limb.sleeve)[1] > bottom - 0.14 * unit:
+    if limb.sleeve > 1 and limb.at(max(limb.sleeve, 1.5))[1] > bottom - 0.16 * unit:
         limb = replace(limb, sleeve=2.0)  # an arm that ended at its cuff would be a stump
     upper, fore = arm_pieces(limb, unit, _heel(key, side, limb))
     shoulder, elbow, wrist = limb.joints
@@ -43,9 +45,10 @@ def draw_arm(
     sleeve = upper[1].shape if len(upper) > 1 else shapely.Polygon()
     # The near arm of a turned figure may reach across the chest, and pass before the neckline.
     across = key.turn and limb.outward * (elbow - study.trunk.nape)[0] < 0.15 * unit
-    armpit = (0.06 if across else 0.17) * unit
+    creased = not across and limb.sleeve >= SLEEVELESS
+    armpit = (0.06 if across else KNEE) * unit
     if not sleeve.is_empty:
-        armpit = min(armpit, sleeve_length(limb, unit) - 0.12 * unit)
+        armpit = min(armpit, sleeve_length(limb, unit) - (0.03 if creased else 0.12) * unit)
     core, filled = (root.buffer(-depth, quad_segs=2) for depth in (GAP * unit, 2))
     in_front, behind = _in_front(study), is_behind(key, side, limb, study.trunk)
     far = behind or is_far(key, limb)
@@ -57,7 +60,8 @@ def draw_arm(
         joined = within(chest, points) & (along < armpit) & ~(deltoid & within(deep, points))
         at_elbow = np.linalg.norm(points - elbow, axis=1) < 1.3 * limb.radii[1]
         shown = ~(joined | at_elbow & within(joint, points)) & (points[:, 1] < bottom)
-        stubs = _stubs(points, shown & ~within(in_front, points), joined, 0.16 * unit)
+        free = joined & deltoid if creased else joined
+        stubs = _stubs(points, shown & ~within(in_front, points), free, 0.16 * unit)
         return shown & ~(within(chest, points) & (stubs | far))
 
     def fore_shown(points: np.ndarray) -> np.ndarray:
@@ -66,8 +70,11 @@ def draw_arm(
         along, over_sleeve = (points - elbow) @ ahead, within(sleeve, points)
         inside = within(root, points) & ~within(joint, points) & ~over_sleeve
         crook = inside & ((along < fold) | is_straight(limb) & within(filled, points))
-        stretches = label(crook)[0]  # one that stays by the upper arm's edge would be only a gap
+        stretches = _stretches(crook)  # one that stays by the upper arm's edge would be only a gap
         crook &= np.isin(stretches, stretches[within(core, points)])
+        if crook.any() and not is_straight(limb):  # any less of it would be a nick
+            corner = points[inside][along[inside].argmax()]
+            crook &= np.linalg.norm(points - corner, axis=1) > 0.07 * unit
         if far:  # the upper arm is hidden there
             crook = np.where(within(chest, points), behind, crook)
         open_end = np.linalg.norm(points - wrist, axis=1) < limb.radii[2] + 0.5
@@ -84,11 +91,17 @@ def draw_arm(
         spared = spared.union(opening.buffer(0.055 * unit).intersection(chest))
     if limb.sleeve < SLEEVELESS:
         strap = armhole(study, limb.outward, looks)[1].buffer(-1.0)
-        spared = spared.union(shapely.Point(shoulder).buffer(0.3 * unit).difference(strap))
-    return (
-        _part(name, upper, upper_shown, (beside if far else page).difference(spared), study),
-        _part(name, fore, fore_shown, beside if behind else page, study),
-    )
+        spared = spared.union(shapely.Point(shoulder).buffer(0.38 * unit).difference(strap))
+    above = _part(name, upper, upper_shown, (beside if far else page).difference(spared), study)
+    below = _part(name, fore, fore_shown, beside if behind else page, study)
+    if far or not creased:
+        return above, below
+    lines, folds = with_armpit(above.lines, limb, chest, in_front, unit)
+    if limb.sleeve > 1:
+        folds += elbow_fold(below.lines, limb, upper[0].shape, unit)
+    joint_zone = wrist_zone(key, side)  # where lines give way to the hand's
+    folds = [fold for fold in folds if not within(joint_zone, fold.points).any()]
+    return replace(above, lines=tuple(lines)), replace(below, lines=(*below.lines, *folds))
 
 
 def _heel(key: KeyFrame, side: int, limb: Limb) -> float:
@@ -104,18 +117,24 @@ def _heel(key: KeyFrame, side: int, limb: Limb) -> float:
 
 def _in_front(study: Study) -> BaseGeometry:
     """Both forearms and hands, roughly."""
-    shapes = [limb.shapes(0.02 * study.seen.unit)[1] for limb in study.limbs]
+    shapes = [limb.shapes(0.01 * study.seen.unit)[1] for limb in study.limbs]
     for side in SIDES:
         if has_hand(study.key, side):
             shapes.append(hull(np.vstack(hand_shapes(study.key, side))))
     return shapely.union_all([shapely.Polygon(shape) for shape in shapes])
 
 
+def _stretches(chosen: np.ndarray) -> np.ndarray:
+    """A number for each stretch of a closed outline, also one that spans its seam; else 0."""
+    runs, count = label(chosen)
+    if chosen[0] and chosen[-1]:
+        runs[runs == count] = 1
+    return runs
+
+
 def _stubs(points: np.ndarray, seen: np.ndarray, free: np.ndarray, shortest: float) -> np.ndarray:
     """The short stretches that are seen of a closed outline, and end in the open at `free`."""
-    runs, count = label(seen)
-    if seen[0] and seen[-1]:
-        runs[runs == count] = 1
+    runs = _stretches(seen)
     lengths = np.bincount(runs) * np.linalg.norm(points[1] - points[0])
     loose = np.isin(runs, runs[np.roll(free, 1) | np.roll(free, -1)])
     stubs = seen & loose & (lengths[runs] < shortest)

@@ -12,25 +12,28 @@ from ...signing.masks_shapes import ring
 from ..curves import resample
 from ..curves import unit as direction
 from ..figure import Line
-from ..pen import bowed, ellipse, kept, rounded, within, wrapped
+from ..pen import bowed, ellipse, rounded, wrapped
 from .arms_folded import splay
 
 SLEEVELESS = 0.2  # a sleeve that ends before this share of the upper arm is only an armhole
 GAP = 0.024  # shoulder widths between two outlines, below which only the nearer is drawn
 _BARED = 0.085  # and the least of an upper arm that shows between hem and forearm
 _LOOSE = 0.036  # and the most by which a hem stands off the arm; a wider sleeve looks like a cape
+_DELTOID = 0.022  # and by which the upper arm swells outward, just below the shoulder
+_CUFF, _BLOUSE = 0.065, 0.022  # a cuff's length, and the least by which the sleeve overhangs it
+_LONGEST = 0.7  # the share of the upper arm that a short sleeve may cover
 _HEM = 0.3  # the depth of a cuff's curve, as a share of its radius
 # Along the forearm from elbow to wrist: how much of the elbow's extra girth is left there.
 _PLACES = np.array([0, 0.12, 0.27, 0.42, 0.57, 0.72, 0.86, 1])
-_BARE = np.array([0.75, 0.95, 1.0, 0.88, 0.63, 0.34, 0.11, 0])
-_CLOTHED = np.array([0.88, 0.98, 1.0, 0.94, 0.83, 0.68, 0.52, 0.35])
+_BARE = np.array([0.84, 0.97, 1.0, 0.88, 0.63, 0.34, 0.11, 0])
+_CLOTHED = np.array([0.94, 1.0, 1.0, 0.97, 0.88, 0.74, 0.58, 0.4])
 
 
 @dataclass(frozen=True, eq=False)
 class Piece:
     shape: BaseGeometry
     cloth: bool
-    marks: tuple[Line, ...] = ()  # folds and cuffs
+    marks: tuple[Line, ...] = ()  # the seam of a cuff
 
 
 def arm_pieces(limb: Limb, unit: float, heel: float = 0) -> tuple[list[Piece], list[Piece]]:
@@ -73,10 +76,12 @@ def upper_arm(limb: Limb, unit: float) -> list[Piece]:
     aside = splay(limb, unit)
     if limb.sleeve > 1:
         swell = np.interp(np.linalg.norm(_bend(limb)), (0.1, 0.45), (0.004, 0.014)) * unit
-        shape = _with_crook(limb, unit, _swollen(limb, limb.radii[0], swell, aside))
-        return [Piece(shape, True, _folds(limb, unit))]
+        shape = _with_crook(
+            limb, unit, _swollen(limb, limb.radii[0], swell, aside, _DELTOID * unit)
+        )
+        return [Piece(shape, True)]
     if limb.sleeve < SLEEVELESS:
-        bare = _swollen(limb, limb.radii[0], 0.01 * unit, aside)
+        bare = _swollen(limb, limb.radii[0], 0.004 * unit, aside, _DELTOID * unit)
         return [Piece(_with_crook(limb, unit, bare), False)]
     skin = _with_crook(limb, unit, _swollen(limb, 0.74 * limb.radii[0], 0.01 * unit, aside))
     centre = shoulder + sleeve_length(limb, unit) * along + 0.8 * aside
@@ -85,7 +90,7 @@ def upper_arm(limb: Limb, unit: float) -> list[Piece]:
     top, inner = shoulder + limb.radii[0] * across, centre - wide[1] * across
     outer = _past_forearm(limb, top, centre + wide[0] * across, unit)
     hem = bowed(outer, centre + 0.045 * unit * along, inner)
-    swell = bowed(top, (top + outer) / 2 + 0.012 * unit * across, outer)
+    swell = bowed(top, 0.7 * top + 0.3 * outer + 1.7 * _DELTOID * unit * across, outer)
     return [Piece(skin, False), Piece(wrapped(ball, hem, swell), True)]
 
 
@@ -93,7 +98,7 @@ def sleeve_length(limb: Limb, unit: float) -> float:
     """Of a short sleeve. Its hem keeps clear of the elbow, where other lines meet."""
     bone = float(np.linalg.norm(limb.joints[1] - limb.joints[0]))
     longest = bone - (1.2 + 0.6 * np.linalg.norm(_bend(limb))) * limb.radii[1]
-    length = min(max(limb.sleeve, 0.35) * bone, longest)
+    length = min(float(np.clip(limb.sleeve, 0.35, _LONGEST)) * bone, longest)
     # A sliver of bare arm between hem and forearm would be a stray box.
     tries = length - np.linspace(0, 0.12 * unit, 13)
     inward = limb.normal(0) * -np.sign(limb.normal(0) @ _bend(limb))
@@ -142,16 +147,21 @@ def forearm(limb: Limb, unit: float, heel: float = 0) -> list[Piece]:
         return [Piece(bare.convex_hull if facing > 0.6 else bare, False)]  # or it would bulge
     reach = 1 if facing > 0.65 else limb.sleeve - 1
     bared = max(min(0.085 * unit / span, 0.25), min((heel + 0.06 * unit) / span, 0.36))
-    hem = float(np.clip(reach, 0.35, 1 - bared))
-    opening, cuff = _girth(limb, hem, False) + 0.02 * unit, max(hem - 0.06 * unit / span, hem / 2)
-    mouth = section(hem, opening, 180, _HEM)
-    body = [section(p, _girth(limb, p, True), 180, 0) for p in np.linspace(0.1, 0.6 * cuff, 6)]
-    sleeve = wrapped(_elbow(limb), *body, mouth)
+    hem = float(np.clip(reach, 0.48, 1 - bared))
+    cuff = max(hem - _CUFF * unit / span, hem / 2)
+    opening = _girth(limb, hem, False) + 0.009 * unit
+    mouth, seam = section(hem, opening, 180, _HEM), section(cuff, 1.08 * opening, 180, _HEM)
+    body = []
+    for place in cuff * (1 - np.linspace(0, 0.85, 14) ** 2):  # full, and gathered into the cuff
+        full = max(_girth(limb, place, True) - 1.08 * opening, _BLOUSE * unit)
+        gathered = np.exp((place - cuff) * span / (0.03 * unit))
+        body.append(section(place, 1.08 * opening + (1 - gathered) * full, 180, 0))
+    sleeve = wrapped(_elbow(limb), *body, seam) | wrapped(seam, mouth)
     sleeve -= wrapped(mouth, mouth[[0, -1]] + 0.3 * unit * along)
-    band = resample(section(cuff, 1.5 * opening, 180, 1.5 * _HEM) + 0.4 * opening * along, 1)
+    skin = _tube(sections((cuff + hem) / 2, 1, False)) - wrapped(seam, _elbow(limb))
     return [
-        Piece(_tube(sections(cuff, 1, False)) - sleeve.buffer(-2), False),
-        Piece(sleeve, True, tuple(kept(band, within(sleeve, band), 0.05 * unit, 0.55, 1))),
+        Piece(skin - sleeve.buffer(-2), False),
+        Piece(sleeve, True, (Line(resample(seam, 1), 0.6, detail=1),)),
     ]
 
 
@@ -163,6 +173,8 @@ def _girth(limb: Limb, place: float, cloth: bool) -> float:
     spare = np.interp(place, _PLACES, _CLOTHED if cloth else _BARE)
     if place < _PLACES[2]:  # a straight arm has no waist at the elbow
         spare += (1 - spare) * np.clip(1 - np.hypot(*_bend(limb)) / 0.4, 0, 0.85)
+    if limb.sleeve > 1 and not cloth:  # the elbow's radius is the sleeve's
+        spare *= 0.62
     return float(limb.radii[2] + spare * (limb.radii[1] - limb.radii[2]))
 
 
@@ -183,16 +195,20 @@ def _elbow(limb: Limb) -> np.ndarray:
     return ring(limb.joints[1] + _bend(limb) * (limb.radii[1] - radius), radius, 40)
 
 
-def _swollen(limb: Limb, top: float, swell: float, aside: np.ndarray) -> BaseGeometry:
+def _swollen(
+    limb: Limb, top: float, swell: float, aside: np.ndarray, deltoid: float = 0.0
+) -> BaseGeometry:
     """The upper arm, with gently curved sides."""
     low = _girth(limb, 0, limb.sleeve > 1)
     rings = [
         ring(
-            limb.at(t) + np.sin(np.pi * t**1.6) * aside,
+            limb.at(t)
+            + np.sin(np.pi * t**1.6) * aside
+            + 6.75 * t * (1 - t) ** 2 * deltoid * limb.normal(0),
             top + t * (low - top) + 4 * t * (1 - t) * swell,
             48,
         )
-        for t in np.sin(np.linspace(0, 1.3, 12))
+        for t in np.linspace(0, 0.96, 16)
     ]
     return wrapped(*rings, _elbow(limb))
 
@@ -203,20 +219,3 @@ def _with_crook(limb: Limb, unit: float, upper: BaseGeometry) -> BaseGeometry:
         return upper
     stump = wrapped(_elbow(limb), ring(limb.at(1.3), _girth(limb, 0.3, limb.sleeve > 1) - 0.1))
     return upper.union(rounded(upper.union(stump), 0.6 * unit).difference(stump.buffer(-2)))
-
-
-def _folds(limb: Limb, unit: float) -> tuple[Line, ...]:
-    """Cloth gathers above the crook of a bent arm."""
-    bend = _bend(limb)
-    if is_straight(limb):
-        return ()
-    inward = limb.normal(0) * -np.sign(limb.normal(0) @ bend)
-    up = direction(limb.joints[0] - limb.joints[1])
-    strength = float(np.linalg.norm(bend))
-    crook = limb.joints[1] + limb.radii[1] * (inward + up * strength / np.sqrt(1.05 - strength**2))
-    fold = bowed(
-        crook,
-        crook + 0.03 * unit * up - 0.07 * unit * inward,
-        crook - 0.14 * unit * inward + 0.01 * unit * up,
-    )
-    return (Line(fold + 0.03 * unit * up, 0.5, detail=2),)

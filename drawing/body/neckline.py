@@ -118,9 +118,7 @@ def draw_neckline(study: Study, opening: Opening) -> Neckline:
     if opening.has_collar:
         return _collar(study, skin, left, low, right)
     lines = [Line(edge, SEAM)]
-    if (
-        start < 0.1 and depth < 0.34
-    ):  # the ribbed band of a crew neck, or the taller one of a roll neck
+    if start < 0.15:  # a ribbed band, or the taller one of a roll neck
         left, right = (_along(study, side, max(start, -0.03) + 0.042) for side in (-1, 1))
         low = low + (0.08 if start < 0 else 0.055 if shape < 1.3 else 0.042) * trunk.down
         lines.append(Line(_opening(left, low, right, shape), _STITCH, detail=1))
@@ -135,7 +133,7 @@ def _forward(study: Study, depth: float) -> float:
 
 def _shirt_under_top(study: Study, opening: Opening) -> Neckline:
     shirt = draw_neckline(study, Opening(-0.035, 0.26, 1.4, opening.shift))
-    left, right = (_along(study, side, 0.14) for side in (-1, 1))
+    left, right = (_along(study, side, 0.16) for side in (-1, 1))
     low = study.trunk.nape + np.clip(opening.depth + 0.04, 0.46, 0.5) * study.trunk.down
     edge = resample(_opening(left, low, right, 2.2), 2)
     top = kept(edge, ~within(shirt.collar, edge), 0.05 * study.seen.unit, SEAM)
@@ -217,22 +215,22 @@ def _collar(
     lines, wings, stands = [], [], {}
     for side, top in ((-1, left), (1, right)):
         out = np.array([side * unit, 0])
-        foot = _along(study, side, 0.055) - 0.008 * down
-        fold = bowed(top, 0.45 * top + 0.55 * low + 0.04 * out + 0.01 * down, low)
-        level = min((low - study.trunk.nape)[1] / unit, 0.17)
-        tip = np.array([low[0], study.trunk.nape[1]]) + 0.145 * out + (level + 0.05) * down
-        join = fold[np.searchsorted(fold[:, 1], tip[1] - 0.055 * unit).clip(12, 23)]
-        stands[side] = bowed(top, top + 0.025 * out + 0.005 * down, foot)
+        foot = _along(study, side, 0.075) - 0.008 * down
+        fold = bowed(top, 0.42 * top + 0.58 * low + 0.045 * out + 0.012 * down, low)
+        level = min((low - study.trunk.nape)[1] / unit, 0.19)
+        join = fold[min(np.searchsorted(fold[:, 1], study.trunk.nape[1] + level * unit), 23)]
+        tip = np.array([0.6 * low[0] + 0.4 * top[0], join[1]]) + 0.1 * out + 0.085 * down
+        stands[side] = bowed(top, top + 0.03 * out + 0.008 * down, foot)
         edge = np.vstack(
             [
-                bowed(foot, (foot + tip) / 2 + 0.025 * out, tip),
-                bowed(tip, (tip + join) / 2 - 0.012 * down, join),
+                bowed(foot, 0.6 * foot + 0.4 * tip + 0.022 * out, tip),
+                bowed(tip, (tip + join) / 2 - 0.016 * down, join),
             ]
         )
         lines += [Line(fold, SEAM), Line(edge, SEAM)]
         wings.append(area(np.vstack([stands[side], edge, fold[fold[:, 1] < join[1]][::-1]])))
-    lines.append(Line(np.linspace(low, low + 0.2 * down, 12), _STITCH, detail=1))
-    for drop in (0.06, 0.14):
-        button = ring(low + drop * down + (0.028 * unit, 0), 0.009 * unit)
+    lines.append(Line(np.linspace(low, low + 0.24 * down, 12), _STITCH, detail=1))
+    for drop in (0.08, 0.18):
+        button = ring(low + drop * down + (0.03 * unit, 0), 0.011 * unit)
         lines.append(Line(button, 0.4, closed=True, detail=2))
     return Neckline(skin, tuple(lines), wings[0].union(wings[1]), stands)

@@ -31,6 +31,7 @@ def sloped(limb: Limb, unit: float) -> Limb:
     joints, radii = limb.joints.copy(), limb.radii.copy()
     hanging = np.clip(2 * direction(joints[1] - joints[0])[1] - 0.6, 0, 1)
     joints[0, 1] += np.interp(hanging, (0, 1), (-_SLIM, _DROP)) * unit  # a raised arm lifts it
+    joints[0, 0] -= limb.outward * hanging * _SLIM * unit  # the upper arm swells out again
     radii[0] -= _SLIM * unit
     return replace(limb, joints=joints, radii=radii)
 

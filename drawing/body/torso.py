@@ -1,5 +1,7 @@
 """Neck, shoulders and torso down to the waist, drawn whole behind arms and hands."""
 
+from dataclasses import replace
+
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -8,10 +10,12 @@ from ...signing.keyframe import CANVAS, KeyFrame
 from ...signing.masks import PartMasks
 from ...signing.masks_limbs import with_sleeve
 from ..curves import points_at, resample
+from ..curves import unit as direction
 from ..figure import Line, Part, Region
-from ..pen import apart, area, bowed, kept
+from ..pen import apart, area, bowed, kept, within
 from .arms_rest import is_behind, is_far
-from .arms_shapes import GAP, SLEEVELESS, arm_pieces
+from .arms_shapes import GAP, SLEEVELESS, arm_pieces, upper_arm
+from .creases import KNEE
 from .looks import Looks, own_looks
 from .neckline import SEAM, draw_neckline
 from .study import Study, study_of
@@ -63,6 +67,14 @@ def armhole(study: Study, side: int, looks: Looks) -> tuple[np.ndarray, BaseGeom
     half, unit = study.trunk.halves[side], study.seen.unit
     strap = points_at(half.shoulder, np.array([max(looks.opening.start + 0.07, 0.17) * unit]))[0]
     armpit = points_at(half.flank, np.array([0.38 * unit]))[0]
-    hole = bowed(strap, np.array([strap[0], armpit[1] - 0.08 * unit]), armpit)
+    pull = np.array([strap[0], armpit[1] - 0.08 * unit])
+    limb = next(limb for limb in study.limbs if limb.outward == side)
+    along = direction(limb.joints[1] - limb.joints[0])
+    knee = limb.joints[0] + KNEE * unit * along
+    across = shapely.LineString([knee, knee - unit * limb.normal(0)])
+    width = across.intersection(upper_arm(replace(limb, sleeve=0.0), unit)[0].shape).length
+    if within(study.trunk.shape, edge := knee - width * limb.normal(0)) and along[1] > 0.5:
+        armpit, pull = edge, edge - 0.16 * unit * along  # a lowered arm's edge carries it on
+    hole = bowed(strap, pull, armpit)
     around = np.array([(0, 2), (2 * side, 2), (2 * side, -2)]) * unit + armpit
     return hole, area(np.vstack([hole, around, strap - (0, 2 * unit)]))

@@ -19,6 +19,7 @@ from ..pen import area, bowed, eased, ellipse, within, wrapped
 
 _WAIST = 1.34  # shoulder widths below the shoulders
 _SLOPE, _LIFT = 0.28, 0.05  # a shoulder's least slope, and the most that the neck gives up for it
+_SWELL = 14.0  # degrees by which the upper arm's outer edge sets off wide of its bone
 _LEVELS = np.array([0.1, 0.5, 0.95, 1.6])  # down the torso, where its half-widths are fitted
 _WIDTHS = np.array([0.47, 0.45, 0.425, 0.47])
 
@@ -97,7 +98,9 @@ def _shoulder(start: np.ndarray, limb: Limb, side: int, rounding: float = 0.0) -
     away = (start - ball) * (side, -1)
     distance = max(float(np.linalg.norm(away)), 1.02 * radius)
     touch = np.degrees(np.arctan2(away[0], away[1]) + np.arccos(radius / distance))
-    touch = float(np.clip(touch + 9 + rounding, -5, 58))
+    # Steeper than the arm sets off, it would dip between shoulder and sleeve.
+    onward = np.degrees(np.arctan2(*((limb.joints[1] - ball) * (side, 1))[::-1])) - _SWELL
+    touch = float(np.clip(np.clip(onward, touch + 2, touch + 9 + rounding), -5, 58))
     up, out = np.array([0, -radius]), np.array([side * radius, 0])
     arc = ellipse(ball, up, out, touch, touch + 20 - rounding)
     reach = np.linalg.norm(arc[0] - start)
