@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from .errors import SignSketchError
-from .eyelids import frames_past_a_blink, with_eyelids
+from .features import frames_past_a_blink, refined_faces
 from .hand.measure import measure_hands
 from .hand.shaping import Shaped, shape_hands
 from .hand.sightings import sample_frames
@@ -50,7 +50,7 @@ def frame_sign(clip: Clip, track: Track, stroke: Stroke, movement: Movement) -> 
     for part in reversed(parts):  # a frame that two parts share belongs to the first
         own = {i: measured[i] for i in part if i in measured}
         shaped |= shape_hands(track, {i: images[i] for i in part}, own, active, moving)
-    faces = with_eyelids(track, stroke, images, indices)
+    faces = refined_faces(track, stroke, images, indices)
     keys = [_as_read(_seen(track, crop, i, images[i]), crop, shaped[i], faces[i]) for i in indices]
     portraits = tuple(_seen(track, crop, i, read[i]) for i in clear)
     return Sign(clip, track, stroke, movement, crop, tuple(keys), portraits)

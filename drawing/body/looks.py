@@ -10,9 +10,10 @@ from ...signing.keyframe import KeyFrame
 from ...signing.masks import PartMasks, part_masks
 from ...signing.masks_limbs import best_sleeves
 from ..head.beard import Beard, find_beard
-from ..head.frown import frowns_deeply
+from ..head.frown import frowns_deeply, is_lined
 from ..head.glasses import Glasses, find_glasses
 from ..head.hair_fit import Hair, fit_hair
+from ..head.hair_vote import agreed_hair, head_shown
 from ..head.mesh import Face
 from .neckline import Opening, find_opening
 from .study import Study, study_of
@@ -28,8 +29,9 @@ class Looks:
     beard: Beard
     glasses: Glasses | None
     hair: Hair
-    face: Face  # the one on which the hair was seen
+    face: Face  # that of the clearest key frame
     frowning: bool  # deeply, in some key frame
+    lined: bool = True  # between the brows, even at rest
 
     def with_head(self, study: Study) -> Study:
         """A face that is half hidden is tracked badly, so it takes this one's size and turn.
@@ -54,7 +56,7 @@ class Looks:
 
     def hair_on(self, study: Study) -> Hair:
         """The same hair, measured anew only if the head has turned."""
-        if np.linalg.norm(study.face.turn[:, 2] - self.face.turn[:, 2]) < _SAME_VIEW:
+        if np.linalg.norm(study.face.bearing - self.hair.bearing) < _SAME_VIEW:
             return self.hair
         return replace(fit_hair(study, like=self.hair), colour=self.hair.colour)
 
@@ -65,8 +67,7 @@ def read_looks(
     """What a hand hides in one key frame is taken from the others, and from the portraits."""
     drawn = [study_of(*pair) for pair in zip(keys, masks, strict=True)]
     studies = [*(study_of(key, part_masks(key)) for key in portraits), *drawn]
-    clearest = max(drawn[::-1], key=_head_shown)
-    hair, opening = fit_hair(clearest), find_opening(studies)
+    hair, opening = agreed_hair(studies[::-1]), find_opening(studies)
     if hair.falls[1].lock and opening.start < 0.03:  # hair, not a collar, hid the neck's sides
         opening = replace(opening, start=0.03, shape=2.2)
     beard = find_beard(studies)
@@ -79,8 +80,9 @@ def read_looks(
         beard,
         find_glasses(studies),
         hair,
-        clearest.face,
+        max(drawn[::-1], key=head_shown).face,
         frowns_deeply(drawn),
+        is_lined(studies),
     )
 
 
@@ -100,9 +102,3 @@ def own_looks(key: KeyFrame, masks: PartMasks) -> Looks:
     if study not in _OWN:
         _OWN[study] = read_looks([key], [masks])
     return _OWN[study]
-
-
-def _head_shown(study: Study) -> float:
-    around = np.stack(np.meshgrid(np.linspace(-12, 12, 13), np.linspace(-12, 14, 14)), axis=-1)
-    turned = max(abs(study.face.yaw) - 0.2, 0)
-    return round(float(study.clear(around).mean()), 2) + study.face.measured - turned

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import shapely
@@ -12,8 +13,8 @@ from ...signing.masks_survey import probe
 from ..body.study import Study
 from ..curves import spread, through, unit
 from ..figure import Line, Region
-from ..pen import area, kept, rim, rounded, within
-from .brush import ink, swelling
+from ..pen import area, bowed, kept, rim, rounded, within
+from .brush import ink
 from .hair_locks import uneven
 from .mesh import Face
 
@@ -38,6 +39,7 @@ class Beard:
     colour: tuple[int, int, int] = (0, 0, 0)
     dark: bool = True  # darker than the skin, and not merely greyer
     black: bool = False
+    dense: bool = False  # the moustache, which is then solid
 
 
 def find_beard(studies: Sequence[Study]) -> Beard:
@@ -59,9 +61,11 @@ def find_beard(studies: Sequence[Study]) -> Beard:
     along_jaw = full or (bearded and moustache and _bareness(jaw_edge, 0.7, 0.6) < 0.76)
     black = bearded and _bareness(chin_edge, 1, 0) < 0.7
     dark = black or bool(red + green + blue < 0.85 * sum(studies[-1].seen.skin_colour))
-    return Beard(
-        moustache, bearded, along_jaw, full, (int(red), int(green), int(blue)), dark, black
+    colour, dense = (
+        (int(red), int(green), int(blue)),
+        _bareness(lip, 1, 0) < 0.7 and (black or not bearded),
     )
+    return Beard(moustache, bearded, along_jaw, full, colour, dark, black, dense)
 
 
 def _grid(face: Face, side: int, zone: _Zone) -> np.ndarray:
@@ -96,28 +100,27 @@ def _against_cheek(studies: Sequence[Study], zone: _Zone) -> list[np.ndarray]:
 
 
 def draw_moustache(face: Face, beard: Beard) -> list[Line | Region]:
-    """Brush strokes that fan out from under the nose; upright ones would read as teeth."""
-    marks: list[Line | Region] = []
-    for side in (-1, 1):
-        corner, lip, bow = face.marks(side, 61, 40, 37)
-        wing, nostril, middle = face.marks(side, 98, 97, 2)
-        start = 0.62 * middle + 0.38 * bow - (0.05 * side, 0)
-        tip = corner + np.array([0.5 * side, 0.1])
-        crest = (0.6 * wing + 0.4 * lip + (0.3 * side, 0.1), 0.7 * nostril + 0.3 * bow)
-        upper = spread(through(np.array([start, *crest[::-1], tip])), 30)
-        lower = spread(
-            through(
-                np.array([(start[0], bow[1] + 0.05), bow + np.array([0.3 * side, 0.05]), lip, tip])
-            ),
-            30,
-        )
-        if beard.dark:
-            spine = 0.45 * upper + 0.55 * lower
-            marks.append(ink(swelling(spine, (0.5, 0.68, 0.66, 0.5, 0.28, 0.0))))
-        else:
-            shape = rounded(area(np.vstack([upper, lower[::-1]])), 0.05, 0.05)
-            marks += [Region(shape, "hair", beard.colour), Line(upper, 0.5)]
-            marks += [Line(np.linspace(upper[i], lower[i + 6], 6), _WHISKER) for i in (1, 7, 13)]
+    """A dense one is solid. Any other is strokes that fan out; upright ones would read as teeth."""
+    corners, lips, bows = (face.across(index) for index in (61, 40, 37))
+    wings, nostrils, out = face.across(98), face.across(97), np.array([(-1, 1), (1, 1)])
+    tips, crests = corners + out * (0.4, 0.05), 0.55 * wings + 0.45 * lips + out * (0.5, 0)
+    peaks, dip = 0.72 * nostrils + 0.28 * bows, 0.6 * face.marks(1, 2)[0] + 0.4 * bows.mean(axis=0)
+    upper = spread(
+        through(np.array([tips[0], crests[0], peaks[0], dip, peaks[1], crests[1], tips[1]])), 49
+    )
+    hem = np.array([tips[0], lips[0], *bows, lips[1], tips[1]]) + np.outer(
+        (0, 1, 1, 1, 1, 0), (0, 0.05)
+    )
+    lower = spread(through(hem), 49)
+    if beard.dense:
+        return [ink(rounded(area(np.vstack([0.85 * upper + 0.15 * lower, lower[::-1]])), 0.02))]
+    marks: list[Line | Region] = [
+        Region(area(np.vstack([upper, lower[::-1]])), "hair", beard.colour)
+    ]
+    weight = 0.7 if beard.dark else _WHISKER
+    for side, along in product((-1, 1), range(1, 18, 3)):
+        root, end = upper[24 + side * along], lower[24 + side * min(along + 4 + along // 4, 24)]
+        marks.append(Line(bowed(root, (root + end) / 2 + (0.08 * side, -0.05), end, 8), weight))
     return marks
 
 
@@ -125,12 +128,16 @@ def draw_beard(face: Face, beard: Beard, skin: BaseGeometry) -> tuple[BaseGeomet
     """A mass with a ragged upper edge, which stands out a little from the face's outline `skin`."""
     top = spread(_upper_edge(face, beard), 37 if beard.jaw else 15)
     ragged = top + np.outer(
-        (0.5 if beard.jaw else 0.12) * (np.arange(len(top)) % 2) * (0.4 + uneven(len(top))), (0, 1)
+        (0.5 if beard.jaw else 0.4) * (np.arange(len(top)) % 2) * (0.4 + uneven(len(top))), (0, 1)
     )
     sides = top[[-1, -1, 0, 0]] + np.array([(3, 0), (3, 20), (-3, 20), (-3, 0)]) * (beard.jaw, 1)
     levels = face.marks(face.far, 61, 176)[:, 1]  # on a far cheek, it grows out of the outline
+    levels = levels if beard.jaw else face.marks(face.far, 149, 148)[:, 1] + (0, 0.01)
     grown = skin | shapely.transform(
-        skin, lambda p: p + np.outer(np.interp(p[:, 1], levels, (1 - face.aside, 1)), (0, 0.45))
+        skin,
+        lambda p: (
+            p + np.outer(np.interp(p[:, 1], levels, ((1 - face.aside) * beard.jaw, 1)), (0, 0.45))
+        ),
     )
     shape = area(np.vstack([ragged, sides])) & grown.buffer(0.05, quad_segs=2)
     if shape.is_empty:
@@ -144,7 +151,9 @@ def draw_beard(face: Face, beard: Beard, skin: BaseGeometry) -> tuple[BaseGeomet
         for along in np.arange(0.8 * (index % 2), deep, 1.6):
             root = start + along / deep * (end - start)
             stroke = np.linspace(root, root + 1.2 * way, 10)
-            lines += kept(stroke, within(inside, stroke), 0.4, _WHISKER, index % 2)
+            lines += kept(
+                stroke, within(inside, stroke), 0.4, 0.6 if beard.black else _WHISKER, index % 2
+            )
     return shape, lines
 
 
@@ -170,5 +179,5 @@ def _upper_edge(face: Face, beard: Beard) -> np.ndarray:
         jaw = 0.62 * _on_rim(face, 172) + 0.38 * corners
         ways = [ears + out * (-0.4, -0.6), jaw, corners + out * (-0.3, 2.4)]
     else:
-        ways = [face.across(149) + out * (-0.3, 0.3), corners + out * (-0.3, 2.2)]
+        ways = [face.across(149) + out * (0.2, 0.4), corners + out * (-0.5, 2.9)]
     return through(np.array([*(way[0] for way in ways), below, *(way[1] for way in ways[::-1])]))

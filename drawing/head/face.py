@@ -10,31 +10,38 @@ from ..curves import spread, through
 from ..figure import Line, Region
 from ..pen import area, bowed
 from .brush import Marks, ink, swelling
-from .frown import frowns
+from .frown import brow_height, frowns
 from .glasses import nose_crease
 from .mesh import Face
-from .mouth import draw_mouth, pouts
+from .mouth import draw_mouth, pouts, smiles
 
 _SIDES = (-1, 1)
 _IRIS = 0.63
 _WRINKLED = 0.12  # the contrast of a crease across the nose that only a wince makes
 _SQUINT = 0.6  # between lids that are closer than this, lashes pass for an iris
 # An eye's height as filmed and as drawn: ink narrows an open one, and a large one would stare.
-_OPENINGS = (0, 0.55, 0.7, 1.1, 1.5), (0, 0.55, 0.85, 1.15, 1.5)
-_SHUT = 0.36  # an eye that is lower than this is closed
+_OPENINGS = (0.2, 0.45, 0.7, 1.1, 1.5), (0.55, 0.72, 0.92, 1.15, 1.5)
+_GLOWERING = 1.82  # brows that are lower than this are angry, whatever the mouth does
+_NARROW = 0.36  # a lower eye is screwed shut, or else looks down
+_SHUT = 0.16  # and one this low is closed, however its lids lie
 
 
 def draw_features(
-    study: Study, glasses: bool, fringe: bool, frowning: bool, moustache: bool = False
+    study: Study,
+    glasses: bool,
+    fringe: bool,
+    frowning: bool,
+    moustache: bool = False,
+    lined: bool = True,
 ) -> Marks:
     """Glasses and a fringe are dark bands that must not be taken for brows or wrinkles."""
     face = study.face
     wince = not (glasses or fringe) and face.measured and nose_crease(study) > _WRINKLED
-    frown = wince or (not fringe and frowns(study, frowning))
-    sad = frown and not wince and pouts(face)
+    frown = wince or (not fringe and frowns(study, frowning, lined))
+    sad = frown and not wince and pouts(face) and brow_height(face) > _GLOWERING
     return [
         *_brows(study, glasses, fringe, frown, sad),
-        *_eyes(study),
+        *_eyes(study, frown),
         *_nose(face),
         *draw_mouth(study, frown, moustache),
         *(_furrows(face, wince) if frown else []),
@@ -104,9 +111,7 @@ def _furrows(face: Face, wince: bool) -> Marks:
 
 def _smile(face: Face) -> Marks:
     """The folds from nose to mouth that a broad smile makes."""
-    left, right = face.shape[[61, 291]]
-    raised = face.shape[[13, 14], 1].mean() - (left[1] + right[1]) / 2
-    if right[0] - left[0] < 5.7 or raised < 0.35:
+    if not smiles(face):
         return []
     marks: Marks = []
     for side in (side for side in _SIDES if side * face.yaw < 0.4):
@@ -115,16 +120,21 @@ def _smile(face: Face) -> Marks:
     return marks
 
 
-def _lids(face: Face) -> list[tuple[np.ndarray, np.ndarray]]:
-    """Each eye's upper and lower lid from the inner corner, a little enlarged as artists do."""
-    heights = np.array([np.diff(face.marks(side, 159, 145)[:, 1])[0] for side in _SIDES])
-    drawn, lids = np.interp(heights.mean(), *_OPENINGS), []
-    for side, height in zip(_SIDES, np.maximum(heights, 0.05), strict=True):
+def _height(face: Face) -> float:
+    return float(np.mean([np.diff(face.marks(side, 159, 145)[:, 1]) for side in _SIDES]))
+
+
+def _lids(face: Face, height: float) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Each eye's upper and lower lid from the inner corner, opened to that height."""
+    lids = []
+    for side in _SIDES:
         upper = through(face.marks(side, 133, 157, 159, 161, 33), samples=8)
         lower = through(face.marks(side, 133, 154, 145, 163, 33), samples=8)
         centre = (upper.mean(axis=0) + lower.mean(axis=0)) / 2
-        size = np.array([1.1, min(drawn / height, 2)])
-        lids.append((centre + (upper - centre) * size, centre + (lower - centre) * size))
+        upper, lower = (centre + (lid - centre) * (1.1, 1) for lid in (upper, lower))
+        along = np.abs(upper[:, 0] - upper[0, 0]) / max(np.ptp(upper[:, 0]), 0.1)
+        more = np.outer(4 * along * (1 - along), (0, height - lower[16, 1] + upper[16, 1]))
+        lids.append((upper - 0.65 * more, lower + 0.35 * more))
     return lids
 
 
@@ -132,16 +142,16 @@ def _centre(upper: np.ndarray, lower: np.ndarray) -> np.ndarray:
     return (upper[16] + lower[16] + upper[0] + upper[-1]) / 4
 
 
-def _gaze(study: Study, lids: list[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
-    """How far both irises lie from the middle of their eyes, whose `lids` are as filmed.
+def _gaze(study: Study) -> np.ndarray:
+    """How far both irises lie from the middle of their eyes.
 
     An iris is darker than the whites on both sides of it; shade from one side is not.
     """
     shifts = np.linspace(-1.5, 1.5, 31)
     disc = np.array([(x, y) for x in (-0.25, 0, 0.25) for y in (0, 0.15)])
     to_camera, inner = -0.45 * study.face.filmed.yaw, slice(8, -8)
-    glances, height = [], max(lower[16, 1] - upper[16, 1] for upper, lower in lids)
-    for upper, lower in lids:
+    glances, height = [], _height(study.face.filmed)
+    for upper, lower in _lids(study.face.filmed, height):
         points = _centre(upper, lower) + disc + shifts[:, None, None] * (1, 0)
         if study.face.measured and height > _SQUINT and study.clear(points).all():
             light = np.log(study.colours(points)[..., 0].mean(axis=1) + 10)
@@ -160,21 +170,24 @@ def _sag(face: Face) -> float:
     return float(np.interp(np.mean(drops), (0.12, 0.22), (-0.35, 0.55)))
 
 
-def _eyes(study: Study) -> Marks:
-    """A squint has no crease over it, which would make it drowsy."""
-    face = study.face
-    lids = _lids(face)
+def _eyes(study: Study, frown: bool) -> Marks:
+    """Many eyes are narrow at rest, and blur narrows the others, so only a frown makes a squint.
+
+    That has no crease over it, which would make it drowsy.
+    """
+    face, seen, sag = study.face, _height(study.face.filmed), _sag(study.face.filmed)
+    shut = seen < (_NARROW if frown or sag < 0 else _SHUT)
+    height = seen if shut or (frown and seen < _SQUINT) else float(np.interp(seen, *_OPENINGS))
+    lids, gaze = _lids(face, height), _gaze(study) + np.array([0, 0.25 * (seen < _NARROW)])
     openings = [area(np.vstack([upper, lower[::-1]])) for upper, lower in lids]
     centres = [_centre(upper, lower) for upper, lower in lids]
-    gaze = _gaze(study, _lids(face.filmed))
-    height = np.mean([lower[16, 1] - upper[16, 1] for upper, lower in lids])
     marks: Marks = []
     for side, (upper, lower), opening, centre in zip(_SIDES, lids, openings, centres, strict=True):
         if side * face.yaw > 0.85:
             continue
-        if height < _SHUT:
-            sag = (lower[0] + lower[-1]) / 2 + (0, _sag(face.filmed))
-            marks.append(ink(swelling(bowed(lower[0], sag, lower[-1]), (0.08, 0.24, 0.26, 0.1))))
+        if shut:
+            pull = (lower[0] + lower[-1]) / 2 + (0, sag)
+            marks.append(ink(swelling(bowed(lower[0], pull, lower[-1]), (0.08, 0.24, 0.26, 0.1))))
             continue
         iris = shapely.Point(centre + gaze).buffer(_IRIS, quad_segs=8)
         iris = affinity.scale(iris, 1 - face.aside * (0.16 if side == face.far else 0.06))
@@ -184,7 +197,7 @@ def _eyes(study: Study) -> Marks:
             Region(opening, "white"),
             ink(iris.intersection(opening).difference(glint).union(lash)),
             Line(lower[6:] + np.array([0, 0.03]), 0.36),
-            *[Line(upper[5:-4] - (0, 0.45), 0.3, detail=1)] * bool(height > _SQUINT),
+            *[Line(upper[5:-4] - (0, 0.45), 0.3, detail=1)] * bool(seen > _SQUINT),
         ]
     return marks
 

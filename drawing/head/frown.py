@@ -3,20 +3,51 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ..body.study import Study
+from .mesh import Face
 
 # The contrast of a furrow: one that may be a frown, one that is, and one that is a deep frown.
 _FAINT, _PLAIN, _DEEP = 0.03, 0.05, 0.1
+_FOLD, _NARROWED, _LOWERED = 0.045, 0.78, 2.0
 
 
 def frowns_deeply(studies: Sequence[Study]) -> bool:
     return any(_furrow(study) >= _DEEP for study in studies)
 
 
-def frowns(study: Study, deeply_elsewhere: bool) -> bool:
+def is_lined(studies: Sequence[Study]) -> bool:
+    """Whether a fold between the brows never goes, as one of age does not."""
+    return all(fold is None or fold > 0.7 * _FOLD for fold in map(_fold, studies))
+
+
+def frowns(study: Study, deeply_elsewhere: bool, lined: bool = True) -> bool:
     """An expression lasts through a sign, so beside a deep frown a faint furrow is one too."""
-    return _furrow(study) >= (_FAINT if deeply_elsewhere else _PLAIN)
+    if _furrow(study) >= (_FAINT if deeply_elsewhere else _PLAIN):
+        return True
+    if lined:
+        return False
+    face = study.face.filmed
+    lids = np.diff(face.shape[[[159, 145], [386, 374]], 1]).mean()
+    return bool(lids < _NARROWED and brow_height(face) < _LOWERED and (_fold(study) or 0) > _FOLD)
+
+
+def brow_height(face: Face) -> float:
+    """Of their inner ends, above the eyes' inner corners."""
+    return float(face.shape[[133, 362], 1].mean() - face.shape[[55, 285, 107, 336], 1].mean())
+
+
+def _fold(study: Study) -> float | None:
+    """The contrast of the plainest broad, upright shadow between the brows, if those show."""
+    offsets = np.dstack(np.meshgrid(np.linspace(-1.35, 1.35, 19), np.linspace(-1, 1.6, 14)))
+    points = study.face.filmed.across(107).mean(axis=0) + offsets
+    if not study.face.measured or not study.clear(points).all():
+        return None
+    light = np.log(study.colours(points)[..., 0] + 16)
+    dips = np.minimum(light[:, :-6], light[:, 6:]) - light[:, 3:-3]
+    runs = sliding_window_view(np.maximum(dips[:, 1:], dips[:, :-1]), 6, axis=0)
+    return float(np.percentile(runs, 25, axis=-1).max())
 
 
 def _furrow(study: Study) -> float:

@@ -1,4 +1,4 @@
-"""Glasses, drawn only where the pixels show both a bridge and the lower rims."""
+"""Glasses, drawn only where the pixels show a bridge and lower rims; with arms, faint ones."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,6 +20,12 @@ _OFFSETS = np.linspace(-0.75, 0.75, 11)  # across a curve; a rim may lie on the 
 _NEARNESS = np.array([0.7, 0.9, 1, 0.9, 0.7])
 _LEVELS = np.linspace(-1.3, 0.7, 11)
 _BRIDGES = np.stack(np.broadcast_arrays(np.linspace(-0.6, 0.6, 7), _LEVELS[:, None], -6.0), -1)
+_ARMS = np.array(
+    [
+        np.linspace((5.3, level, -4.2), (7.2, level + slope, -0.5), 8)
+        for level, slope in product(np.arange(-1.4, 0.8, 0.2), (-0.5, 0, 0.5))
+    ]
+)
 _SIZES = np.array(list(product((2.2, 2.5, 2.8), np.arange(1.6, 3.5, 0.2), (2.1, 2.6, 3.3))))
 
 
@@ -33,7 +39,8 @@ class Glasses:
 def find_glasses(studies: Sequence[Study]) -> Glasses | None:
     studies = [study for study in studies if study.face.measured]
     on_bridge = np.max([np.zeros(len(_LEVELS))] + [_contrast(s, _BRIDGES) for s in studies], axis=0)
-    if on_bridge.max() < 1.6 * _FAINT:
+    armed = bool(studies) and np.median([_arms(study) for study in studies]) > 1.2 * _FAINT
+    if on_bridge.max() < (0.8 if armed else 1.6) * _FAINT:
         return None
     lower = np.radians(np.linspace(5, 165, 12))
     halves = [np.array([_lens(side, w, h, s, lower) for w, h, s in _SIZES]) for side in (-1, 1)]
@@ -45,12 +52,17 @@ def find_glasses(studies: Sequence[Study]) -> Glasses | None:
         ],
         axis=0,
     )
-    if on_rims.max() < _FAINT and on_bridge.max() < _PLAIN:
+    if on_rims.max() < (0.5 if armed else 1) * _FAINT and on_bridge.max() < _PLAIN:
         return None
     wide, low, square = _SIZES[on_rims.argmax()] if on_rims.max() >= _FAINT else (2.5, 2.0, 2.6)
     level = float(np.clip(_LEVELS[on_bridge.argmax()], -0.6, 0.1))
     weight = float(np.interp(on_bridge.max(), (0.1, 0.5), (0.55, 0.85)))
     return Glasses((wide, low, square), level, weight)
+
+
+def _arms(study: Study) -> float:
+    """How strongly a line runs from each eye back to the ear, as it does even with no rims."""
+    return float(np.mean([_contrast(study, _ARMS * (side, 1, 1)).max() for side in (-1, 1)]))
 
 
 def nose_crease(study: Study) -> float:

@@ -18,7 +18,7 @@ from .hair_back import (
     on_neck,
     over_neck,
 )
-from .hair_fit import Hair
+from .hair_fit import CUT, Hair
 from .hair_kind import HAIRLESS
 from .hair_locks import between, cuts, fall, pointed, uneven
 from .hair_rays import CROWN, DIRECTIONS, FAN, SIDE, STEP, side_rays
@@ -127,7 +127,7 @@ def _outline(study: Study, hair: Hair) -> tuple[np.ndarray, list[np.ndarray]]:
     if not hair.falls[1].rays:
         if hair.kind == "curls":
             return _curled(outline), []
-        if hair.lie in ("tufted", "swept"):
+        if is_cut_short(hair) or (hair.lie == "swept" and hair.kind == "hair"):
             depth = 0.14 if hair.kind == "cropped" else 0.45 if is_cut_short(hair) else 0.28
             return _bristled(outline, depth, brushed_to(hair)), []
         return outline, []
@@ -145,7 +145,7 @@ def _outline(study: Study, hair: Hair) -> tuple[np.ndarray, list[np.ndarray]]:
 def draw_nape(study: Study, hair: Hair, side: int) -> tuple[BaseGeometry, list[Line]]:
     """Hair that curves from behind the ear in to the neck."""
     body = shapely.transform(study.trunk.shape, study.face.from_canvas)
-    lobe, is_cut = study.face.marks(side, 132)[0], hair.lie in ("tufted", "swept")
+    lobe, is_cut = study.face.marks(side, 132)[0], hair.lie in CUT
     neck = study.face.from_canvas(study.trunk.halves[side].neck)
     if hangs_loose(hair, side):
         return _to_collar(lobe, side, np.clip(neck[-1, 1] - lobe[1] - 2.2, 3.4, 5.2), body)

@@ -8,7 +8,7 @@ from ..body.study import Study
 from ..curves import resample, spread
 from ..figure import Line
 from ..pen import area, bowed, eased, kept, within
-from .hair_fit import Hair
+from .hair_fit import CUT, Hair
 from .hair_kind import Fall
 from .hair_locks import fall
 from .hair_rays import CROWN, STEP, side_rays
@@ -29,7 +29,7 @@ def back_of_head(study: Study, hair: Hair, side: int) -> np.ndarray:
 
 def hangs_loose(hair: Hair, side: int) -> bool:
     """Whether cut hair follows the neck down to the collar."""
-    return hair.lie in ("tufted", "swept") and hair.kind != "curls" and hair.falls[side].loose
+    return hair.lie in CUT and hair.kind != "curls" and hair.falls[side].loose
 
 
 def loose_ends(study: Study, hair: Hair, side: int) -> BaseGeometry:

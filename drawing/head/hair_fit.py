@@ -27,21 +27,26 @@ from .hair_rays import (
     side_rays,
     span,
 )
-from .hair_tone import FAIR, hair_tone
+from .hair_tone import hair_tone
 
-Lie = Literal["swept", "tufted", "parted", "fringe"]
+Lie = Literal["swept", "tufted", "aside", "parted", "fringe"]
+CUT = ("swept", "tufted", "aside")  # the ways in which only short hair lies
 _SIDES = (-1, 1)
 _FRONT = np.arange(CROWN - 13, CROWN + 14)  # the rays over the forehead
-_HIGH_BROW = 7.0  # a hairline above this is one of hair that is combed back
+_HIGH_BROW = 7.25  # a hairline above this is one of hair that is combed back
+_RECEDED = 8.1  # and one above this has receded
 _BUN = 1.2  # the least height of one; tufts and the mask's own bumps reach about 0.7
-_SLEEK, _FLAT = 2.15, 1.2  # the greatest bulk of such hair
+_SLEEK = 2.15  # the greatest bulk of hair that is drawn back
+_TAPERED = 0.67  # above the ears, cut hair has less than this share of its depth on top
 _JAW = 11.0  # how far down the side of the head its corner lies
-_GABLE = 6.7  # the width of a parted hairline, a centimetre below its peak, is less than this
+_SLANT = 0.75  # the least by which a side parting bares one temple more than the other
+_BROAD = 7.2  # a centimetre below its peak, only a hairline with corners is wider than this
 
 
 @dataclass(frozen=True, eq=False)
 class Hair:
     origins: np.ndarray  # (rays, 2)
+    bearing: np.ndarray  # of the face on which it was seen
     inner: np.ndarray  # (rays,) where the face or neck ends and the hair begins
     outer: np.ndarray
     falls: dict[int, Fall]  # -1 is the picture's left
@@ -90,8 +95,11 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
         spare, bun = outer - rays.skull, None
         outer[TOP] = (rays.skull + np.maximum(spare, np.minimum(spare[::-1], 2.5).clip(0.8)))[TOP]
     inner = _hairline(rays, odds, outer)
-    falls = like.falls if like else hair_falls(study, rays, odds, cover)
+    falls = like.falls if like else hair_falls(study, rays, odds, cover, _has_receded(inner))
     kind = like.kind if like else hair_kind(study, rays, cover, inner, outer, falls)
+    # Any hair seems sleek if it melts into the backdrop, and so does a bald head in shade.
+    sleek = kind in ("hair", "cropped") and not (bun or falls[1].rays or melts or bare)
+    tied = like.tied if like else sleek and _is_tied(rays, inner, outer, falls)
     mop = kind == "curls" and 0 < falls[1].rays * PITCH < _JAW  # hanging, it would be a bob
     if kind in HAIRLESS:
         falls = dict.fromkeys(_SIDES, Fall())
@@ -100,22 +108,23 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
         falls = {side: Fall(ear=ears, mop=fall.rays) for side, fall in falls.items()}
     elif kind == "waves" and not like:
         falls = {side: replace(fall, ear=ears_show(rays, odds)) for side, fall in falls.items()}
+    elif kind != "scarf" and not (tied or bun):  # beside cut hair, a tail is a collar or a shadow
+        falls = {side: replace(fall, tail=False) for side, fall in falls.items()}
     elif kind == "scarf":
         falls = dict.fromkeys(_SIDES, Fall(SIDE - 10, ear=False))
     for side, fall in falls.items():
         if not (fall.rays or fall.mop):  # ears are no part of the outline
             down = side_rays(side)
             outer[down] = outer[down[0] - side]
-    parting, lie = _lie(rays, inner, outer, long=falls[1].rays > 0 or bun is not None)
+    parting, lie = _lie(rays, inner, outer, long=tied or falls[1].rays > 0 or bun is not None)
     brushed = like.sweep if like else sweep(study, _band(rays, inner, outer, _FRONT, 0, 0.7))
     if like:
         lie, bun = like.lie, like.bun
+        parting = like.parting if lie == "aside" else parting
     if lie == "parted" and abs(parting - CROWN) < 5:  # hair falls away from its parting
         parting -= round(np.interp(brushed, (-1, -0.5, 0.5, 1), (-6, 0, 0, 6)))
     inner[TOP] = _tidied(rays, inner, parting, "swept" if kind == "curls" else lie)
     tone = like.tone if like else hair_tone(rays, _body_of(rays, inner, outer, falls), cheeks)
-    if not like and lie == "parted" and is_barbered(parting, falls, bun, tone):
-        lie = "swept"
     if not falls[1].rays and kind == "hair":  # drawn, short hair looks taller than it is
         outer -= 0.35 * np.maximum(outer - rays.skull - 1.5, 0)
     if lie == "tufted" and kind in ("hair", "cropped"):  # a deep band of it would be a cap
@@ -132,24 +141,37 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
     colour = median_colour(probe(study.key.image, rays.canvas), cover)
     inner = np.minimum(inner, outer - 0.3)
     wave = like.wave if like else _wave(study, rays, inner, outer, falls) * (kind == "hair")
-    hair = Hair(
-        rays.origins, inner, outer, falls, kind, lie, parting, bun, colour, brushed, wave, tone
-    )
-    if like:
-        return replace(hair, tied=like.tied)
-    # Any hair seems sleek if it melts into the backdrop, and so does a bald head in shade.
-    return replace(hair, tied=_is_tied(rays, hair) and not (melts or bare))
+    seen = rays.origins, study.face.bearing, inner, outer
+    return Hair(*seen, falls, kind, lie, parting, bun, colour, brushed, wave, tone, tied)
 
 
-def _is_tied(rays: Rays, hair: Hair) -> bool:
-    """Sleek hair that bares the ears, and is parted in the middle, lies flat or shows behind."""
-    falls = hair.falls.values()
-    if hair.kind not in ("hair", "cropped") or hair.bun or any(fall.rays for fall in falls):
+def _is_tied(rays: Rays, inner: np.ndarray, outer: np.ndarray, falls: dict[int, Fall]) -> bool:
+    """Hair that is drawn back is sleek, and as deep above the ears as on top. Cut hair tapers.
+
+    A fringe makes any hair deep on top, so with that some must show behind.
+    """
+    if rays.bulk(outer) > _SLEEK:
         return False
-    behind, bulk = any(fall.tail or fall.nape for fall in falls), rays.bulk(hair.outer)
-    if hair.lie == "fringe":
-        return behind and bulk < _SLEEK
-    return hair.lie == "parted" and (behind or bulk < _FLAT or abs(hair.parting - CROWN) < 5)
+    behind = any(fall.tail or fall.nape for fall in falls.values())
+    if _has_fringe(rays, inner):
+        return behind
+    depth, angles = (outer - inner)[TOP], np.abs(ANGLES[TOP])
+    sides, top = depth[angles > 1.3].mean(), depth[angles < 0.4].mean()
+    cornered = 0.1 * max(_peak_width(inner) - _BROAD + 0.5, 0)
+    return bool(sides > (_TAPERED + cornered) * top and not _has_receded(inner))
+
+
+def _has_receded(inner: np.ndarray) -> bool:
+    return bool((inner * np.cos(ANGLES))[_FRONT].max() > _RECEDED)
+
+
+def _has_fringe(rays: Rays, inner: np.ndarray) -> bool:
+    return bool(np.percentile((inner - rays.brows)[_FRONT], 35) < 2.3)
+
+
+def _peak_width(inner: np.ndarray) -> float:
+    height = inner * np.cos(ANGLES)
+    return float(np.ptp((inner * np.sin(ANGLES))[TOP][height[TOP] > height[_FRONT].max() - 1]))
 
 
 def _alike(rays: Rays, cover: np.ndarray, other: np.ndarray) -> bool:
@@ -209,31 +231,24 @@ def _lie(rays: Rays, inner: np.ndarray, outer: np.ndarray, long: bool) -> tuple[
     """The ray of the parting, where the hairline peaks, and how the hair leaves it."""
     front, height = _FRONT, inner * np.cos(ANGLES)
     parting = int(front[np.argmax(inner[front] - 0.005 * (front - CROWN) ** 2)])
-    if np.percentile((inner - rays.brows)[front], 35) < 2.3:
+    if _has_fringe(rays, inner):
         return (parting + 2 * CROWN) // 3, "fringe"
     # Hair that is drawn aside bares a gable of forehead. Cut hair leaves a broad, level line.
-    highest = height[TOP] > height[front].max() - 1
-    level = np.ptp((inner * np.sin(ANGLES))[TOP][highest]) > _GABLE
-    level &= height[front].max() < _HIGH_BROW
-    if long or (rays.bulk(outer) < _SLEEK and not level):
+    level = _peak_width(inner) > _BROAD and height[front].max() < _HIGH_BROW
+    if long:
         return parting, "parted"
+    slant = height[CROWN + 6 : CROWN + 15].mean() - height[CROWN - 14 : CROWN - 5].mean()
+    if abs(slant) > _SLANT:  # it is combed across the forehead, away from the higher temple
+        side = 1 if slant > 0 else -1
+        return CROWN + side * max(side * (parting - CROWN), 8), "aside"
     if level:
         return max((CROWN - 12, CROWN + 12), key=lambda ray: height[ray]), "tufted"
     return parting, "swept"
 
 
-def is_barbered(parting: int, falls: dict[int, Fall], bun: int | None, tone: float) -> bool:
-    """Hair that is parted far to one side, with none below the ears, is cut and not tied back.
-
-    Fair hair below the ears passes for skin, so of that nothing is known.
-    """
-    shows = bun or any(fall.rays or fall.nape or fall.tail for fall in falls.values())
-    return tone <= FAIR and not shows and abs(parting - CROWN) > 6
-
-
 def _tidied(rays: Rays, inner: np.ndarray, parting: int, lie: Lie) -> np.ndarray:
     """The hairline as an artist would simplify it: one curve, or two that meet at the parting."""
-    if lie != "parted":
+    if lie not in ("parted", "aside"):
         return gaussian_filter1d(inner[TOP], 2.0, mode="nearest")
     fan = np.arange(SIDE, SIDE + FAN)
     away = (fan - parting) / FAN
@@ -294,7 +309,7 @@ def _hairline(rays: Rays, odds: np.ndarray, outer: np.ndarray) -> np.ndarray:
     cost = STEP * np.cumsum(odds * usable, axis=1) - 0.9 * edges
     cost += 0.04 * (RADII - usual[:, None]) ** 2
     nearest = np.maximum(rays.brows, np.where(np.abs(ANGLES) > 1.2, rays.face - 1.3, 0))
-    cost += 50 * ~span(nearest, np.minimum(outer, rays.face + 0.25 + 3.2 * np.cos(ANGLES) ** 3))
+    cost += 50 * ~span(nearest, np.minimum(outer, rays.face + 0.25 + 4.6 * np.cos(ANGLES) ** 2))
     bend = 1.1 * np.abs(RADII[:, None] - RADII) ** 1.6
     total, steps = cost[SIDE], []
     for row in cost[TOP][1:]:

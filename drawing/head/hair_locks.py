@@ -85,12 +85,16 @@ def forelock(hair: Hair, reach: float, sweep: float) -> Sheet:
 
 def temples(hair: Hair) -> np.ndarray:
     """(2, 2): where the hairline turns down toward the ears."""
+    return hair.at(temple_rays(hair), 0.0)
+
+
+def temple_rays(hair: Hair) -> np.ndarray:
     line = replace(hair, slides=None).at(np.arange(SIDE, SIDE + FAN), 0.0)
     middle, half = (line[0, 0] + line[-1, 0]) / 2, (line[-1, 0] - line[0, 0]) / 2
     inside = np.flatnonzero(
         np.abs(line[:, 0] - middle) < (0.78 if hair.lie == "fringe" else 0.86) * half
     )
-    return hair.at(SIDE + (inside[[0, -1]] if len(inside) > 1 else np.array([10, FAN - 11])), 0.0)
+    return SIDE + (inside[[0, -1]] if len(inside) > 1 else np.array([10, FAN - 11]))
 
 
 def side_lock(hair: Hair, side: int, top: np.ndarray, tip: np.ndarray, turn: float) -> np.ndarray:

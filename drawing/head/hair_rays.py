@@ -19,6 +19,8 @@ CENTRE = (0, -1.5, 1.6)  # of the fan, in a head that faces the camera
 FEW = 20  # samples, below which a colour is unknown
 STEP = 0.15
 _HALO = 0.4
+_UNLIT = 0.45  # no ear has so little of the cheeks' light
+_EITHER_SIDE, _CONTRAST = ((-0.9, -0.4), (0.6, 1.2)), 13
 RADII = np.arange(0, 20, STEP)
 ANGLES = np.pad(np.linspace(-np.pi / 2, np.pi / 2, FAN), SIDE, "edge")
 DIRECTIONS = np.column_stack([np.sin(ANGLES), -np.cos(ANGLES)])
@@ -65,6 +67,20 @@ class Rays:
         self.person = study.on_person(points) | (
             posed & span(-1, (self.skull + 1.4) * (DROPS == 0))
         )
+        self.person |= self._lost_hair()
+
+    def _lost_hair(self) -> np.ndarray:
+        """Both masks lose dark hair before a dark backdrop, but it still hides the ears."""
+        light, level = self.lab[..., 0], np.abs(DROPS - 4.2)[:, None]
+        cheeks = span(1.5, self.face - 1.5) & self.clear & (level < 1.2)
+        ears = span(self.face + 0.25, self.face + 1.1) & (level < 2)
+        if abs(self.yaw) > 0.3 or cheeks.sum() < FEW or not self.clear[ears].all():
+            return np.zeros_like(ears)
+        dark = light < _UNLIT * np.median(light[cheeks])
+        covered = all(dark[down][ears[down]].mean() > 0.75 for down in map(side_rays, (-1, 1)))
+        usual = span(-1, self.skull + 2 + 0.08 * DROPS) & (DROPS < 15)[:, None]
+        lost = covered and np.mean(self.person[usual & dark & (level < 4)]) < 0.6
+        return usual & (dark | (DROPS == 0)[:, None]) & ~self.on_body & lost
 
     @cached_property
     def edge(self) -> tuple[np.ndarray, np.ndarray]:
@@ -74,6 +90,15 @@ class Rays:
         path = span(np.minimum(radius, self.skull) - 1, radius + 1.2)
         hidden = ~self.clear | self.on_body & span(-1, radius + 0.4)
         return radius, ~(path & hidden).any(axis=1) & (radius < 17)
+
+    @cached_property
+    def stands_out(self) -> np.ndarray:
+        """Whether the colour changes where each ray leaves the person. If not, that is a guess."""
+        inside, outside = (
+            np.take_along_axis(self.lab, np.searchsorted(RADII[:-1], places)[..., None], 1).mean(1)
+            for places in (self.edge[0][:, None] + np.linspace(*way, 4) for way in _EITHER_SIDE)
+        )
+        return np.linalg.norm(inside - outside, axis=1) > _CONTRAST
 
     def bulk(self, outer: np.ndarray) -> float:
         """How far an outline stands out from the skull."""

@@ -1,6 +1,6 @@
 """The hairline and the strands that show how the hair lies, in the head's frame."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -8,8 +8,9 @@ from ..curves import distances, perpendicular, resample, spread, through, unit
 from ..figure import Line
 from ..pen import bowed, eased, ellipse
 from .hair_fit import Hair
-from .hair_locks import cuts, forelock, pointed, side_lock, temples, uneven
+from .hair_locks import cuts, forelock, pointed, side_lock, temple_rays, temples, uneven
 from .hair_rays import CROWN, FAN, PITCH, SIDE, side_rays
+from .hair_tone import PARTING
 
 _JAW = int(7 / PITCH)  # the ray down the side at which a lock leaves the head
 _STRAND = 0.42
@@ -24,16 +25,30 @@ def strands(hair: Hair) -> list[Line]:
         curves = list(_waves(hair) if hair.falls[1].rays else _curls(hair))
     elif hair.lie == "fringe":
         curves = [*_fringe(hair), *sides]
-    elif hair.lie == "parted":
+    elif hair.lie in ("parted", "aside"):
         parting = hair.at(_parting(hair, np.linspace(0, 0.8, 8)), np.linspace(0, 0.8, 8))
-        curves = [parting, *sides]
+        return [Line(parting, PARTING, detail=1), *_lines(hair, sides)]
     elif not is_cut_short(hair):
         curves = [*_brushed(hair), *_short_sides(hair)]
-    elif hair.kind == "cropped" and (hair.outer - hair.inner)[CROWN] < _SHAVED:
+    elif _is_shaved(hair):
         curves = list(_stubble(hair))
     else:
         curves = [*_tufts(hair), *_short_sides(hair)]
+    return _lines(hair, curves)
+
+
+def _lines(hair: Hair, curves: Iterable[np.ndarray]) -> list[Line]:
     return [Line(waved(hair, curve), _STRAND, detail=1) for curve in curves]
+
+
+def flows(hair: Hair) -> bool:
+    """Whether its strands run side by side, as curls and stubble do not."""
+    return not (_is_shaved(hair) or (hair.kind in ("waves", "curls") and not hair.falls[1].rays))
+
+
+def _is_shaved(hair: Hair) -> bool:
+    shallow = bool((hair.outer - hair.inner)[CROWN] < _SHAVED)
+    return hair.lie == "tufted" and hair.kind == "cropped" and shallow
 
 
 def is_cut_short(hair: Hair) -> bool:
@@ -58,6 +73,8 @@ def hairline(hair: Hair, ears: np.ndarray, turn: float = 0.0) -> np.ndarray:
         splits, notches = _fringe_splits(hair)
         leans = np.sign(2 * hair.sweep + splits[1:] + splits[:-1] - 1)
         front = pointed(forelock(hair, 0.45, hair.sweep), splits, notches, leans)
+    elif hair.lie == "aside":
+        front = hair.at(np.linspace(*temple_rays(hair), 60), 0.0)
     else:
         left, right = temples(hair)
         middle = hair.at(np.array(CROWN), 0.0) + np.array([0, 0.25])

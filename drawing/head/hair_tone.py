@@ -9,17 +9,18 @@ from scipy.spatial.distance import cdist
 from shapely.geometry.base import BaseGeometry
 
 from ...signing.masks_colour import to_lab
-from ..curves import length, perpendicular, resample, spread, unit
+from ..curves import length, spread
 from ..figure import Line
-from ..hidden import visible_runs
-from ..pen import within
 from .brush import swelling
+from .hair_flow import flowing
 from .hair_rays import FEW, Rays
 
-FAIR = 0.49  # hair with more of the face's light is drawn in line, which is the milder mistake
-_BLACK, _BROWN, _BLOND = 0.38, 0.62, 0.9
-_HATCH = 0.48, 0.9  # centimetres between the strands of brown hair, and of dark blond
-_BOLD = 0.54  # the weight of a strand of brown hair
+FAIR = 0.43  # hair with more of the face's light is drawn in line, which is the milder mistake
+PARTING = 0.52  # its weight; lighter lines are strands, which others may replace
+_BLACK, _BLOND = 0.3, 0.9
+_TONES = _BLACK, FAIR, 0.62, _BLOND
+_HATCH = 0.56, 0.56, 0.6, 0.95  # centimetres between the strands of hair of those tones
+_BOLD = 1.05, 0.95, 0.66, 0.44  # and their weight
 _DIM = 0.65  # a face with less of the brightest thing's light is dark itself, and is no measure
 _HAZIEST = 110  # of 255: the black of the most faded video
 _APART = 0.75  # centimetres; streaks that run closer would turn the hair grey
@@ -41,28 +42,19 @@ def hair_tone(rays: Rays, hair: np.ndarray, cheeks: np.ndarray) -> float:
     return float(light / max(np.percentile(lab[cheeks, 0], 90), _DIM * white, 1))
 
 
-def hatched(shape: BaseGeometry, lines: Sequence[Line], tone: float) -> list[Line]:
-    """The lines of a mass of hair. Brown hair has bolder strands, and more run alongside them."""
-    strands = [line for line in lines if line.detail]
-    if not strands or not FAIR < tone < _BLOND:
+def hatched(
+    shape: BaseGeometry, lines: Sequence[Line], tone: float, flows: bool = True
+) -> list[Line]:
+    """The lines of a mass of hair. Darker hair has bolder strands, and more if it `flows`."""
+    strands = [line for line in lines if line.detail and line.weight < PARTING]
+    if not strands or tone >= _BLOND:
         return list(lines)
-    apart = float(np.interp(tone, (_BROWN, _BLOND), _HATCH))
-    weight = float(np.interp(tone, (_BROWN, _BLOND), (_BOLD, strands[0].weight)))
-    room = shape.buffer(-0.6 * apart, quad_segs=2)
-    spines = [resample(line.points, 0.25) for line in strands]
-    spines.sort(key=len, reverse=True)
-    spines = [spine for spine in spines if len(spine) > 0.25 * len(spines[0])]  # not the parting
-    taken = np.vstack([resample(line.points, 0.25) for line in lines])
-    added = []
-    for step in (1, -1, 2, -2):
-        for spine in spines:
-            beside = spine + step * apart * perpendicular(unit(np.gradient(spine, axis=0)))
-            free = within(room, beside)
-            free[free] = cdist(beside[free], taken).min(axis=1) > 0.62 * apart
-            runs = visible_runs(beside, free, max(0.3 * length(spine), 1)) if free.any() else []
-            taken = np.vstack([taken, *runs])
-            added += [Line(run, weight, detail=1) for run in runs]
-    return [*(replace(line, weight=weight) if line.detail else line for line in lines), *added]
+    apart, weight = (float(np.interp(tone, _TONES, scale)) for scale in (_HATCH, _BOLD))
+    if not flows:
+        return [replace(line, weight=weight) if line.detail else line for line in lines]
+    edges = [line for line in lines if not line.detail or line.weight >= PARTING]
+    filling = flowing(shape, [s.points for s in strands], [e.points for e in edges], apart)
+    return [*edges, *(Line(strand, weight, detail=1) for strand in filling)]
 
 
 def toned(shape: BaseGeometry, strands: Sequence[Line], tone: float) -> BaseGeometry:

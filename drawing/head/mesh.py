@@ -99,6 +99,11 @@ class Face:
         return float(-self.turn[0, 2])
 
     @property
+    def bearing(self) -> np.ndarray:
+        """About its yaw, pitch and half its tilt, since a tilt moves only hair that hangs."""
+        return np.r_[self.turn[:2, 2], 0.5 * self.axes[0, 1] / self.centimetre]
+
+    @property
     def far(self) -> int:
         """The side of the picture on which the face turns away."""
         return 1 if self.yaw > 0 else -1

@@ -13,8 +13,9 @@ from .mesh import Face
 
 _LIPS = -4.8  # their depth in the head's frame
 _ROW = 0.1  # between the rows in which the mouth's colours are read
-_BOTH_ROWS = 0.95  # teeth that show for more than this height are the upper and the lower ones
-_STRETCHED = 0.63  # of the eyes' span: the width of a mouth that is drawn wide
+_BOTH_ROWS = 1.45  # teeth that fill a higher gap are the upper and the lower ones
+_LIFT = 0.24  # of the corners, since a level mouth sulks in line
+_SMILING, _STRETCHED = 0.6, 0.63  # the mouth's least width, as a share of the eyes' span
 _UNLIT = 0.66  # the inside of a mouth has less than this share of the cheeks' light
 
 
@@ -22,55 +23,60 @@ def pouts(face: Face) -> bool:
     return _sag(face) > 0.2
 
 
+def smiles(face: Face) -> bool:
+    """Broadly. In a grimace the lips are as wide, but their corners stay level."""
+    return _width(face) > _SMILING and _sag(face) < -0.4
+
+
 def draw_mouth(study: Study, frown: bool, moustache: bool = False) -> Marks:
     face = study.face
-    corners = (face.across(61) + face.across(78)) / 2 - (0, 0.1)  # in line, a level mouth sulks
+    corners = (face.across(61) + face.across(78)) / 2
     upper, lower = (
         through(np.vstack([corners[0], face.across(*lip), corners[1]]), samples=8)
         for lip in ((80, 82, 13), (88, 87, 14))
     )
     top, bottom = through(face.across(61, 40, 37, 0)), through(face.across(61, 91, 84, 17))
-    # The mesh understates pursed lips too.
+    # The mesh understates pursed lips.
     pursed = float(np.interp(np.ptp(face.shape[[61, 291], 0]), (4.2, 4.7), (1, 0)))
-    teeth, darkest = _inside(study)
-    # Between two rows of teeth there is no dark cavity, even if the lower row is in shade.
-    parted = np.ptp(face.marks(1, 13, 14)[:, 1])
-    filled = darkest > _UNLIT and parted > 1.6 and teeth > 0.6
-    # Lips that are stretched wide and parted bare the teeth, though shade may hide them.
-    stretched = _width(face) > _STRETCHED and parted > 0.18 and darkest > 0
-    grimace = stretched and parted < 1.2 and _sag(face) > -0.35
-    clenched = filled or grimace or teeth > max(_BOTH_ROWS, parted - 0.7)
-    middle, size = corners.mean(axis=0), (1 - 0.22 * pursed, 1 + 0.12 * pursed)
-    if clenched:
-        size = (1.0 if grimace else 1.08, 1.45 / max(parted, 1))
-    elif parted > 1:  # in solid black, an open mouth looks wider open than it is
-        size = (size[0], size[1] * parted**-0.45)
-    upper, lower, top, bottom = (
-        middle + (lip - middle) * size for lip in (upper, lower, top, bottom)
+    parted, smile = np.ptp(face.marks(1, 13, 14)[:, 1]), smiles(face)
+    # In ink, an open mouth looks wider open than it is, and a broad one broader.
+    middle, wide = corners.mean(axis=0), max(np.ptp(corners[:, 0]), 3)
+    size = (
+        max(1 - 0.22 * pursed, 3 / wide) * min(6 / wide, 1) ** 0.6,
+        (1 + 0.12 * pursed) * max(parted, 1) ** -0.4,
     )
-    droop = _droop(face, frown) / max(np.ptp(corners[:, 0]) / 2, 1) ** 2
+    droop = _droop(face, frown) - (0 if frown else _LIFT * (1 - pursed))
     upper, lower, top, bottom = (
-        lip + np.outer((lip[:, 0] - middle[0]) ** 2, (0, droop))
+        middle + (lip - middle) * size + np.outer(_toward_corners(lip), (0, droop))
         for lip in (upper, lower, top, bottom)
     )
     gap = float((lower - upper)[len(upper) // 2, 1])
-    if clenched:
-        return _bared(upper, lower, max(gap, 1.15) if grimace else gap)
-    under = Line(spread(bottom, 24, 0.24 - 0.14 * pursed, 0.76 + 0.14 * pursed), 0.45)
+    teeth, darkest = _inside(study)
+    stretched = _width(face) > _STRETCHED and darkest > 0  # so the teeth show, if only in shade
+    under = Line(spread(bottom, 24, 0.26 - 0.16 * pursed, 0.74 + 0.16 * pursed), 0.45)
     over = [] if moustache else [Line(spread(top, 40, 0.16, 0.84), 0.3, detail=1)]
     # The mesh parts lips that only look full, and those that a finger lies on.
     covered = study.clear(face.as_filmed(np.vstack([upper, lower]), _LIPS)).mean() < 0.7
-    if covered or gap < 0.32 or (gap < 0.5 and darkest > _UNLIT):
+    if covered or gap < (0.2 if stretched else 0.72 if darkest > _UNLIT and not teeth else 0.4):
         line = swelling((upper + lower) / 2, (0.12, 0.12, 0.2, 0.2, 0.12, 0.12))
         return [*over, under, ink(line)]
     opening = area(np.vstack([upper, lower[::-1]]))
     if not (teeth or stretched or darkest > _UNLIT):  # what is not dark between the lips is teeth
         return [*over, under, ink(opening.buffer(0.07, quad_segs=3))]
-    row = area(np.vstack([upper, (upper + np.array([0, max(teeth, 0.6)]))[::-1]]))
-    return [under, *_teeth(opening, row, upper)]
+    # Between two rows of teeth there is no dark cavity, even if the lower row is in shade.
+    filled = darkest > _UNLIT or teeth > parted - 0.85
+    if filled and parted > _BOTH_ROWS and teeth and not smile:
+        return _bared(upper, lower, gap)
+    depth = gap if filled else max(teeth, 0.9 if smile else 0.6)
+    row = area(np.vstack([upper, (upper + np.array([0, depth]))[::-1]]))
+    return [under, *_teeth(opening, row, upper, 0.1 if smile else 0.24)]
 
 
-def _teeth(opening: BaseGeometry, row: BaseGeometry, upper: np.ndarray) -> Marks:
+def _toward_corners(lip: np.ndarray) -> np.ndarray:
+    return np.abs(np.interp(lip[:, 0], (lip[:, 0].min(), lip[:, 0].max()), (-1, 1))) ** 2.5
+
+
+def _teeth(opening: BaseGeometry, row: BaseGeometry, upper: np.ndarray, lip: float) -> Marks:
     """Teeth in a dark mouth, whose corners they do not reach.
 
     The upper lip is one stroke with the mouth's edge: outlined, it would be another row of teeth.
@@ -80,9 +86,9 @@ def _teeth(opening: BaseGeometry, row: BaseGeometry, upper: np.ndarray) -> Marks
     row = row & opening & shapely.box(left + corner, top, right - corner, bottom)
     row = rounded(row, 0, 0.15)
     across = np.interp(upper[:, 0], (left, right), (-1, 1))
-    bow = 0.3 * (1 - across**2) - 0.13 * np.exp(-((across / 0.16) ** 2))
-    lip = area(np.vstack([upper - np.outer(bow, (0, 1)), upper[::-1]]))
-    return [Region(row, "white"), ink((opening | lip).buffer(0.11, quad_segs=3) - row)]
+    bow = lip * (1 - across**2 - 0.43 * np.exp(-((across / 0.16) ** 2)))
+    above = area(np.vstack([upper - np.outer(bow, (0, 1)), upper[::-1]]))
+    return [Region(row, "white"), ink((opening | above).buffer(0.1, quad_segs=3) - row)]
 
 
 def _bared(upper: np.ndarray, lower: np.ndarray, gap: float) -> Marks:
@@ -93,7 +99,7 @@ def _bared(upper: np.ndarray, lower: np.ndarray, gap: float) -> Marks:
     half = np.outer((1 - np.abs(across) ** 2.6) ** 0.7, half)
     opening = area(np.vstack([bite - half, (bite + half)[::-1]]))
     return [
-        *_teeth(opening, opening, bite - half),
+        *_teeth(opening, opening, bite - half, 0.3),
         Line(spread(bite + 0.15 * half, 24, 0.06, 0.94), 0.26),
         Line(spread(bite + 1.25 * half, 20, 0.3, 0.7) + np.array([0, 0.6]), 0.45),
     ]

@@ -30,8 +30,9 @@ from .hair import (
     sharp_rim,
 )
 from .hair_back import draw_band
-from .hair_fit import Hair
+from .hair_fit import CUT, Hair
 from .hair_kind import HAIRLESS
+from .hair_strands import flows
 from .hair_tone import FAIR, hatched, toned
 from .mesh import Face
 from .turned import turned_head
@@ -57,7 +58,7 @@ def head_parts(study: Study, hair: Hair, looks: Looks) -> tuple[Part, ...]:
         if hair.kind == "scarf":
             return _part("hair", face, shape, [Region(shape, "cloth", hair.colour), *lines])
         mass = toned(shape, [line for line in lines if line.detail], hair.tone)
-        lines = hatched(shape.difference(skin), lines, hair.tone)
+        lines = hatched(shape.difference(skin), lines, hair.tone, flows(hair))
         return _part("hair", face, shape, [Region(shape, "hair", hair.colour), ink(mass), *lines])
 
     edge = sharp_rim(skin)
@@ -79,9 +80,13 @@ def head_parts(study: Study, hair: Hair, looks: Looks) -> tuple[Part, ...]:
         jaw = np.ones(len(edge), bool)
     marks: list[Line | Region] = [Region(skin, "skin", tone), *kept(edge, jaw, 0.5, 0.85)]
     beard = looks.beard
+    solid = hair.tone <= FAIR or hair.kind in HAIRLESS
+    beard = replace(beard, dense=beard.dense and (solid or not beard.chin))
     marks += draw_moustache(face, beard) if beard.moustache else []
     fringe = hair.lie == "fringe"
-    marks += draw_features(study, bool(looks.glasses), fringe, looks.frowning, beard.moustache)
+    marks += draw_features(
+        study, bool(looks.glasses), fringe, looks.frowning, beard.moustache, looks.lined
+    )
     if face.aside:  # the far brow runs round the edge of the face
         marks = [
             replace(m, shape=m.shape & skin.convex_hull) if isinstance(m, Region) else m
@@ -93,8 +98,8 @@ def head_parts(study: Study, hair: Hair, looks: Looks) -> tuple[Part, ...]:
     if beard.chin:
         shape, lines = draw_beard(face, beard, skin)
         fills = [Region(shape, "hair", beard.colour)]
-        if beard.black and (hair.tone <= FAIR or hair.kind in HAIRLESS):
-            streaks = [line for line in lines if line.detail and beard.jaw]  # a goatee is too small
+        if beard.black and solid:
+            streaks = [line for line in lines if line.detail]
             fills.append(ink(toned(shape, streaks, 0)))
         parts.append(_part("hair", face, shape, [*fills, *lines]))
     if hair.kind == "balding":
@@ -121,6 +126,8 @@ def _behind_face(
     if hair.tied and not tails and study.face.turned_from and study.face.aside:
         buns = [draw_knot(study, hair, -study.face.far)]
     sides = [s for s, fall in hair.falls.items() if fall.nape and not study.face.aside]
+    if hair.lie in CUT:  # a trimmed nape is too like a shadow or a collar
+        sides = [side for side in sides if hair.falls[side].loose]
     napes = [draw_nape(study, hair, side) for side in sides if not hair.falls[side].tail]
     shape, lines = draw_hair(study, hair)
     napes = [(nape, edge) for nape, edge in napes if edge]

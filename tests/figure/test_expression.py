@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 from signsketch.drawing.body.study import study_of
 from signsketch.drawing.figure import Region
 from signsketch.drawing.head.face import draw_features
-from signsketch.drawing.head.frown import frowns, frowns_deeply
+from signsketch.drawing.head.frown import frowns, frowns_deeply, is_lined
 from signsketch.drawing.head.hair_fit import fit_hair
 from signsketch.drawing.head.hair_rays import side_rays
 from signsketch.drawing.head.mesh import AVERAGE
@@ -17,14 +17,14 @@ from signsketch.signing.masks_shapes import fill
 LOOKS = {"hair": "short", "beard": 0, "skin_tone": "medium", "pattern": "plain"}
 
 
-def studied(furrow=0.0, **looks):
+def studied(furrow=0.0, broad=0.13, **looks):
     """`furrow` is the share of light that a crease between the brows takes."""
     key = posed(7, **LOOKS | looks)[0]
     face = study_of(key, part_masks(key)).face
     box = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
     patch, crease = (
         fill(key.person.shape, face.to_canvas(face.across(107).mean(axis=0) + box * (wide, 2)))
-        for wide in (1.8, 0.13)
+        for wide in (1.8, broad)
     )
     image = key.image.copy()
     image[patch] = np.median(image[patch], axis=0)
@@ -58,6 +58,25 @@ def test_a_faint_furrow_is_a_frown_only_beside_a_deep_one():
 def test_brows_scowl_only_in_a_frown():
     plain, frowning = (reshaped(studied(f), (107, 55, 336, 285), 0.7) for f in (0, 0.3))
     assert dip(plain, 0) < 0.5 < 0.8 < dip(frowning, 0)
+
+
+def test_a_broad_fold_is_a_frown_only_if_it_comes_and_goes_with_the_brows():
+    smooth, folded = studied(), studied(0.2, 0.33)
+    knitted = reshaped(folded, (107, 55, 336, 285, 159, 386), 0.3)
+    assert is_lined([folded, folded]) and not is_lined([folded, smooth])
+    assert frowns(knitted, False, lined=False) and not frowns(knitted, False, lined=True)
+    assert not frowns(reshaped(folded), False, lined=False)
+
+
+def test_low_brows_over_a_pout_are_angry():
+    assert dip(reshaped(studied(0.3), (61, 291, 107, 55, 336, 285), 0.4), 0) > 0.3
+
+
+def test_eyes_that_are_narrow_or_look_down_are_drawn_open():
+    lowered = reshaped(studied(), (159, 386, 161, 388, 157, 384), 0.62)
+    marks = draw_features(lowered, glasses=True, fringe=False, frowning=False)
+    eyes = [m.shape for m in marks if isinstance(m, Region) and m.material == "white"][:2]
+    assert len(eyes) == 2 and all(eye.bounds[3] - eye.bounds[1] > 0.55 for eye in eyes)
 
 
 def test_a_frown_deepens_a_pout():

@@ -8,14 +8,15 @@ from scipy.signal import find_peaks
 from signsketch.drawing.body.looks import own_looks, read_looks
 from signsketch.drawing.body.study import study_of
 from signsketch.drawing.figure import Line, Region
-from signsketch.drawing.head.beard import Beard, find_beard
+from signsketch.drawing.head.beard import Beard, draw_moustache, find_beard
 from signsketch.drawing.head.face import draw_features
+from signsketch.drawing.head.glasses import find_glasses
 from signsketch.drawing.head.hair import draw_hair, draw_nape, face_opening
-from signsketch.drawing.head.hair_fit import fit_hair, is_barbered
+from signsketch.drawing.head.hair_fit import fit_hair
 from signsketch.drawing.head.hair_grain import sweep, waviness
 from signsketch.drawing.head.hair_kind import HAIRLESS, Fall, hair_kind
 from signsketch.drawing.head.hair_locks import between, cuts, pointed
-from signsketch.drawing.head.hair_rays import CROWN, TOP, Rays, span
+from signsketch.drawing.head.hair_rays import TOP, Rays, span
 from signsketch.drawing.head.hair_strands import hairline, strands
 from signsketch.drawing.head.mesh import AVERAGE
 from signsketch.drawing.head.mouth import draw_mouth
@@ -102,14 +103,6 @@ def test_a_level_fringe_is_cut_blunt_and_a_slanting_one_falls_in_long_locks():
     assert deepest_notch(0) < 0.7 * deepest_notch(0.6)
 
 
-def test_short_hair_parted_far_to_one_side_is_cut_unless_some_shows_behind():
-    bare, tied = (dict.fromkeys((-1, 1), Fall(nape=nape)) for nape in (0, 3))
-    aside = CROWN - 9
-    assert is_barbered(aside, bare, None, 0.3) and not is_barbered(CROWN - 2, bare, None, 0.3)
-    assert not is_barbered(aside, tied, None, 0.3) and not is_barbered(aside, bare, CROWN, 0.3)
-    assert not is_barbered(aside, bare, None, 1.0)
-
-
 @pytest.mark.parametrize("seed", [101, 102])
 def test_a_low_bun_is_found(seed):
     key = posed(seed, hair="bun", beard=0, gender="feminine")[0]
@@ -141,6 +134,26 @@ def test_a_beard_is_inked_as_the_hair_is_and_spares_the_mouth(colour, solid):
     assert (face.name, beard.name) == ("face", "hair") and (inked > 0.8 if solid else inked == 0)
     assert not beard.silhouette.intersects(shapely.multipoints(key.face[[61, 14, 291], :2]))
     assert sum(line.detail == 0 for line in beard.lines) > 8
+
+
+def test_only_a_dense_moustache_is_solid():
+    face = average(studied()).face
+    dense, sparse = (draw_moustache(face, Beard(True, dense=dense)) for dense in (True, False))
+    assert len(dense) == len(regions(dense, "ink")) == 1 and not regions(sparse, "ink")
+    assert all(abs(m.points[-1, 0]) > abs(m.points[0, 0]) for m in sparse if isinstance(m, Line))
+
+
+def test_faint_rims_are_glasses_only_with_arms():
+    def worn(reach):
+        def light(x, y):
+            rims = np.abs(np.hypot(np.abs(x) - 3.3, y - 0.3) - 2.2) < 0.12
+            level = np.abs(y + 0.3) < 0.12
+            arms = level & (np.abs(x) > 5.4) & (np.abs(x) < reach)
+            return 170 - 9 * rims - 14 * (level & (np.abs(x) < 1)) - 50 * arms
+
+        return find_glasses([painted(average(studied()), lambda x, y: np.abs(y) < 5, light)])
+
+    assert worn(8) and not worn(0)
 
 
 def test_brushed_hair_has_no_parting():
@@ -211,6 +224,7 @@ def test_teeth_fill_as_much_of_the_mouth_as_in_the_picture(teeth, white):
 
 def test_an_open_mouth_under_a_finger_is_drawn_closed():
     study = average(studied(), (88, 87, 14, 317, 318, 91, 84, 17, 314, 321), 1.2)
+    study = painted(study, lambda x, y: np.abs(y - 7.4) < 1.1, (40, 15, 15))
     covered = replace(study, seen=replace(study.seen, clear=0 * study.seen.clear))
     free, hidden = (regions(draw_mouth(s, frown=False), "ink")[0] for s in (study, covered))
     assert hidden.area < 0.5 * free.area
@@ -267,7 +281,8 @@ def test_curls_to_the_jaw_cover_the_ears():
     assert not draw_hair(study, short)[0].intersects(lobes)
 
 
-def test_a_squint_is_drawn_no_wider_than_it_is_and_does_not_glance():
+def test_a_squint_is_drawn_no_wider_than_it_is_and_does_not_glance(monkeypatch):
+    monkeypatch.setattr("signsketch.drawing.head.face.frowns", lambda *_: True)
     study = average(studied(), (159, 386, 161, 388, 157, 384), 0.38)
     study = painted(study, lambda x, y: np.abs(y) < 1, lambda x, y: 200 - 130 * (x % 6.3 > 3.3))
     eye = regions(draw_features(study, glasses=True, fringe=False, frowning=False), "white")[0]

@@ -168,13 +168,18 @@ def test_a_tail_and_a_bun_come_out_on_the_near_side(way):
 
 
 def drawn_back(**looks):
-    """Hair as for a bun, with the bun out of sight."""
+    """Hair as for a bun, with the bun out of sight, and as deep over the ears as on top."""
     key = posed(7, hair="bun", **LOOKS | looks)[0]
     face = study_of(key, part_masks(key)).face
-    above = np.array([(-9, -20), (9, -20), (9, -10), (3, -12), (-3, -12), (-9, -10)])
-    bun = fill(key.person.shape, face.to_canvas(above))
-    image = np.where(bun[..., None], key.image[5, 5], key.image)
-    return head_of(replace(key, image=image, person=key.person * ~bun))
+    x, y = np.moveaxis(face.from_canvas(np.dstack(np.mgrid[:1024, :1024][::-1])), -1, 0)
+    dome, above = np.hypot(x / 9.6, (y + 1.5) / 10.2), y < 0.5
+    image = np.where((above & (dome >= 1))[..., None], key.image[5, 5], key.image)
+    hair = (
+        above & (dome < 1) & (np.hypot(x / 6.8, (y + 1.5) / 7.4) > 1 - 0.02 * np.abs(x) * (y < -4))
+    )
+    image[hair] = 30, 26, 25
+    person = np.where(above, np.uint8(255) * (dome < 1), key.person)
+    return head_of(replace(key, image=image, person=person))
 
 
 def test_hair_that_is_drawn_back_is_tied_unless_there_is_a_beard():

@@ -1,4 +1,4 @@
-"""Eyelids on a synthetic signer whose eyes are shut in known frames."""
+"""Lids and lips of a synthetic signer whose eyes are shut in known frames."""
 
 from dataclasses import replace
 from functools import cache
@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 import pytest
-from signsketch.signing.eyelids import frames_past_a_blink, with_eyelids
+from signsketch.signing.features import frames_past_a_blink, refined_faces
 from signsketch.signing.stroke import Stroke
 from signsketch.signing.track import Track
 from signsketch.tools.synth.clip import SyntheticClip
@@ -46,7 +46,7 @@ def tracked(zoom=1.0):
 
 def heights(images, track=None, start=5):
     """Of both eyes at the stroke's end, in centimetres."""
-    face = with_eyelids(track or tracked(), Stroke(start, END, "right"), images, [END])[END]
+    face = refined_faces(track or tracked(), Stroke(start, END, "right"), images, [END])[END]
     return (face[[145, 374], 1] - face[[159, 386], 1]) * 15.4 / (face[454, 0] - face[234, 0])
 
 
@@ -88,12 +88,25 @@ def test_imported_and_lost_faces_are_left_as_they_are():
     lost = own.face.copy()
     lost[END] = np.nan
     for track in (replace(own, imported=True), replace(own, face=lost)):
-        faces = with_eyelids(track, Stroke(5, END, "right"), shut_from(0), [END])
+        faces = refined_faces(track, Stroke(5, END, "right"), shut_from(0), [END])
         np.testing.assert_array_equal(faces[END], track.face[END])
+
+
+def test_lips_are_read_anew_unless_a_hand_is_on_them():
+    track = tracked()
+    face, hands = track.face.copy(), track.hands.copy()
+    face[:, [14, 87, 317], 1] += 6
+    hands[:, 0] = face[0, 14] + np.random.default_rng(0).uniform(-6, 6, (21, 3))
+    free, hidden = (
+        refined_faces(own, Stroke(5, END, "right"), shut_from(FRAMES), [END])[END]
+        for own in (replace(track, face=face), replace(track, face=face, hands=hands))
+    )
+    assert free[14, 1] - free[13, 1] < 2 < hidden[14, 1] - hidden[13, 1]
 
 
 def test_a_signs_key_frames_have_new_lids_on_the_tracked_face(sample_sign):
     key = sample_sign.end
     mesh = sample_sign.crop.to_canvas(sample_sign.track.face[key.index])
     moved = set(np.flatnonzero(np.abs(key.face - mesh).max(axis=1) > 1e-3))
-    assert {145, 159, 374, 386} <= moved and len(moved) <= 28
+    assert {145, 159, 374, 386} <= moved and len(moved) <= 28 + 40  # lids and lips
+    assert not moved & {1, 10, 33, 133, 152, 234, 454}
