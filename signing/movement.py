@@ -87,13 +87,10 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
 
 
 def _frames(parts: list[Span], frame: Callable[[int], int]) -> tuple[tuple[int, int], ...]:
-    """A part too short for two frames is dropped, unless it is the pose that begins the sign."""
+    """A part too short for two frames is dropped, unless it begins or ends the sign."""
     framed = [(frame(first), frame(last)) for first, last in parts]
-    kept = (
-        a < b or (len(parts) > 1 and part == (0, 0))
-        for (a, b), part in zip(framed, parts, strict=True)
-    )
-    return tuple(compress(framed, kept)) or (framed[0],)
+    kept = (a < b or at in (0, len(parts) - 1) for at, (a, b) in enumerate(framed))
+    return tuple(dict.fromkeys(compress(framed, kept)))
 
 
 def _changes_shape(hand: HandCourse) -> bool:
@@ -176,7 +173,7 @@ def _on_the_way(hand: HandCourse, moving: list[HandCourse], kind: MovementKind) 
         return None
     if hand.flutters:
         return "wiggle"
-    if _turns_over(hand) and min(one.turned for one in moving) > 2 * TWIST:
+    if _turns_over(hand) and min(one.turned for one in moving) > 1.75 * TWIST:
         return "twist"
     if hand.end_on or not (claws or (swung and hand.rhythm > RHYTHMIC)):
         return None
@@ -187,7 +184,7 @@ def _on_the_way(hand: HandCourse, moving: list[HandCourse], kind: MovementKind) 
 def _turns_over(hand: HandCourse) -> bool:
     """Whether it shows its other side at the end, by one turn about its own length. A hand that
     swings round with its arm turns too, but its arrow says so."""
-    once = hand.turned > max(3 * TWIST, hand.twist - 30)
+    once = hand.turned > max(1.75 * TWIST if hand.overturned else 130, hand.twist - 30)
     return once and hand.nod < 0.15 and hand.seen == 1
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from .landmarks import PALM
 from .movement_depth import (
+    laps_in_depth,
     repeat_depth,
     roundness_in_depth,
     stirs,
@@ -40,15 +41,23 @@ def classify(hand: HandCourse) -> MovementKind:
     rolls = hand.end_on and hand.twist > 2 * TWIST  # which also takes the knuckles round the wrist
     if nods and hand.full_swings >= 3 and not (rolls or _circles(hand)):
         return "repeat"
-    if (fingers or turns) and hand.travel < np.clip(0.4 * hand.flourish, IN_PLACE, 0.22):
+    if (fingers or turns) and hand.travel < _play(hand):
         return "local"
     if hand.travel < IN_PLACE:
         return _classify_small(hand)
     if _goes_and_comes(hand) and not _turns_on_its_way(hand):
+        if len(hand.turns) == 2 and _hops(hand):
+            return "arc"
         return "circle" if _circles(hand) else "repeat"
     if _settles(hand):
         return "hold"
     return "arc" if bulge(hand.path) > 0.2 else "line"
+
+
+def _play(hand: HandCourse) -> float:
+    """How far a palm may go in place. One that turns about its edge is carried by half a hand."""
+    most = 0.3 if hand.turned > TWIST and hand.reshaping < NEW_HANDSHAPE else 0.22
+    return float(np.clip(0.45 * hand.flourish, IN_PLACE, most))
 
 
 def _whirls(hand: HandCourse) -> bool:
@@ -71,7 +80,13 @@ def _goes_and_comes(hand: HandCourse) -> bool:
     returns = length(hand.path[-1] - hand.path[0]) < 0.5 * extent(hand.path)
     if returns:
         return len(hand.turns) >= 2
-    return len(hand.turns) >= 4 or (len(hand.turns) == 3 and np.median(hand.swing_sizes) > 0.4)
+    return len(hand.turns) >= 4 or (len(hand.turns) == 3 and np.median(hand.swing_sizes) > 0.45)
+
+
+def _hops(hand: HandCourse) -> bool:
+    """Whether it rises and falls once on its way in depth, and so only seems to come back."""
+    across, down = np.ptp(hand.path, axis=0)
+    return bool(down > across and stroke_depth(hand))
 
 
 def _turns_on_its_way(hand: HandCourse) -> bool:
@@ -123,6 +138,8 @@ def _circles(hand: HandCourse) -> bool:
         return False
     if hand.pulses and hand.arm_roundness < 0.6:  # fingers that open and close bend the path too
         return False
+    if hand.travel > 1.5 * IN_PLACE and laps_in_depth(hand):
+        return True
     # Depth is faint, so it counts only in large swings, or in several that the arm clearly makes.
     large = hand.travel > 2 * IN_PLACE and hand.arm_travel > 1.5 * IN_PLACE
     carried = hand.stiff or hand.flourish < hand.arm_travel

@@ -13,7 +13,16 @@ from scipy.signal import detrend
 
 from .landmarks import HAND_WRIST, PALM
 from .movement_hand import NEW_HANDSHAPE, HandCourse
-from .movement_path import change, likeness, principal, quadrature, rhythm, swings, turning_points
+from .movement_path import (
+    change,
+    lead_of,
+    likeness,
+    principal,
+    quadrature,
+    rhythm,
+    swings,
+    turning_points,
+)
 from .movement_travel import RHYTHMIC
 from .stroke_motion import length, smooth, within
 
@@ -23,7 +32,7 @@ _NEARER = 0.28  # any less is within the error of both
 _HINT = 0.7 * _NEARER
 _THRUST = 0.2  # how far an elbow goes; one that only follows a twist goes less
 _TIPPED = 0.22  # a palm that points nearly at the viewer
-_TWISTING = 67  # degrees
+_CARRIED, _TWISTING = 45, 67  # degrees
 _MISREAD = 0.002  # the log of how much a palm may seem to grow for each degree that it turns
 
 
@@ -74,7 +83,7 @@ def repeat_depth(hand: HandCourse) -> Depth | None:
         return None
     along = principal(hand.path)
     swing, size, arm, tipping = detrend(
-        [along, _BY_SIZE * hand.sure_size, _by_arm(hand), hand.tipping]
+        [along, _BY_SIZE * hand.growth, _by_arm(hand), hand.tipping]
     )
     way = _slope(tipping, swing, 0.55) if np.ptp(hand.tipping) > _TIPPED else 0.0
     if not way and _size_tells(hand) and (size @ swing) * (arm @ swing) > 0:
@@ -157,6 +166,19 @@ def roundness_in_depth(hand: HandCourse) -> float:
     steadiness, share = quadrature(along, hand.size)
     trusted = hand.twist < 35 and hand.flourish < hand.travel
     return float(3.5 * arm + trusted * steadiness * min(0.3, 2 * share))
+
+
+def laps_in_depth(hand: HandCourse) -> bool:
+    """Whether its size and its arm agree that it comes back nearer, or farther, than it went."""
+    if hand.twist > _CARRIED or hand.flourish > hand.travel:
+        return False
+    along, arm = principal(hand.path), principal(hand.arm_path)
+    forward = hand.motion.forward[within(hand.span), hand.side]
+    steadiness, (by_size, by_arm) = np.transpose(
+        [lead_of(along, hand.growth), lead_of(np.copysign(1, arm @ along) * arm, forward)]
+    )
+    deep = abs(_BY_SIZE * by_size + _BY_ARM * by_arm) > 0.22
+    return bool(deep and by_size * by_arm > 0 and steadiness.mean() > 0.5)
 
 
 def stirs(hand: HandCourse) -> bool:

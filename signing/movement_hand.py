@@ -50,7 +50,8 @@ class HandCourse(PalmCourse):
         """Whether its fingers swing in time by themselves, however slightly."""
         fingers, palm = (levers - smooth(levers, 0.12) for levers in self._levers)
         own, shared = (length(levers.std(axis=0)).max() for levers in (fingers, palm))
-        return bool(own > max(0.012, 2 * shared) and rhythm(fingers) > 1.5 * RHYTHMIC)
+        steady = rhythm(fingers) / RHYTHMIC
+        return bool(own > max(0.007 if steady > 2 else 0.012, 2 * shared) and steady > 1.5)
 
     @cached_property
     def reach(self) -> np.ndarray:

@@ -9,13 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .movement_hand import HandCourse, handshape_difference
+from .movement_hand import NEW_HANDSHAPE, HandCourse, handshape_difference
 from .movement_path import extent, pieces
 from .stroke_motion import RATE, length, samples
 
 _MOST_STOPS = 14  # the slowest that are tried
 _LONGEST_TRANSITION = 0.6  # seconds
 _SHORTEST_PART = 0.12
+_HELD = 0.2  # of the peak speed
+_OTHER_SHAPE = 0.7 * NEW_HANDSHAPE
 # Costs, as shoulder widths of unexplained path.
 _RESHAPING = 3.0  # for each second in a wholly different handshape
 _CORNER = 0.5  # for each shoulder width gone after a stop
@@ -36,14 +38,18 @@ def best_join(hand: HandCourse) -> Join | None:
     end, margin = len(hand.path) - 1, samples(_SHORTEST_PART)
     stops = [move[0] for move in pieces(hand.speed, 0.02, dip=0.75)[1:]]
     stops = [stop for stop in stops if margin <= stop <= end - margin]
-    stops = sorted(sorted(stops, key=lambda stop: hand.speed[stop])[:_MOST_STOPS])
-    before = {stop: _misfit(part_of(hand, 0, stop)) for stop in stops}
-    after = {stop: _misfit(part_of(hand, stop, end)) for stop in stops}
+    stops = sorted(stops, key=lambda stop: hand.speed[stop])[:_MOST_STOPS]
+    leaves, arrives = np.flatnonzero(hand.speed >= _HELD * hand.speed.max())[[0, -1]].tolist()
+    cuts = [(last, first) for last in stops for first in stops if last <= first]
+    # Either part may be a pose that is only held. It shows by the move to another handshape.
+    held = [(leaves, stop) for stop in stops] + [(stop, arrives) for stop in stops]
+    cuts += [(a, b) for a, b in held if b - a >= margin and _reshaped(hand, a, b) > _OTHER_SHAPE]
+    before = {stop: _misfit(part_of(hand, 0, stop)) for stop in (leaves, *stops)}
+    after = {stop: _misfit(part_of(hand, stop, end)) for stop in (*stops, arrives)}
     costs = {
         (last, first): before[last] + after[first] + _transition(hand, last, first)
-        for last in stops
-        for first in stops
-        if last <= first and _moving_time(hand.speed[last:first]) <= _LONGEST_TRANSITION
+        for last, first in cuts
+        if _moving_time(hand.speed[last:first]) <= _LONGEST_TRANSITION
     }
     if not costs:
         return None
@@ -62,9 +68,13 @@ def _transition(hand: HandCourse, last: int, first: int) -> float:
         return float(cost)
     way = hand.path[last : first + 1]
     gone, direct = length(np.diff(way, axis=0)).sum(), length(way[-1] - way[0])
-    reach = hand.motion.reach[hand.span[0] + np.array([last, first]), hand.side]
     cost += 0.03 + 0.1 * direct + 1.5 * (gone - direct)
-    return float(cost + _NEW_SHAPE * handshape_difference(*reach))
+    return float(cost + _NEW_SHAPE * _reshaped(hand, last, first))
+
+
+def _reshaped(hand: HandCourse, last: int, first: int) -> float:
+    reach = hand.motion.reach[hand.span[0] + np.array([last, first]), hand.side]
+    return float(handshape_difference(*reach))
 
 
 def _misfit(part: HandCourse) -> float:

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .landmarks import HAND_WRIST, PALM
+from .landmarks import HAND_BONES, HAND_WRIST, PALM
 from .movement_path import change, extent, likeness, swings
 from .movement_travel import Travel
 from .stroke_motion import length, smooth
@@ -81,6 +81,15 @@ class PalmCourse(Travel):
         return float(abs((self._roll[-1] + 180) % 360 - 180))
 
     @cached_property
+    def overturned(self) -> bool:
+        """Whether a palm that faced down ends facing up, or the other way. The tracker reads far
+        less than the whole of this turn, as it sees the hand edge-on before and after."""
+        shape = self._measured(self.motion.shape)[[0, -1]]
+        normals = np.cross(*(shape[:, knuckle] - shape[:, HAND_WRIST] for knuckle in (5, 17)))
+        before, after = normals[:, 1] / np.maximum(length(normals), 1e-9)
+        return bool(before * after < -0.2)
+
+    @cached_property
     def _roll(self) -> np.ndarray:
         shape = self._measured(self.motion.shape)
         along = (shape[:, 9] - shape[:, HAND_WRIST]).mean(axis=0)
@@ -105,6 +114,15 @@ class PalmCourse(Travel):
         """The log of how large the whole hand looks. From all its points, it jitters far less than
         `size`, but it also changes as the hand tilts or its fingers bend."""
         return np.log(np.maximum(length(self.points.std(axis=1)), 1e-3))
+
+    @cached_property
+    def growth(self) -> np.ndarray:
+        """The log of its size, about 0, as the middle one of three measures that err unalike:
+        by its palm, by all its points, and by the length of its bones."""
+        ends = self._of(self.motion.shape)[:, np.transpose(HAND_BONES)]
+        bones = np.log(np.maximum(length(ends[:, 0] - ends[:, 1]).sum(axis=1), 1e-3))
+        sizes = np.array([self.sure_size, self.spread, bones])
+        return np.median(sizes - sizes.mean(axis=1, keepdims=True), axis=0)
 
     @cached_property
     def sure_size(self) -> np.ndarray:

@@ -1,9 +1,9 @@
 """Whether a stroke is made of unlike parts, and where they meet.
 
-A simple sign keeps one set of hands, one pattern of movement and, unless it changes as the hand
-moves, one handshape; and if both hands move, they move alike. A stroke that breaks one of these
-rules at a stop is a compound. So is a path with sharp corners that never comes back on itself,
-and one that is much simpler when cut in two.
+A simple sign keeps one set of hands and, unless it changes as the hand moves, one handshape, and
+if it repeats it keeps its place. The tracker fakes a breach of each rule now and then, so a
+compound needs several at one cut. Two hands that move unalike make one too, as does a path with
+sharp corners that never comes back on itself.
 """
 
 from itertools import pairwise
@@ -17,10 +17,9 @@ from .movement_path import bulge, extent, pieces
 from .stroke_motion import Span, length, samples, within
 
 _MOST_PARTS = 4
-_MOST_STOPS = 12  # the slowest that are tried as the join
-_SHORTEST = 0.6  # seconds on the move; no two parts are quicker
-_REAL_MOVE = 0.35  # shoulder widths
-_SIMPLER, _MUCH_SIMPLER = 0.25, 1.25  # the gain of a join that bears out a contrast, or needs none
+_SHORTEST = 0.35  # seconds on the move; no two parts are quicker
+_POSE, _REAL_MOVE = 0.05, 0.35  # shoulder widths
+_ENOUGH = 1.7  # signs of a compound: one that is plain, and most of another
 
 
 def compound_parts(lead: HandCourse, hands: list[HandCourse]) -> list[Span]:
@@ -29,37 +28,50 @@ def compound_parts(lead: HandCourse, hands: list[HandCourse]) -> list[Span]:
         return []
     # A hand that changes its shape along a direct path slows for it, but makes no second part.
     gone, chord = length(np.diff(lead.path, axis=0)).sum(), length(lead.path[-1] - lead.path[0])
-    direct = gone < 1.3 * chord
-    moves = pieces(lead.speed, 0.07, dip=0.3 if direct else 0.5)
-    stops = sorted((move[0] for move in moves[1:]), key=lambda stop: lead.speed[stop])
-    others = [hand for hand in hands if hand is not lead]
-    contrasts = {stop: _contrast(lead, others, stop) for stop in stops[:_MOST_STOPS]}
-    if not contrasts:
+    if len(pieces(lead.speed, 0.02, dip=0.3 if gone < 1.3 * chord else 0.5)) < 2:
         return []
+    if traces_a_shape(lead, hands, traced := _between_corners(lead)):
+        return traced
     join = best_join(lead)
-    gain = join.gain if join else 0.0
-    contrast = min(max(contrasts.values()), 1)
-    # A fainter contrast needs a clearer gain, and cannot part the even swings of one repetition.
-    enough = contrast == 1 or (contrast > 0.5 and lead.full_swings < 3)
-    if enough and gain * contrast > _SIMPLER:
-        return forced_parts(lead)
-    if join and gain > 2 * _SIMPLER and _cycle_and_more(lead, join):
-        return forced_parts(lead)
-    if any(_unlike(lead, other) for other in others):
-        return forced_parts(lead)
-    traced = _between_corners(lead)
-    simpler = gain > _MUCH_SIMPLER and not direct
-    return forced_parts(lead) if simpler and len(traced) < 3 else traced
+    if join and _evidence(lead, hands, join) > _ENOUGH:
+        return list(_spans(lead, join))
+    return forced_parts(lead) if any(_unlike(lead, other) for other in hands) else traced
+
+
+def _evidence(lead: HandCourse, hands: list[HandCourse], join: Join) -> float:
+    """How many signs there are that a join parts two signs. None counts for more than one."""
+    parts = {hand: [part_of(hand, *span) for span in _spans(lead, join)] for hand in hands}
+    first, second = parts[lead]
+    onward = part_of(lead, join.last, len(lead.path) - 1)
+    # With no move after the cut, a new shape is made in place or is the tracker's second guess.
+    reshaped = max(_new_handshape(*pair) for pair in parts.values()) * (onward.arm_travel > 0.12)
+    signs = (
+        join.gain,
+        reshaped,
+        max((_joins(*parts[hand]) for hand in hands if hand is not lead), default=0),
+        max(_leaves_cycle(first, second), _leaves_cycle(second, first)),
+    )
+    apart = np.clip(max(_beyond(first, second), _beyond(second, first)) - 0.2, 0, 0.5)
+    return float(np.clip(signs, 0, 1).sum() + apart - _flow(lead, join))
+
+
+def _flow(lead: HandCourse, join: Join) -> float:
+    """From 0 if the hand stops at a join to 2 if it does not even slow."""
+    speed = lead.speed + 0.02
+    dips = (speed[at] / min(speed[: at + 1].max(), speed[at:].max()) for at in join[:2])
+    return float(np.interp(min(dips), (0.15, 1), (0, 2)))
 
 
 def traces_a_shape(lead: HandCourse, hands: list[HandCourse], parts: list[Span]) -> bool:
     """Whether the parts differ only in their direction, so that one cornered arrow shows them."""
-    others = [hand for hand in hands if hand is not lead]
-    if parts != _between_corners(lead) or any(_contrast(lead, others, p[0]) > 1 for p in parts[1:]):
+    if not parts or parts != _between_corners(lead):
+        return False
+    others = ([part_of(hand, *part) for part in parts] for hand in hands if hand is not lead)
+    if any(_joins(*pair) > 1 for other in others for pair in pairwise(other)):
         return False
     sides = [part_of(lead, *part) for part in parts]
-    shapes = np.array([np.median(side.reach, axis=0) for side in sides])
-    alike = handshape_difference(shapes[:-1], shapes[1:]).max() < NEW_HANDSHAPE
+    unusual = handshape_difference(lead.reach, np.median(lead.reach, axis=0))
+    alike = np.percentile(unusual, 85) < NEW_HANDSHAPE
     chords = (side.path[-1] - side.path[0] for side in sides)
     onward = all(a @ b > -0.7 * length(a) * length(b) for a, b in pairwise(chords))
     return bool(alike and onward and all(bulge(side.path) < 0.2 for side in sides))
@@ -76,7 +88,7 @@ def _between_corners(lead: HandCourse) -> list[Span]:
 def forced_parts(lead: HandCourse) -> list[Span]:
     """The likeliest two parts of a stroke known to be a compound."""
     if join := best_join(lead):
-        return [(0, join.last), (join.first, len(lead.path) - 1)]
+        return list(_spans(lead, join))
     # With no stop to cut at, a slow moment near halfway.
     gone = np.cumsum(lead.speed + 1e-3)
     off_centre = np.abs(gone / gone[-1] - 0.5)
@@ -88,8 +100,14 @@ def forced_parts(lead: HandCourse) -> list[Span]:
 def without_transition(parts: list[Span], hands: list[HandCourse]) -> list[Span]:
     """A part that only carries the hands into a new shape is the pose at its outer end: the hold
     in which the sign ends, or the touch on the head with which it begins."""
-    if len(parts) != 2 or parts[0][1] != parts[1][0]:
+    if len(parts) != 2:
         return parts
+    if parts[0][1] != parts[1][0]:
+        held = all(
+            extent(part_of(hand, *parts[0]).path) < _POSE and not _busy(part_of(hand, *parts[0]))
+            for hand in hands
+        )
+        return [(0, 0), parts[1]] if held else parts
     first, last = parts[1]
     if (speed := _carrying(hands, parts[1])) is not None:
         arrives = first + int(np.flatnonzero(speed >= 0.2 * speed.max())[-1])
@@ -100,6 +118,10 @@ def without_transition(parts: list[Span], hands: list[HandCourse]) -> list[Span]
     return parts
 
 
+def _busy(hand: HandCourse) -> bool:
+    return hand.reshaping > 0.5 * NEW_HANDSHAPE or len(hand.turns) > 1 or hand.twist > 30
+
+
 def _carrying(hands: list[HandCourse], part: Span) -> np.ndarray | None:
     """The speed through a part, if it is one move that ends in another handshape."""
     courses = [part_of(hand, *part) for hand in hands]
@@ -108,15 +130,8 @@ def _carrying(hands: list[HandCourse], part: Span) -> np.ndarray | None:
     return speed if reshaped and len(pieces(speed, 0.12)) == 1 else None
 
 
-def _halves(hand: HandCourse, stop: int) -> tuple[HandCourse, HandCourse]:
-    return part_of(hand, 0, stop), part_of(hand, stop, len(hand.path) - 1)
-
-
-def _contrast(lead: HandCourse, others: list[HandCourse], stop: int) -> float:
-    """Above 1 if what comes before `stop` and what comes after are not one simple sign."""
-    halves = _halves(lead, stop)
-    joining = (_joins(*_halves(other, stop)) for other in others)
-    return max(_new_handshape(*halves), _new_pattern(*halves), *joining)
+def _spans(lead: HandCourse, join: Join) -> tuple[Span, Span]:
+    return (0, join.last), (join.first, len(lead.path) - 1)
 
 
 def _joins(*halves: HandCourse) -> float:
@@ -125,10 +140,8 @@ def _joins(*halves: HandCourse) -> float:
 
 
 def _new_handshape(*halves: HandCourse) -> float:
-    if min(len(half.reach) for half in halves) < samples(0.3):
+    if min(half.seen for half in halves) < 0.5:
         return 0.0
-    if halves[1].arm_travel < 0.2:
-        return 0.0  # a change in place, or the tracker's second guess at a held hand
     usual = [np.median(half.reach, axis=0) for half in halves]
     spread = max(
         np.median(handshape_difference(half.reach, own))
@@ -137,25 +150,17 @@ def _new_handshape(*halves: HandCourse) -> float:
     return float(handshape_difference(*usual) - spread) / NEW_HANDSHAPE
 
 
-def _new_pattern(*halves: HandCourse) -> float:
-    """A repetition in one place, and a real movement that goes well beyond that place."""
-    small, large = sorted(halves, key=lambda half: half.travel)
-    if len(small.turns) < 3 or small.beats < 3 or small.speed.max() < 0.8:
+def _leaves_cycle(cycle: HandCourse, other: HandCourse) -> float:
+    """About 1 if the one part circles or repeats, and the other goes well outside that place."""
+    swings = len(cycle.turns) + (cycle.roundness > 0.7)
+    if swings < 3 or cycle.full_swings < 2 or cycle.speed.max() < 0.6:
         return 0.0
-    beyond = length(large.path - small.path.mean(axis=0)).max()
-    return float(beyond / max(0.5, 2 * extent(small.path)))
+    return _beyond(cycle, other) / max(0.3, 0.7 * cycle.travel) - 0.5
 
 
-def _cycle_and_more(lead: HandCourse, join: Join) -> bool:
-    """Whether one part circles or repeats, and the other is a real movement outside that place."""
-    parts = part_of(lead, 0, join.last), part_of(lead, join.first, len(lead.path) - 1)
-    for cycle, other in (parts, parts[::-1]):
-        swings = len(cycle.turns) + (cycle.roundness > 0.7)
-        beyond = length(other.path[:, None] - cycle.path).min(axis=1).max()
-        real = swings >= 3 and cycle.travel > 0.1 and other.travel > 0.15
-        if real and beyond > max(0.3, 0.6 * cycle.travel):
-            return True
-    return False
+def _beyond(one: HandCourse, other: HandCourse) -> float:
+    """How far the other part gets from the one's path."""
+    return float(length(other.path[:, None] - one.path).min(axis=1).max())
 
 
 def _unlike(one: HandCourse, other: HandCourse) -> bool:

@@ -69,13 +69,20 @@ def quadrature(progress: np.ndarray, other: np.ndarray) -> tuple[float, float]:
 
     Gives how steadily it does so, from 0 to 1, and by how much, as a share of `progress`.
     """
+    alike, share = lead_of(progress, other)
+    return alike**2, abs(share)
+
+
+def lead_of(progress: np.ndarray, other: np.ndarray) -> tuple[float, float]:
+    """How alike `other` is to the speed of `progress`, from 0 to 1, and how much it runs ahead of
+    `progress`, as a share of that; negative if it runs behind."""
     if len(progress) < 5:
         return 0.0, 0.0
     going, other = np.gradient(smooth(progress, 0.04)), detrend(smooth(other, 0.04))
     going = detrend(going)  # as the drift is taken out of both, a single lap still matches itself
-    shared = abs(going @ other) / max(1e-12, length(going))
+    shared = going @ other / max(1e-12, length(going))
     whole = length(progress - progress.mean())
-    return float(shared / max(1e-12, length(other))) ** 2, float(shared / max(1e-12, whole))
+    return float(abs(shared) / max(1e-12, length(other))), float(shared / max(1e-12, whole))
 
 
 def rhythm(values: np.ndarray) -> float:

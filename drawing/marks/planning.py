@@ -7,6 +7,7 @@ import numpy as np
 from ...signing.landmarks import ELBOW, PALM, SHOULDER, SIDES, WRIST
 from ...signing.masks_shapes import has_hand
 from ...signing.movement import describe_movement
+from ...signing.movement_contact import stay_joined
 from ...signing.movement_depth import near_heading, stroke_depth, swings_across
 from ...signing.movement_hand import HandCourse
 from ...signing.movement_path import bulge, likeness, turning_points
@@ -227,8 +228,11 @@ def _cycle(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
     sideways = abs(unit(swing[-1] - swing[0])[0]) > 0.75
     if contacts:  # a hand that starts and ends on the head may as well be flicking away from it
         beats = one_way or touches_hand(sign.keys[step.end], side)
-    else:  # of a see-saw, neither way is the return
-        beats = one_way and not sideways and not sign.movement.alternating
+    else:  # of a see-saw, or of hands that rock against each other, neither way is the return
+        rocks = len(sign.movement.moving) == 2 and stay_joined(
+            *(hand_course(sign, step, one) for one in SIDES)
+        )
+        beats = one_way and not (sideways or sign.movement.alternating or rocks)
     swing = swing if beat >= 0 else swing[::-1]
     return gestures.sweep(swing, shoulder_width(sign), "double" if beats else "both_ways")
 
