@@ -6,6 +6,7 @@ import numpy as np
 import torch
 
 from .filming import example, weathered
+from .precision import FLOAT, mixed
 from .store import HANDS, read_signer
 from .trunk import FROZEN, mediapipe_hand
 
@@ -25,7 +26,7 @@ def write_features(signer: Path, view: int | None) -> Path:
     hands = (weathered(hand, rng) if view is None else hand for hand in read_signer(signer))
     examples = [example(hand, rng) for hand in hands]
     patches = torch.from_numpy(np.array([one.patch for one in examples])).permute(0, 3, 1, 2)
-    with torch.autocast("cpu"):
+    with mixed():
         fine = torch.cat([blocks[: FROZEN - 1](few / 255) for few in patches.split(6)]).float()
     arrays = {name: np.array([getattr(one, name) for one in examples]) for name in _TRUTH}
     for name, values in (("fine", fine), ("coarse", blocks[FROZEN - 1](fine))):
@@ -53,4 +54,4 @@ def read_features(paths: list[Path]) -> Batch:
 
 def batch_of(data: Batch, rows: torch.Tensor) -> Batch:
     batch = {name: values[rows] for name, values in data.items()}
-    return batch | {name: batch[name].bfloat16() / steps for name, steps in _STEPS.items()}
+    return batch | {name: batch[name].to(FLOAT) / steps for name, steps in _STEPS.items()}

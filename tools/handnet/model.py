@@ -9,6 +9,7 @@ from ...signing.hand.network import CONTEXT, SAMPLED, SPLIT
 from ...signing.hand.reading import INPUT
 from ...signing.hand.trunk import DEPTH
 from .features import Batch
+from .precision import mixed
 from .trunk import FROZEN, mediapipe_hand
 
 _WIDTH = 384
@@ -38,12 +39,12 @@ class Network(nn.Module):
         def thinned(x: torch.Tensor, share: float) -> torch.Tensor:
             return functional.dropout(x, share, self.training)
 
-        with torch.autocast("cpu"):
+        with mixed():
             pooled = self.last(batch["coarse"].permute(0, 3, 1, 2)).float().mean((2, 3))
         rough = self.landmarks(pooled).view(-1, 21, 3) / INPUT
         rough = (rough - torch.tensor([0.5, 0.5, 0])) * torch.tensor([1, 1, DEPTH])
         normed = self.norm(pooled)
-        with torch.autocast("cpu"):
+        with mixed():
             fine = self.fine(_sampled(batch["fine"], rough) / 2).relu().flatten(1)
             coarse = self.coarse(_sampled(batch["coarse"], rough) / 2).relu().flatten(1)
             seen = [thinned(normed, 0.15), thinned(fine, 0.25), thinned(coarse, 0.25)]

@@ -12,6 +12,7 @@ from ...signing.hand.trunk import MAPS, tuning
 from ..handnet.features import Batch
 from ..handnet.filming import example, weathered
 from ..handnet.model import Network
+from ..handnet.precision import FLOAT, mixed
 from ..handnet.store import read_signer
 from ..handnet.trunk import mediapipe_hand
 
@@ -45,7 +46,7 @@ def write_features(signer: Path) -> Path:
 def trunk_maps(patches: torch.Tensor) -> Batch:
     """The `MAPS`, channels last, and the trunk's own landmarks."""
     (blocks, landmarks), x, outputs = _tuned_trunk(), patches, []
-    with torch.autocast("cpu"):
+    with mixed():
         for block in blocks:
             outputs.append(x := block(x))
     maps = [outputs[number].permute(0, 2, 3, 1).float() for number in _BLOCKS]
@@ -60,7 +61,7 @@ def read_features(paths: list[Path]) -> Batch:
 
 def batch_of(data: Batch, rows: torch.Tensor) -> Batch:
     batch = {name: values[rows] for name, values in data.items()}
-    return batch | {name: batch[name].bfloat16() / _STEP for name in MAPS}
+    return batch | {name: batch[name].to(FLOAT) / _STEP for name in MAPS}
 
 
 @cache

@@ -8,6 +8,7 @@ from torch.nn import functional
 from ...signing.hand.network import CONTEXT
 from ...signing.hand.parts import PARTS
 from ..handnet.features import Batch
+from ..handnet.precision import FLOAT, mixed
 
 
 class Layer(nn.Module):
@@ -39,13 +40,13 @@ class Network(nn.Module):
 
     def forward(self, batch: Batch) -> Batch:
         def joined(*maps: torch.Tensor) -> torch.Tensor:
-            return torch.cat([one.bfloat16() for one in maps], 3).permute(0, 3, 1, 2)
+            return torch.cat([one.to(FLOAT) for one in maps], 3).permute(0, 3, 1, 2)
 
         def doubled(x: torch.Tensor) -> torch.Tensor:
             return functional.interpolate(x, scale_factor=2, mode="bilinear").permute(0, 2, 3, 1)
 
         context = 2 * batch["context"][:, None, None].expand(-1, 7, 7, -1)
-        with torch.autocast("cpu"):
+        with mixed():
             x = self.in7(joined(batch["coarse"], batch["late"], context))
             x = doubled(self.up7(x + self.a7(x)))
             x = self.in14(joined(x, batch["fine"], 8 * spots(batch["rough"], 14, 0.8)))
