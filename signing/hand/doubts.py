@@ -14,7 +14,8 @@ from .sight import end_on
 _BLURRED = 0.5  # of the hand's usual sharpness in the clip
 SURE = 0.5  # the probability of a handshape
 _OWN = 0.25  # the same by the key frame alone
-_VAGUE = 0.22  # palms by which the parts network expects to miss the fingertips
+_VAGUE = 0.2  # palms by which the parts network expects to miss the fingertips
+_PLAIN, _FOLLOWS = 0.105, 0.2  # the same for a hand that is plain to see, and drawn as it is seen
 _FAR = 0.5  # palms between two opinions of a fingertip
 
 
@@ -76,6 +77,8 @@ def in_the_reading(verdict: Verdict | None, formed: Formed | None) -> str | None
         return "is hard to make out in the picture, so check its handshape"
     if formed.borrowed or (formed.miss > _FAR and formed.sureness > SURE):
         return "takes its handshape from other frames, so check that the sign keeps it"
-    if formed.sureness < SURE or formed.own < _OWN or formed.apart > _FAR:
+    # Its name does not matter if the drawing follows a clear picture.
+    plain = formed.vague < _PLAIN and formed.miss < _FOLLOWS
+    if formed.apart > _FAR or (not plain and (formed.sureness < SURE or formed.own < _OWN)):
         return "can be read in several ways, so check its handshape"
     return None

@@ -27,7 +27,8 @@ _RELUCTANCE = 0.55 * _SIZES + 0.3 * _SIZES**2
 _IN_PLACE = np.array([0.3, 0.6])  # a hand that is tipped down seems to droop
 _ENOUGH = 0.6  # of a digit's length, past which showing more gains nothing
 _STANDS_OUT = 0.5  # from a raised fingertip to the rest of the hand
-_SLANT, _ASIDE = 0.1, 0.38  # sines of the angles by which a flat hand leaves the line of sight
+# Sines of the angles by which a flat hand leaves the line of sight.
+_SLANT, _ASIDE, _EDGEWISE = 0.1, 0.38, 0.6
 
 
 def legible(hand: np.ndarray, side: int) -> np.ndarray:
@@ -113,7 +114,8 @@ def _slanted(hand: np.ndarray, turned: np.ndarray, side: int) -> np.ndarray:
     change the way that it seems to face, and its shape can go in an inset.
 
     A hand that points at the viewer shows its nails, unless its palm is plainly in view. If it is
-    level, its fingers also swing a little away from its thumb.
+    level, its fingers also swing a little away from its thumb. On its edge it swings further, or it
+    would pass for a fist with the thumb up.
     """
     (_, up, toward), facing = normal(hand), normal(turned)[:, 2]
     if not end_on(hand):
@@ -121,8 +123,10 @@ def _slanted(hand: np.ndarray, turned: np.ndarray, side: int) -> np.ndarray:
             return 4 * np.minimum(np.sign(up) * facing, 1.7 * _SLANT)
         return 4 * np.minimum(np.sign(toward) * facing, _SLANT)
     back = 1 if side == RIGHT else -1
-    face = np.minimum((-back if back * toward < -0.2 else back) * facing, 1.5 * _SLANT)
+    face = (-back if back * toward < -0.2 else back) * facing
+    if abs(up) < 0.5:
+        return 5 * np.minimum(face, _EDGEWISE)
     ways = (turned[:, 8::4] - turned[:, 5::4]).mean(axis=1)
     aside = np.sign(hand[17, 0] - hand[5, 0]) * ways[:, 0] / np.linalg.norm(ways, axis=1)
     aside *= -1 if aside[_SIZES.argmin()] < -0.35 else 1
-    return 4 * face + 2.4 * (abs(up) > 0.85) * np.minimum(aside, _ASIDE)
+    return 4 * np.minimum(face, 1.5 * _SLANT) + 2.4 * (abs(up) > 0.85) * np.minimum(aside, _ASIDE)

@@ -1,11 +1,13 @@
 """A flat supporting hand with its palm up. The camera sees only its edge, which looks the same as
 with the palm down, so it is drawn as illustrators do: across the body, and from above."""
 
+from collections.abc import Iterable, Mapping
+
 import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.spatial.transform import Rotation
 
-from ..landmarks import LEFT, RIGHT
+from ..landmarks import LEFT, RIGHT, SIDES
 from .chart import laid_over
 from .form import Formed
 from .legible import normal
@@ -22,6 +24,17 @@ _APART = 0.2, 0.4  # palms between the bones of two hands that touch, and of two
 
 def palm_is_up(hand: Formed, side: int) -> bool:
     return bool(flatness(hand.shape) > 0.9 and -_palm(hand.landmarks, side)[1] > _LEVEL)
+
+
+def palm_beneath(keys: Iterable[Mapping[int, Formed]]) -> int | None:
+    """The side whose palm the other hand comes down on in some key frame, even if both move."""
+    for pair in (key for key in keys if len(key) == 2):
+        for side in SIDES:
+            hand, other = pair[side].landmarks, pair[1 - side].landmarks
+            meet = _gaps(hand, other).min() < _APART[1] and other[:, 1].mean() < hand[:, 1].mean()
+            if meet and palm_is_up(pair[side], side) and _palm(other, 1 - side)[1] > -0.5:
+                return side
+    return None
 
 
 def from_above(hands: np.ndarray, shape: np.ndarray, side: int) -> np.ndarray:
@@ -47,9 +60,10 @@ def from_above(hands: np.ndarray, shape: np.ndarray, side: int) -> np.ndarray:
 
 
 def left_ahead_from_above(hands: np.ndarray, side: int) -> float:
-    """The upper hand is in front, unless the other's arm passes so close that it would hide the
-    palm. Then this is 0."""
-    if _gaps(hands[side], hands[1 - side])[:, 0].min() < _APART[1]:
+    """The upper hand is in front, unless the other meets this one with its wrist, and its arm would
+    hide the palm. Then this is 0."""
+    gaps = _gaps(hands[side], hands[1 - side]).min(axis=0)
+    if gaps[0] < min(_APART[1], gaps[8::4].min()):
         return 0.0
     return _SURELY * float(np.sign(hands[RIGHT, :, 1].mean() - hands[LEFT, :, 1].mean()))
 

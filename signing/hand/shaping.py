@@ -14,7 +14,7 @@ from .form import Formed
 from .legible import legibility, legible
 from .measure import Measured
 from .pair import as_close_as_before, gap_to_close, left_ahead
-from .palm_up import from_above, left_ahead_from_above, palm_is_up
+from .palm_up import from_above, left_ahead_from_above, palm_beneath, palm_is_up
 from .sight import end_on
 from .sightings import form_hands
 from .support import carried_over
@@ -53,7 +53,7 @@ def shape_hands(
         models = _models(accounts, index, side, active, moving)
         around = _around(track, index, images[index], keys[index], side, formed[index][side])
         accounts[index][side] = chosen(side, keys[index], formed[index][side], models, around)
-    shaped = {}
+    shaped, base = {}, palm_beneath(formed.values()) if still is None else still
     for index, own in accounts.items():
         hands, drawn = keys[index].hands.copy(), keys[index].hands.copy()
         for side, one in own.items():
@@ -68,9 +68,9 @@ def shape_hands(
         doubts = hand_doubts(track, index, keys[index], believed, active, len(moving) == 2)
         solid = {side: _solid(one, formed[index][side]) for side, one in own.items()}
         ahead = _ahead(hands, formed[index])
-        if still in restored and len(own) == 2 and palm_is_up(formed[index][still], still):
-            restored[still] = from_above(drawn, formed[index][still].shape, still)
-            ahead = left_ahead_from_above(drawn, still) or ahead
+        if base in restored and len(own) == 2 and palm_is_up(formed[index][base], base):
+            restored[base] = from_above(drawn, formed[index][base].shape, base)
+            ahead = left_ahead_from_above(drawn, base) or ahead
         shaped[index] = Shaped(hands, restored, shapes, doubts, ahead, solid)
     return shaped
 

@@ -124,6 +124,16 @@ def test_a_hand_that_the_parts_network_cannot_make_out_is_in_doubt():
     assert "hard to make out" in in_the_reading("steady", replace(formed, vague=0.3))
 
 
+@pytest.mark.parametrize(
+    ("vague", "miss", "apart", "doubted"),
+    [(0.08, 0.1, 0.1, False), (0.15, 0.1, 0.1, True), (0.08, 0.3, 0.1, True), (0.08, 0.1, 1, True)],
+)
+def test_an_unsure_name_matters_unless_a_clear_picture_is_followed(vague, miss, apart, doubted):
+    formed = sighted(reading({"1": 1})).formed(believed({"1": 1})[0])
+    unsure = replace(formed, sureness=0.4, own=0.1, vague=vague, miss=miss, apart=apart)
+    assert bool(in_the_reading("steady", unsure)) == doubted
+
+
 @pytest.mark.parametrize("side", SIDES)
 @pytest.mark.parametrize(
     ("read", "drawn", "turn", "left_alone"),

@@ -5,6 +5,7 @@ import pytest
 import shapely
 from plain_hands import NUMBERS, PALM, posed
 from scipy.spatial.distance import pdist
+from scipy.spatial.transform import Rotation
 from signsketch.signing.hand.legible import legible, normal
 from signsketch.signing.landmarks import RIGHT
 
@@ -60,6 +61,15 @@ def test_a_hand_that_shows_its_length_stays_where_it_is(roll):
         np.linalg.norm((legible(before, RIGHT) - before)[8::4, :2], axis=1).max()
         < 0.08 * PALM / 0.28
     )
+
+
+@pytest.mark.parametrize("lean", [-10, 0, 10])
+def test_a_flat_hand_on_its_edge_that_points_at_the_viewer_shows_long_fingers(lean):
+    before = posed("flat", y=90, x=90)
+    before = before[0] + Rotation.from_euler("y", lean, degrees=True).apply(before - before[0])
+    after = legible(before, RIGHT)
+    x, y, _ = (after[12] - after[9]) / np.linalg.norm(after[12] - after[9])
+    assert abs(x) > 0.4 and abs(y) < 0.2 and facing(after) < 0
 
 
 def test_a_ring_is_turned_until_its_hole_shows():

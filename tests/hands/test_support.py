@@ -7,7 +7,12 @@ from signsketch.signing.hand.form import Formed, Sighting
 from signsketch.signing.hand.legible import normal
 from signsketch.signing.hand.measure import Measured
 from signsketch.signing.hand.network import neat_shapes
-from signsketch.signing.hand.palm_up import from_above, left_ahead_from_above, palm_is_up
+from signsketch.signing.hand.palm_up import (
+    from_above,
+    left_ahead_from_above,
+    palm_beneath,
+    palm_is_up,
+)
 from signsketch.signing.hand.support import carried_over, most_typical
 from signsketch.signing.landmarks import LEFT, RIGHT, SIDES, WRIST
 
@@ -61,6 +66,18 @@ def test_a_finger_on_the_palm_is_in_front_of_it_but_a_wrist_need_not_be(side):
     hand = level("flat", side)
     assert left_ahead_from_above(with_other(hand, side, 0), side) * (1 if side else -1) > 1
     assert left_ahead_from_above(with_other(hand, side, 0, landmark=0), side) == 0
+
+
+@pytest.mark.parametrize("side", SIDES)
+def test_of_two_moving_hands_the_one_beneath_is_found_only_if_they_meet(side):
+    def pair(hands):
+        return {s: Formed(hands[s], FLAT, 1, 1, 0, 0) for s in SIDES}
+
+    hand = level("flat", side)
+    apart, met = (pair(with_other(hand, side, gap)) for gap in (1.5, 0))
+    assert palm_beneath([apart, met]) == side and palm_beneath([apart]) is None
+    cupped = {side: hand, 1 - side: level("flat", 1 - side) - (0, 0.2 * PALM, 0)}
+    assert palm_beneath([pair(cupped)]) is None
 
 
 def sighted(shift=0, **turns):
