@@ -80,7 +80,15 @@ def _goes_and_comes(hand: HandCourse) -> bool:
     returns = length(hand.path[-1] - hand.path[0]) < 0.5 * extent(hand.path)
     if returns:
         return len(hand.turns) >= 2
+    if hand.full_swings < 2 and _arm_swings(hand, 0.2) < 2:
+        return False  # the lesser swings are slips of the tracker
     return len(hand.turns) >= 4 or (len(hand.turns) == 3 and np.median(hand.swing_sizes) > 0.45)
+
+
+def _arm_swings(hand: HandCourse, share: float) -> int:
+    """How often its arm swings, by more than a `share` of its whole way."""
+    arm = principal(hand.arm_path)
+    return len(swings(arm, max(0.05, share * np.ptp(arm))))
 
 
 def _hops(hand: HandCourse) -> bool:
@@ -97,8 +105,7 @@ def _turns_on_its_way(hand: HandCourse) -> bool:
     changed = hand.reshaping > NEW_HANDSHAPE or hand.turned > 2 * TWIST
     if not changed or hand.full_swings >= 3:
         return False
-    arm = principal(hand.arm_path)
-    arm_swings = len(swings(arm, max(0.05, 0.5 * np.ptp(arm))))
+    arm_swings = _arm_swings(hand, 0.5)
     return arm_swings < 2 or (arm_swings == 2 and hand.roundness > 0.5 and laps(hand.path) < 1.1)
 
 

@@ -174,6 +174,9 @@ def laps_in_depth(hand: HandCourse) -> bool:
         return False
     along, arm = principal(hand.path), principal(hand.arm_path)
     forward = hand.motion.forward[within(hand.span), hand.side]
+    nearness = _BY_SIZE * hand.growth + _BY_ARM * forward
+    if len(hand.turns) < 3 and abs(change(nearness)) > 0.5 * np.ptp(nearness):
+        return False  # half a lap is an arc
     steadiness, (by_size, by_arm) = np.transpose(
         [lead_of(along, hand.growth), lead_of(np.copysign(1, arm @ along) * arm, forward)]
     )
@@ -191,10 +194,10 @@ def stirs(hand: HandCourse) -> bool:
 
 def near_heading(hand: HandCourse) -> np.ndarray | None:
     """Which way in the picture a circling hand goes while it is nearest, if anything tells."""
-    size = (hand.size + hand.spread) / 2 if hand.stiff else hand.size
-    # Where the picture shows which way a stirring hand turns, its ring keeps that way.
-    nearness = _lean(hand) if hand.roundness < 0.5 and stirs(hand) else size
-    if quadrature(principal(hand.path), nearness)[0] < 0.35:
+    # Where the picture shows which way the hand turns, it takes more to say otherwise.
+    shows = hand.roundness > 0.5
+    nearness = _lean(hand) if not shows and stirs(hand) else hand.growth
+    if lead_of(principal(hand.path), nearness)[0] < (0.55 if shows else 0.25):
         return None
     heading = detrend(nearness) @ np.gradient(hand.path, axis=0)
     return heading / max(1e-12, length(heading))

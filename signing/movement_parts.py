@@ -14,6 +14,7 @@ from .movement_contact import leaves_head
 from .movement_hand import NEW_HANDSHAPE, HandCourse, handshape_difference
 from .movement_join import Join, best_join, part_of
 from .movement_path import bulge, extent, pieces
+from .movement_travel import RHYTHMIC
 from .stroke_motion import Span, length, samples, within
 
 _MOST_PARTS = 4
@@ -103,10 +104,8 @@ def without_transition(parts: list[Span], hands: list[HandCourse]) -> list[Span]
     if len(parts) != 2:
         return parts
     if parts[0][1] != parts[1][0]:
-        held = all(
-            extent(part_of(hand, *parts[0]).path) < _POSE and not _busy(part_of(hand, *parts[0]))
-            for hand in hands
-        )
+        opening = (part_of(hand, *parts[0]) for hand in hands)
+        held = all(_held(hand) for hand in opening if not hand.rests)
         return [(0, 0), parts[1]] if held else parts
     first, last = parts[1]
     if (speed := _carrying(hands, parts[1])) is not None:
@@ -118,8 +117,9 @@ def without_transition(parts: list[Span], hands: list[HandCourse]) -> list[Span]
     return parts
 
 
-def _busy(hand: HandCourse) -> bool:
-    return hand.reshaping > 0.5 * NEW_HANDSHAPE or len(hand.turns) > 1 or hand.twist > 30
+def _held(hand: HandCourse) -> bool:
+    unchanged = hand.reshaping < 0.5 * NEW_HANDSHAPE and hand.twist < 30
+    return unchanged and extent(hand.path) < _POSE and len(hand.turns) <= 1
 
 
 def _carrying(hands: list[HandCourse], part: Span) -> np.ndarray | None:
@@ -155,6 +155,8 @@ def _leaves_cycle(cycle: HandCourse, other: HandCourse) -> float:
     swings = len(cycle.turns) + (cycle.roundness > 0.7)
     if swings < 3 or cycle.full_swings < 2 or cycle.speed.max() < 0.6:
         return 0.0
+    if len(cycle.path) > samples(1) and cycle.rhythm < 0.5 * RHYTHMIC and cycle.roundness < 0.5:
+        return 0.0  # the jitter of a long hold
     return _beyond(cycle, other) / max(0.3, 0.7 * cycle.travel) - 0.5
 
 

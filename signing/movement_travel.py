@@ -39,6 +39,12 @@ class Travel:
         return float(self._of(self.motion.known).mean())
 
     @cached_property
+    def rests(self) -> bool:
+        """Whether it is at its rest at either end, and so only joins the sign or drops out."""
+        ends = self.span, self.side
+        return bool(((self.motion.lift[ends] < 0.25) & (self.motion.level[ends] > 0.9)).any())
+
+    @cached_property
     def path(self) -> np.ndarray:
         return self.points.mean(axis=1)
 

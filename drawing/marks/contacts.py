@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from ...signing.movement_path import bulge
 from ...signing.sign import Sign
-from ..curves import distances, length, unit
-from ..poses import Step, body_shift, signing_sides
+from ..curves import unit
+from ..poses import Step, body_shift, face_area, signing_sides
 from ..readability import crowded, keys_of, start_sides
 from .mark import Mark
 from .paths import hand_path
@@ -44,13 +45,21 @@ def two_touches(sign: Sign, step: Step, side: int) -> tuple[np.ndarray, np.ndarr
     return (first, last - shift) if crowded(sign, step) else (first + shift, last)
 
 
-def between_touches(sign: Sign, step: Step, side: int, path: np.ndarray) -> np.ndarray:
-    """The path of a hand that goes from one place on the head to another joins those places."""
-    if not (touches := two_touches(sign, step, side)):
-        return path
-    first, last = touches
-    gone = distances(path)[:, None] / length(path)
-    return path + (1 - gone) * (first - path[0]) + gone * (last - path[-1])
+def round_the_face(sign: Sign, step: Step, side: int, path: np.ndarray) -> np.ndarray | None:
+    """For a direct path from one place on the head to another, the same way outside the face.
+    None if the two lie on one side of it, where a plain arrow has room."""
+    if not (touches := two_touches(sign, step, side)) or bulge(path) > 0.5:
+        return None
+    key = keys_of(sign, step)[not crowded(sign, step)]
+    low, high = np.reshape(face_area(key).bounds, (2, 2))
+    centre, radii = (low + high) / 2, (high - low) / 2
+    first, last = ((np.array(touches) - centre) / radii) @ (1, 1j)
+    turn = np.angle(last * first.conjugate())
+    if abs(turn) < 0.8 or min(abs(first), abs(last)) < 0.35:
+        return None
+    angles = np.angle(first) + np.linspace(0, turn, 24)
+    rim = np.column_stack([np.cos(angles), np.sin(angles)])
+    return centre + rim * (radii + 0.1 * key.shoulder_width)
 
 
 def contact_marks(sign: Sign, step: Step, room: Room) -> list[Mark]:

@@ -34,13 +34,19 @@ def simplest_curve(path: np.ndarray, span: float, most: int) -> tuple[np.ndarray
         flows = turns.sum() < np.pi * (0.45 + 0.6 * size / span) and turns.max() < 0.5
         if flows or (controls == 3 and size > 0.75 * length(even)):
             best = curve, controls
-            miss = np.linalg.norm(even[:, None] - curve, axis=2).min(axis=1).max()
-            if miss < max(0.12 * span, 0.11 * size):
+            if _miss(even, curve) < max(0.12 * span, 0.11 * size):
                 break
+    breadth = np.ptp(even @ np.linalg.eigh(np.cov(even.T))[1][:, 0])
+    if most > 3 and min(breadth, _miss(even, spread(best[0], 64))) > 0.3 * span:  # that is no noise
+        return least_squares_spline(even, 5), 5
     reach = np.linalg.norm(path - path[0], axis=1)
     if best[1] == 2 and reach[-1] < 0.5 * reach.max():  # out and back: its ends alone say nothing
         return path[[0, reach.argmax()]], 2
     return best
+
+
+def _miss(path: np.ndarray, curve: np.ndarray) -> float:
+    return float(np.linalg.norm(path[:, None] - curve, axis=2).min(axis=1).max())
 
 
 def without_hooks(path: np.ndarray, span: float) -> np.ndarray:

@@ -24,7 +24,8 @@ class Gesture:
     curve: np.ndarray  # its centre line on the hand's own path; a ring's last point is its first
     nodes: int  # how many control points it needs
     shared: bool = False  # by two hands that move as one
-    pinned: bool = False  # to two places on the head, which are its meaning
+    pinned: bool = False  # to the rim of the face, away from which it would name other places
+    nearer: np.ndarray | None = None  # for a ring seen edge-on, each point's way toward the viewer
 
 
 def plain_spline(path: np.ndarray) -> Gesture | None:

@@ -45,9 +45,11 @@ def as_pair(
         own, others = (drawn[side].curve if level else paths[side] for side in (lead, other))
         same_way = winding(own) * winding(others) > 0
         curve = twin(PARALLEL if same_way else MIRRORED)
-        if sign.movement.alternating:
-            curve = 2 * curve.mean(axis=0) - curve  # half a turn behind
-        return both(curve, MIRRORED)
+        if not sign.movement.alternating:
+            return both(curve, MIRRORED)
+        farther = None if gesture.nearer is None else -gesture.nearer
+        half_a_turn_behind = replace(gesture, curve=2 * curve.mean(axis=0) - curve, nearer=farther)
+        return [(lead, gesture), (other, half_a_turn_behind)], MIRRORED
     if gesture.kind in TAPERED and sign.movement.kind == "repeat":
         if not sign.movement.alternating:
             return both(twin(MIRRORED), MIRRORED)

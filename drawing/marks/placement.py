@@ -110,7 +110,7 @@ def _fits(room: Room, gesture: Gesture, crossing: bool) -> list[_Fit]:
     """A mark may shrink, and a long arrow give up its ends, rather than leave its path."""
     size = length(gesture.curve) / room.span
     if gesture.kind in RINGS:
-        return [_Fit(), *(_Fit(size=share) for share in (0.85, 0.7) if share * size > 1.05)]
+        return [_Fit(), *(_Fit(size=share) for share in (0.85, 0.7, 0.55) if share * size > 1.05)]
     if gesture.shared or gesture.kind not in ("arrow", "double", "both_ways", *TAPERED):
         return [_Fit()]
     if gesture.nodes == OUTLINE:  # every side of a traced shape counts
@@ -122,7 +122,7 @@ def _fits(room: Room, gesture: Gesture, crossing: bool) -> list[_Fit]:
         fits += [_Fit(size=0.8), _Fit(size=0.65), _Fit(0.15, 1, 0.8)]
     if gesture.nodes == WAVE:  # it needs all its crests
         fits = [_Fit(size=0.8), _Fit(size=0.65)]
-    least = SHORTEST * (1.3 if gesture.kind != "arrow" else 0.6 if gesture.pinned else 0.9)
+    least = SHORTEST * (1.3 if gesture.kind != "arrow" else 0.9)
     return [_Fit(), *(f for f in fits if (f.last - f.first) * f.size * size > least)]
 
 
@@ -171,7 +171,7 @@ def _cost(
         cost += 0.7 * (tail - 0.1).clip(0) + 1.5 * (head - 0.1).clip(0)
     # On the face, places a finger's length apart make different signs.
     on_face = shapely.contains_xy(room.face, *curve.T).mean()
-    cost += 3 * (held - 0.12).clip(0) + 16 * gesture.pinned * (away - 0.05).clip(0)
+    cost += 3 * (held - 0.12).clip(0) + 10 * gesture.pinned * (away - 0.05).clip(0)
     return cost + (0.5 + 1.5 * on_face) * away + 0.8 * away**2 + 0.9 * np.abs(ahead) / room.span
 
 

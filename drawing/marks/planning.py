@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...signing.landmarks import ELBOW, PALM, SHOULDER, SIDES, WRIST
+from ...signing.landmarks import ELBOW, PALM, SHOULDER, SIDE_NAMES, SIDES, WRIST
 from ...signing.masks_shapes import has_hand
 from ...signing.movement import describe_movement
 from ...signing.movement_contact import stay_joined
@@ -13,7 +13,7 @@ from ...signing.movement_hand import HandCourse
 from ...signing.movement_path import bulge, likeness, turning_points
 from ...signing.movement_travel import RHYTHMIC
 from ...signing.sign import Sign
-from ...signing.stroke import MOVEMENT_KINDS, Movement, MovementKind
+from ...signing.stroke import MOVEMENT_KINDS, MovementKind
 from ..curves import length, spread, unit
 from ..poses import Step, face_centre, shoulder_width, steps, travel
 from ..readability import ELSEWHERE, keys_of, start_sides
@@ -21,12 +21,11 @@ from ..style import require_choice
 from . import gestures, local
 from .arrows import second_head
 from .contacts import (
-    between_touches,
     contact_marks,
     held_touch,
     lands_on_hand,
+    round_the_face,
     touch_frames,
-    two_touches,
 )
 from .gestures import Gesture
 from .mark import TAPERED, Mark
@@ -62,23 +61,26 @@ def plan_marks(
         if plain:
             marks += _plain_marks(sign, step, "index tip" if landmark == "auto" else landmark, room)
         else:
-            of_step = replace(sign, movement=_movement_of(sign.filmed, step))
-            marks += _step_marks(of_step, step, landmark, room)
+            marks += _step_marks(_of_step(sign, step), step, landmark, room)
     if not plain:
         marks += transition_marks(sign, rooms, marks)
     return tuple(sorted(marks, key=lambda mark: mark.part))
 
 
-def _movement_of(sign: Sign, step: Step) -> Movement:
+def _of_step(sign: Sign, step: Step) -> Sign:
+    """The sign with the hands and the movement of one of its steps."""
     movement = sign.movement
     if movement.kind == "compound" and len(movement.parts) > 1:
+        up = [side for side in sign.stroke.sides if not hand_course(sign, step, side).rests]
+        if len(up) == 1:  # the other hand signs only in another part
+            sign = replace(sign, stroke=replace(sign.stroke, hands=SIDE_NAMES[up[0]]))
         part = replace(sign.stroke, start=step.first, end=step.last)
         movement = describe_movement(sign.track, part)
     if movement.kind == "repeat" and len(movement.moving) == 1 and not movement.contacts:
         (side,) = movement.moving
-        if lands_on_hand(sign, step, side):
-            return replace(movement, contacts=((side, step.last),))
-    return movement
+        if lands_on_hand(sign.filmed, step, side):
+            movement = replace(movement, contacts=((side, step.last),))
+    return replace(sign, movement=movement)
 
 
 def _plain_marks(sign: Sign, step: Step, landmark: str, room: Room) -> list[Mark]:
@@ -102,7 +104,6 @@ def _step_marks(sign: Sign, step: Step, landmark: str, room: Room) -> list[Mark]
             landmark = "fingertips" if bends else leading_landmark(sign, step, movement.moving)
         found = {side: hand_path(sign, step, side, landmark) for side in _shifting(filmed, step)}
         paths = {side: p for side, p in found.items() if p is not None and length(p) > 1}
-        paths = {side: between_touches(filmed, step, side, path) for side, path in paths.items()}
         marks += _path_marks(filmed, step, paths, room)
     if movement.kind == "repeat":
         marks += [second_head(mark, room.scale) for mark in marks if mark.kind in TAPERED]
@@ -169,8 +170,7 @@ def _path_marks(sign: Sign, step: Step, paths: dict[int, np.ndarray], room: Room
             drawn_at = touch_point(room.end, side)
             marks.append(aim(room, side, tap, touch if drawn_at is None else drawn_at))
         else:
-            pinned = two_touches(sign, step, side) is not None
-            marks += place_filmed(room, [(side, replace(drawn[side], pinned=pinned))])
+            marks += place_filmed(room, [(side, drawn[side])])
     return marks
 
 
@@ -181,6 +181,8 @@ def _gesture(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
         return ring(path, span, near_heading(course))
     if movement.kind == "compound":
         return gestures.traced(path, span)
+    if (skirting := round_the_face(sign, step, side, path)) is not None:
+        return replace(gestures.sweep(skirting, span, bend=0.03), pinned=True)
     middle = sign.keys[step.end].pose[SHOULDER, 0].mean()
     outward = np.sign(path[-1, 0] - middle)
     if movement.kind == "repeat" and movement.depth:

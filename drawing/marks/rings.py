@@ -37,7 +37,8 @@ def ring(path: np.ndarray, span: float, near: np.ndarray | None = None) -> Gestu
         [(np.cos(lead), np.sin(lead)), (-np.sin(lead), np.cos(lead))]
     )
     curve = even.mean(axis=0) + phase @ np.array([near_side * radii[1], onward * radii[0]])
-    return Gesture("double_ring" if double else "ring", curve, 8)
+    nearer = radii[0] * phase[:, 0] if edge_on and near is not None else None
+    return Gesture("double_ring" if double else "ring", curve, 8, nearer=nearer)
 
 
 def _ellipse(points: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:

@@ -74,7 +74,7 @@ class Room:
         for areas, weight in (
             (hands[0] + hands[1], 4.0),
             ([features_area(self.key).buffer(0.015 * self.span, 2)], 3.0),
-            ([face], 0.6 + 0.6 * astray),
+            ([face], 1.2 + 0.4 * astray),
             (_hair(self.key, face, self.span), 0.45 + 0.4 * astray),
             ([collar], 0.35),
             # Along an outline, a mark's halo would rub it out.

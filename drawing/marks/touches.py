@@ -17,7 +17,7 @@ from .mark import Mark
 from .room import Room
 
 _NEAR = 0.04  # shoulder widths between two outlines that touch
-_REACH = 0.25  # any farther from the touch, a star would mislead
+_REACH = 0.18  # any farther from the touch, a star would mislead
 _IN_FRONT = 0.4  # the share of the face that a hand covers when it is held before it
 
 

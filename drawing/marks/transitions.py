@@ -5,7 +5,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...signing.movement_hand import HandCourse
 from ...signing.sign import Sign
 from ..poses import Step, signing_sides, steps
 from . import gestures
@@ -35,13 +34,7 @@ def transition_marks(sign: Sign, rooms: Sequence[Room], marks: Sequence[Mark]) -
         for side in signing_sides(sign):
             path = hand_path(sign, move, side, WHOLE_HAND)
             course = hand_course(sign, move, side)
-            if path is None or _rests(course) or np.linalg.norm(path[-1] - path[0]) < least:
+            if path is None or course.rests or np.linalg.norm(path[-1] - path[0]) < least:
                 continue
             added += place_filmed(room, [(side, gestures.sweep(path, room.span, bend=0.14))])
     return added
-
-
-def _rests(hand: HandCourse) -> bool:
-    """Whether it only joins the sign, or drops out of it."""
-    ends = hand.span, hand.side
-    return bool(((hand.motion.lift[ends] < 0.25) & (hand.motion.level[ends] > 0.9)).any())

@@ -19,6 +19,10 @@ def in_view(gesture: Gesture, course: Course | None) -> Gesture:
     curve = course.of(own, gone if gesture.kind == "arrow" else np.full(len(own), 0.5))
     if gesture.kind in TAPERED:
         curve = _in_depth(gesture, own, curve, gone, course)
+    if (nearer := gesture.nearer) is not None:
+        # From the front, the width of an upright ring only stands for its depth.
+        stands_for = nearer @ (curve[:, 0] - curve[:, 0].mean()) / (nearer @ nearer)
+        curve[:, 0] += nearer * (np.sin(course.angle) - stands_for)
     centre = curve.mean(axis=0)  # it must still carry its heads
     return replace(gesture, curve=centre + (curve - centre) * max(length(own) / length(curve), 1))
 

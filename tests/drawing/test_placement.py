@@ -157,11 +157,12 @@ def test_a_finger_that_points_at_the_viewer_only_overlaps_the_face(forward, touc
     assert (touch_point(key, RIGHT) is not None) == touches
 
 
-def test_side_by_side_each_of_two_touches_has_its_star_and_the_arrow_stays_between_them():
+def test_side_by_side_each_of_two_touches_has_its_star_and_the_arrow_skirts_the_face():
     script = Script((-0.33, -0.42)).move((-0.05, -0.12), twist=180)
     sign = acted_sign("line", script, contacts=((RIGHT, 13),))
     drawing = stick_drawing(sign)
-    between = shapely.LineString([touch_point(key, RIGHT) for key in sign.keys])
-    assert between.distance(shapely.LineString(drawing.marks[0].points)) < 0.15 * SPAN
+    arrow = drawing.marks[0]
+    assert 0 < mark_area(arrow, SHAFT).distance(face_area(sign.start)) < 0.3 * SPAN
+    assert (np.subtract(arrow.points[-1], arrow.points[0]) > 0).all()
     layers = lay_out(drawing).scene.layers
     assert [len(layer.items) for layer in layers if layer.name.endswith("Marks")] == [4, 2]

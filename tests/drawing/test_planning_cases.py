@@ -11,8 +11,11 @@ from scipy.spatial.transform import Rotation
 from signsketch.drawing.curves import spread
 from signsketch.drawing.marks.arrows import SHAFT, mark_area, mark_curve
 from signsketch.drawing.marks.planning import plan_marks
+from signsketch.drawing.marks.rings import ring
+from signsketch.drawing.marks.turned import in_view
 from signsketch.drawing.page.alt_text import alt_text
 from signsketch.drawing.poses import forearm_area, hand_area
+from signsketch.drawing.view.course import Course
 from signsketch.signing.landmarks import ELBOW, LEFT, RIGHT, SHOULDER
 from signsketch.signing.movement_path import turning_points
 
@@ -174,3 +177,53 @@ def test_a_twist_on_the_way_has_an_arrow_and_an_arc_round_the_wrist():
     assert (arrow.kind, twist.kind) == ("arrow", "twist")
     assert not mark_area(arrow, SHAFT).intersects(mark_area(twist, SHAFT))
     assert "moves outward, twists at the wrist" in alt_text(sign, marks).replace(" and", ",")
+
+
+def wheel(way):
+    """Up and down in the picture, and nearest while it goes down, or up."""
+
+    def offsets(t):
+        return 0, 0.2 * np.sin(4 * np.pi * t), 0, 0, way * 0.02 * np.cos(4 * np.pi * t)
+
+    return acted_sign("circle", Script((-0.6, 0.4)).trace(1.6, offsets))
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_the_head_of_an_upright_ring_runs_as_the_hand_does_when_nearest(way):
+    curve = mark_curve(*plan_marks(wheel(way)))
+    assert (curve[-1, 1] - curve[-10, 1]) * way > 0
+
+
+@pytest.mark.parametrize("angle", [0.7, -0.7])
+@pytest.mark.parametrize("way", [1, -1])
+def test_on_a_turned_figure_the_near_side_of_a_ring_lies_forward(way, angle):
+    path = np.outer(np.sin(np.linspace(0, 4 * np.pi, 50)), (0, 0.25 * SPAN))
+    gesture = ring(
+        path + np.random.default_rng(0).normal(size=path.shape), SPAN, np.array([0, way])
+    )
+    curve = in_view(gesture, Course(angle, np.zeros((2, 2)), None)).curve
+    steps = np.gradient(curve[:, 1])
+    assert (curve[(steps * way).argmax(), 0] - curve[:, 0].mean()) * np.sign(angle) > 0.1 * SPAN
+
+
+@pytest.mark.parametrize(("across", "kind"), [(-0.06, "both_ways"), (-0.6, "double")])
+def test_hands_that_rock_against_each_other_go_both_ways(across, kind):
+    high, low = (across, 0.3), (across, 0.55)
+    sign = acted_sign("repeat", *(Script(high).move(low).move(high).move(low) for _ in "LR"))
+    assert set(kinds(sign)) == {kind}
+
+
+def test_a_path_that_loops_is_not_drawn_as_its_chord():
+    script = Script((-0.9, 0)).move((-0.7, 0.6)).move((-0.55, 0.3), bow=0.3).move((-1.2, 0.25))
+    (mark,) = plan_marks(acted_sign("arc", script))
+    curve = mark_curve(mark)
+    assert np.linalg.norm(np.diff(curve, axis=0), axis=1).sum() > 2 * np.linalg.norm(
+        curve[-1] - curve[0]
+    )
+
+
+def test_a_hand_that_rises_for_the_second_part_has_no_mark_in_the_first():
+    right = Script((-0.9, 0)).move((-0.9, 0.5)).wait(0.3).move(CHEST)
+    left = Script().move((-0.7, 1), 0.45).move((-0.9, 0.5), 0.3).move(CHEST)
+    marks = plan_marks(acted_sign("compound", right, left, parts=((0, 13), (23, 35))))
+    assert {(mark.part, mark.side) for mark in marks} == {(0, RIGHT), (1, LEFT), (1, RIGHT)}

@@ -128,3 +128,33 @@ def test_a_hand_taps_the_chin_but_waves_before_it(way, touches):
 
     place = (CHIN[0] - way[0] / 2, -0.1)
     assert bool(whole(traced(offsets, place=place)).contacts) == touches
+
+
+@pytest.mark.parametrize(("way", "kind"), [(1, "circle"), (-1, "repeat")])
+def test_a_wheel_seen_edge_on_is_a_circle_if_size_and_arm_agree(way, kind):
+    def offsets(t):
+        return 0, 0.15 * np.cos(4 * np.pi * t), 0, 10 * t, 0.006 * np.sin(4 * np.pi * t)
+
+    track = traced(offsets, place=(-0.65, 0.1))
+    track.pose[:, ELBOW[RIGHT], 1] -= way * 0.012 * WIDTH * np.sin(4 * np.pi * track.times / 1.2)
+    assert whole(track).kind == kind
+
+
+@pytest.mark.parametrize(("growth", "kind", "depth"), [(0, "repeat", None), (0.2, "arc", "toward")])
+def test_a_hand_that_rises_and_falls_as_it_nears_the_viewer_makes_an_arc(growth, kind, depth):
+    movement = whole(traced(lambda t: (0, -0.25 * np.sin(np.pi * t), 0, 0, growth * t), 0.6))
+    assert (movement.kind, movement.depth) == (kind, depth)
+
+
+@pytest.mark.parametrize(("level", "local"), [(True, "twist"), (False, None)])
+def test_a_lesser_turn_on_the_way_counts_if_it_takes_the_palm_from_down_to_up(level, local):
+    track = act(Script(CHEST, twist=-50).move(SIDE, 0.7, twist=50))
+    turn(track, slice(None), 0, np.tile((0, 0, 90 * level), (len(track), 1)))
+    assert whole(track).local == local
+
+
+def test_a_hand_that_turns_about_its_edge_stays_in_place():
+    track = act(Script(CHEST).move((-0.35, 0.3), 0.6, twist=75), noise=0.001)
+    track.hands[:, RIGHT] += 0.3 * (track.hands[:, RIGHT] - track.hands[:, RIGHT, :1])
+    turn(track, slice(None), 0, np.outer(np.linspace(0, 1, len(track)), (0, 0, -60)))
+    assert whole(track).kind == "local"

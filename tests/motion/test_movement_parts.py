@@ -1,0 +1,39 @@
+"""Compounds with a part that is only held, and simple signs that look like compounds."""
+
+from dataclasses import replace
+
+import pytest
+from acted_tracks import BROW, CHEST, SIDE, Script, act, lowered, raised
+from signsketch.signing.landmarks import RIGHT
+from signsketch.signing.movement import describe_movement
+from signsketch.signing.segment import find_signs, manual_stroke
+
+
+def kinds_of_parts(track, stroke):
+    parts = describe_movement(track, stroke).parts
+    return [describe_movement(track, replace(stroke, start=a, end=b)).kind for a, b in parts]
+
+
+@pytest.mark.parametrize("rate", [15, 30])
+def test_a_quick_compound_may_begin_with_a_held_pose_anywhere(rate):
+    script = raised(SIDE, curl=1).move(CHEST, 0.28, curl=0).wait(0.05).move((-0.3, 0.7), 0.28)
+    track = act(lowered(script), rate=rate)
+    assert kinds_of_parts(track, find_signs(track)[0]) == ["hold", "line"]
+
+
+def test_a_hand_that_joins_leaves_the_first_pose_a_hold():
+    right = Script(BROW, curl=1).wait(0.2).move(CHEST, 0.3, curl=0).wait(0.05).move(SIDE)
+    left = Script().wait(0.05).move(CHEST).wait(0.05).move(SIDE)
+    track = act(right, left)
+    assert describe_movement(track, manual_stroke(track, 0, len(track) - 1)).parts[0] == (0, 0)
+
+
+def test_a_hand_that_is_read_anew_while_it_is_held_makes_no_second_part():
+    track = act(Script(BROW).move(CHEST).wait(0.3).move(seconds=0.1, curl=1).wait(0.5))
+    assert describe_movement(track, manual_stroke(track, 0, len(track) - 1)).kind == "line"
+
+
+def test_a_slip_of_the_tracker_in_a_long_hold_makes_no_repeat():
+    track = act(Script(CHEST).move((-0.55, 0.3)).wait(1.2))
+    track.hands[30:34, RIGHT, :, 0] += 28
+    assert describe_movement(track, manual_stroke(track, 0, len(track) - 1)).kind == "line"
