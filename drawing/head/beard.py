@@ -120,6 +120,7 @@ def draw_moustache(face: Face, beard: Beard) -> list[Line | Region]:
     weight = 0.7 if beard.dark else _WHISKER
     for side, along in product((-1, 1), range(1, 18, 3)):
         root, end = upper[24 + side * along], lower[24 + side * min(along + 4 + along // 4, 24)]
+        end = end - (0, 0.15)
         marks.append(Line(bowed(root, (root + end) / 2 + (0.08 * side, -0.05), end, 8), weight))
     return marks
 

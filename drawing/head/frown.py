@@ -10,7 +10,8 @@ from .mesh import Face
 
 # The contrast of a furrow: one that may be a frown, one that is, and one that is a deep frown.
 _FAINT, _PLAIN, _DEEP = 0.03, 0.05, 0.1
-_FOLD, _NARROWED, _LOWERED = 0.045, 0.78, 2.0
+_FOLD, _DEEP_FOLD = 0.045, 0.17  # that of a broader shadow, and of one that age alone cannot leave
+_NARROWED, _LOWERED = 0.78, 2.0  # centimetres: the height of an eye, and of the brows over it
 
 
 def frowns_deeply(studies: Sequence[Study]) -> bool:
@@ -26,11 +27,11 @@ def frowns(study: Study, deeply_elsewhere: bool, lined: bool = True) -> bool:
     """An expression lasts through a sign, so beside a deep frown a faint furrow is one too."""
     if _furrow(study) >= (_FAINT if deeply_elsewhere else _PLAIN):
         return True
-    if lined:
-        return False
     face = study.face.filmed
+    if brow_height(face) > _LOWERED:
+        return False
     lids = np.diff(face.shape[[[159, 145], [386, 374]], 1]).mean()
-    return bool(lids < _NARROWED and brow_height(face) < _LOWERED and (_fold(study) or 0) > _FOLD)
+    return (_fold(study) or 0) > (_DEEP_FOLD if lined or lids > _NARROWED else _FOLD)
 
 
 def brow_height(face: Face) -> float:

@@ -5,7 +5,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from ..body.study import Study
-from ..curves import perpendicular, resample, spread, unit
+from ..curves import perpendicular, resample, spread, through, unit
 from ..figure import Line
 from ..pen import area, bowed, eased, ellipse, kept, rim, rounded, within, wrapped
 from .hair_back import (
@@ -18,7 +18,7 @@ from .hair_back import (
     on_neck,
     over_neck,
 )
-from .hair_fit import CUT, Hair
+from .hair_fit import Hair
 from .hair_kind import HAIRLESS
 from .hair_locks import between, cuts, fall, pointed, uneven
 from .hair_rays import CROWN, DIRECTIONS, FAN, SIDE, STEP, side_rays
@@ -97,7 +97,11 @@ def draw_hair(study: Study, hair: Hair) -> tuple[BaseGeometry, list[Line]]:
         curves += [Line(curve, 0.42, detail=1) for curve in back_strands(study, hair, near)]
         if hangs_loose(hair, near):
             locks = loose_ends(study, hair, near)
-    shape = area(outline).difference(body).union(locks)
+    mass = area(outline)
+    for side in (side for side in (-1, 1) if hangs_loose(hair, side) and not study.face.aside):
+        ends, on_ends = draw_nape(study, hair, side)
+        mass, curves = mass | ends.buffer(0.02), curves + [line for line in on_ends if line.detail]
+    shape = mass.difference(body).union(locks)
     behind = body.buffer(0.03).difference(locks.union(over).buffer(0.05))
     lines = []
     for piece in shapely.get_parts(shape):
@@ -145,13 +149,13 @@ def _outline(study: Study, hair: Hair) -> tuple[np.ndarray, list[np.ndarray]]:
 def draw_nape(study: Study, hair: Hair, side: int) -> tuple[BaseGeometry, list[Line]]:
     """Hair that curves from behind the ear in to the neck."""
     body = shapely.transform(study.trunk.shape, study.face.from_canvas)
-    lobe, is_cut = study.face.marks(side, 132)[0], hair.lie in CUT
+    lobe = study.face.marks(side, 132)[0]
     neck = study.face.from_canvas(study.trunk.halves[side].neck)
     if hangs_loose(hair, side):
         return _to_collar(lobe, side, np.clip(neck[-1, 1] - lobe[1] - 2.2, 3.4, 5.2), body)
-    drop = 3.2 if is_cut else float(np.clip(hair.falls[side].nape, 3.8, 4.4))
+    drop = float(np.clip(hair.falls[side].nape, 3.8, 4.4))
     foot = on_neck(study, side, lobe[1] + drop)
-    bulge = 0.3 if is_cut else 1.2 if hair.tone > FAIR else 0.85  # any fuller, it would be a bob
+    bulge = 1.2 if hair.tone > FAIR else 0.85  # any fuller, it would be a bob
 
     def strand(inset: float) -> np.ndarray:
         start = lobe + np.array([side * (0.6 + 0.5 * bulge - inset), -2.5])
@@ -172,19 +176,15 @@ def _to_collar(
     lobe: np.ndarray, side: int, drop: float, body: BaseGeometry
 ) -> tuple[BaseGeometry, list[Line]]:
     """Loose hair that follows the neck and flicks out in points; a full curve would be a bob."""
-    outer, inner = (
-        lobe + bowed(*np.array(places) * (side, 1))
-        for places in (
-            ((1.9, -5), (0.5, 1.5), (0.9, drop)),
-            ((-3, -7), (-3, 0), (-3.4, drop + 0.4)),
-        )
-    )
+    places = np.array([(1.2, -8.5), (2.7, -4), (2.2, 0), (1.7, 0.6 * drop), (2.3, drop)])
+    outer = spread(lobe + through(places * (side, 1)), 24)
+    inner = lobe + bowed(*np.array([(-3, -7), (-3, 0), (-3.4, drop + 0.4)]) * (side, 1))
     shape = area(fall(inner, outer, (0.9, 0.86, 0.82, 0.84))).difference(body)
     if shape.is_empty:
         return shape, []
     edge, sheet = sharp_rim(shape), between(inner, outer)
     lines = kept(edge, ~within(body.buffer(0.03), edge), 1, 0.7)
-    for split, first, last in ((cuts(3)[2], 0.6, 0.91), (0.82, 0.55, 0.84), (0.55, 0.7, 0.88)):
+    for split, first, last in ((cuts(3)[2], 0.6, 0.91), (0.85, 0.3, 0.84), (0.55, 0.6, 0.88)):
         strand = sheet(split, np.linspace(first, last, 30))
         lines += kept(strand, ~within(body, strand), 1, 0.42, 1)
     return shape, lines

@@ -8,8 +8,9 @@ from ..body.study import Study
 from ..curves import resample, spread
 from ..figure import Line
 from ..pen import area, bowed, eased, kept, within
-from .hair_fit import CUT, Hair
+from .hair_fit import Hair
 from .hair_kind import Fall
+from .hair_lie import CUT
 from .hair_locks import fall
 from .hair_rays import CROWN, STEP, side_rays
 

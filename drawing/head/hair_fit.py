@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, grey_opening, median_filter
@@ -11,6 +10,7 @@ from ...signing.masks_survey import median_colour, probe
 from ..body.study import Study
 from .hair_grain import sweep, waviness
 from .hair_kind import HAIRLESS, Fall, Kind, ears_show, hair_falls, hair_kind
+from .hair_lie import FRONT, Lie, hair_lie, has_receded, is_tied
 from .hair_rays import (
     ANGLES,
     CROWN,
@@ -29,18 +29,9 @@ from .hair_rays import (
 )
 from .hair_tone import hair_tone
 
-Lie = Literal["swept", "tufted", "aside", "parted", "fringe"]
-CUT = ("swept", "tufted", "aside")  # the ways in which only short hair lies
 _SIDES = (-1, 1)
-_FRONT = np.arange(CROWN - 13, CROWN + 14)  # the rays over the forehead
-_HIGH_BROW = 7.25  # a hairline above this is one of hair that is combed back
-_RECEDED = 8.1  # and one above this has receded
 _BUN = 1.2  # the least height of one; tufts and the mask's own bumps reach about 0.7
-_SLEEK = 2.15  # the greatest bulk of hair that is drawn back
-_TAPERED = 0.67  # above the ears, cut hair has less than this share of its depth on top
 _JAW = 11.0  # how far down the side of the head its corner lies
-_SLANT = 0.75  # the least by which a side parting bares one temple more than the other
-_BROAD = 7.2  # a centimetre below its peak, only a hairline with corners is wider than this
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,11 +86,11 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
         spare, bun = outer - rays.skull, None
         outer[TOP] = (rays.skull + np.maximum(spare, np.minimum(spare[::-1], 2.5).clip(0.8)))[TOP]
     inner = _hairline(rays, odds, outer)
-    falls = like.falls if like else hair_falls(study, rays, odds, cover, _has_receded(inner))
+    falls = like.falls if like else hair_falls(study, rays, odds, cover, has_receded(inner))
     kind = like.kind if like else hair_kind(study, rays, cover, inner, outer, falls)
     # Any hair seems sleek if it melts into the backdrop, and so does a bald head in shade.
     sleek = kind in ("hair", "cropped") and not (bun or falls[1].rays or melts or bare)
-    tied = like.tied if like else sleek and _is_tied(rays, inner, outer, falls)
+    tied = like.tied if like else sleek and is_tied(rays, inner, outer, falls)
     mop = kind == "curls" and 0 < falls[1].rays * PITCH < _JAW  # hanging, it would be a bob
     if kind in HAIRLESS:
         falls = dict.fromkeys(_SIDES, Fall())
@@ -116,8 +107,8 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
         if not (fall.rays or fall.mop):  # ears are no part of the outline
             down = side_rays(side)
             outer[down] = outer[down[0] - side]
-    parting, lie = _lie(rays, inner, outer, long=tied or falls[1].rays > 0 or bun is not None)
-    brushed = like.sweep if like else sweep(study, _band(rays, inner, outer, _FRONT, 0, 0.7))
+    parting, lie = hair_lie(rays, inner, long=tied or falls[1].rays > 0 or bun is not None)
+    brushed = like.sweep if like else sweep(study, _band(rays, inner, outer, FRONT, 0, 0.7))
     if like:
         lie, bun = like.lie, like.bun
         parting = like.parting if lie == "aside" else parting
@@ -130,6 +121,9 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
     if lie == "tufted" and kind in ("hair", "cropped"):  # a deep band of it would be a cap
         excess = np.maximum(outer - inner - 3.5, 0) * np.cos(ANGLES).clip(0) ** 2
         inner, outer = inner + 0.2 * excess, outer - 0.25 * excess
+    if lie == "parted":  # and a shallow band of this, a bald brow
+        lack = np.clip(1 + 1.5 * np.cos(ANGLES) - outer + inner, 0, 1) * (DROPS == 0)
+        inner, outer = inner - 0.6 * lack * np.cos(ANGLES), outer + 0.4 * lack
     if kind not in HAIRLESS:
         outer[TOP] = np.maximum(outer, inner + 0.7 + 0.7 * np.cos(ANGLES))[TOP]
     if like:
@@ -143,35 +137,6 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
     wave = like.wave if like else _wave(study, rays, inner, outer, falls) * (kind == "hair")
     seen = rays.origins, study.face.bearing, inner, outer
     return Hair(*seen, falls, kind, lie, parting, bun, colour, brushed, wave, tone, tied)
-
-
-def _is_tied(rays: Rays, inner: np.ndarray, outer: np.ndarray, falls: dict[int, Fall]) -> bool:
-    """Hair that is drawn back is sleek, and as deep above the ears as on top. Cut hair tapers.
-
-    A fringe makes any hair deep on top, so with that some must show behind.
-    """
-    if rays.bulk(outer) > _SLEEK:
-        return False
-    behind = any(fall.tail or fall.nape for fall in falls.values())
-    if _has_fringe(rays, inner):
-        return behind
-    depth, angles = (outer - inner)[TOP], np.abs(ANGLES[TOP])
-    sides, top = depth[angles > 1.3].mean(), depth[angles < 0.4].mean()
-    cornered = 0.1 * max(_peak_width(inner) - _BROAD + 0.5, 0)
-    return bool(sides > (_TAPERED + cornered) * top and not _has_receded(inner))
-
-
-def _has_receded(inner: np.ndarray) -> bool:
-    return bool((inner * np.cos(ANGLES))[_FRONT].max() > _RECEDED)
-
-
-def _has_fringe(rays: Rays, inner: np.ndarray) -> bool:
-    return bool(np.percentile((inner - rays.brows)[_FRONT], 35) < 2.3)
-
-
-def _peak_width(inner: np.ndarray) -> float:
-    height = inner * np.cos(ANGLES)
-    return float(np.ptp((inner * np.sin(ANGLES))[TOP][height[TOP] > height[_FRONT].max() - 1]))
 
 
 def _alike(rays: Rays, cover: np.ndarray, other: np.ndarray) -> bool:
@@ -227,25 +192,6 @@ def _unseen(rays: Rays, outer: np.ndarray) -> np.ndarray:
     return np.minimum(2 * gaussian_filter1d(hidden, 4) + 3 * hidden[TOP].mean(), 1)
 
 
-def _lie(rays: Rays, inner: np.ndarray, outer: np.ndarray, long: bool) -> tuple[int, Lie]:
-    """The ray of the parting, where the hairline peaks, and how the hair leaves it."""
-    front, height = _FRONT, inner * np.cos(ANGLES)
-    parting = int(front[np.argmax(inner[front] - 0.005 * (front - CROWN) ** 2)])
-    if _has_fringe(rays, inner):
-        return (parting + 2 * CROWN) // 3, "fringe"
-    # Hair that is drawn aside bares a gable of forehead. Cut hair leaves a broad, level line.
-    level = _peak_width(inner) > _BROAD and height[front].max() < _HIGH_BROW
-    if long:
-        return parting, "parted"
-    slant = height[CROWN + 6 : CROWN + 15].mean() - height[CROWN - 14 : CROWN - 5].mean()
-    if abs(slant) > _SLANT:  # it is combed across the forehead, away from the higher temple
-        side = 1 if slant > 0 else -1
-        return CROWN + side * max(side * (parting - CROWN), 8), "aside"
-    if level:
-        return max((CROWN - 12, CROWN + 12), key=lambda ray: height[ray]), "tufted"
-    return parting, "swept"
-
-
 def _tidied(rays: Rays, inner: np.ndarray, parting: int, lie: Lie) -> np.ndarray:
     """The hairline as an artist would simplify it: one curve, or two that meet at the parting."""
     if lie not in ("parted", "aside"):
@@ -258,12 +204,16 @@ def _tidied(rays: Rays, inner: np.ndarray, parting: int, lie: Lie) -> np.ndarray
 
 
 def _outline(rays: Rays) -> np.ndarray:
-    """A stretch that a hand or the picture's edge hides is taken from the other side."""
+    """A stretch that is hidden, or melts into the backdrop, is taken from the other side."""
     radius, plain = rays.edge
     known, spare = plain | plain[::-1], radius - rays.skull
     if known[TOP].sum() < 8 or rays.in_profile:
         return np.maximum(rays.skull, rays.face) + 0.9 + 1.2 * np.cos(ANGLES)
     spare, index = np.where(plain, spare, spare[::-1]), np.arange(len(radius))
+    if abs(rays.yaw) < 0.25:
+        spare = np.where(
+            rays.stands_out < rays.stands_out[::-1], np.maximum(spare, spare[::-1]), spare
+        )
     spare = median_filter(np.interp(index, index[known], spare[known]), 9, mode="nearest")
     spare = np.minimum(spare, spare[::-1] + 2.5 + 0.2 * DROPS + 6 * abs(rays.yaw))
     spare -= 0.15 + 0.3 * np.maximum(spare - 3, 0)  # the mask takes in flyaway hairs

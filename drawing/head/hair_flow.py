@@ -26,12 +26,14 @@ def flowing(
     if shape.is_empty or len(guides[0]) < 3:
         return []
     room = _Room(shape, apart)
-    flow = _flow(room, [guide for guide in guides if len(guide) > 2])
+    rings = shapely.get_rings(shapely.get_parts(shape.buffer(-0.5, quad_segs=2)))
+    rims = [resample(shapely.get_coordinates(ring), _STRIDE) for ring in rings]
+    flow = _flow(room, [guide for guide in guides if len(guide) > 2], rims)
     for line in drawn:
         room.take(line, 0.7)
     longest = 1.3 * length(guides[0])
     strands: list[np.ndarray] = []
-    waiting = [complex(*point) for guide in guides[::-1] for point in guide[1::2]]
+    waiting = [complex(*point) for curve in (*rims, *guides[::-1]) for point in curve[1::2]]
     seeds: deque[complex] = deque()
     while seeds or waiting:
         seed = seeds.popleft() if seeds else waiting.pop()
@@ -77,15 +79,20 @@ class _Room:
             cv2.polylines(grid, [self.cells(line)], False, 0, width)
 
 
-def _flow(room: _Room, guides: Sequence[np.ndarray]) -> np.ndarray:
-    """Directions as x + iy. They are averaged at doubled angles, as a strand has no way round."""
+def _flow(room: _Room, guides: Sequence[np.ndarray], rims: Sequence[np.ndarray]) -> np.ndarray:
+    """Directions as x + iy. Far from any guide, they follow the rims."""
+    near, far = (_spread(room, guides, reach) for reach in _REACH)
+    return np.exp(0.5j * np.angle(near + 0.03 * far + 0.02 * _spread(room, rims, _REACH[0])))
+
+
+def _spread(room: _Room, curves: Sequence[np.ndarray], reach: float) -> np.ndarray:
+    """Their directions at doubled angles, as a strand has no way round."""
     sums = np.zeros((*(np.array(room.free.shape) // _COARSE + 1), 2), np.float32)
-    points = np.vstack(guides)
-    doubled = np.concatenate([unit(np.gradient(g, axis=0)) @ (1, 1j) for g in guides]) ** 2
-    places = np.clip(room.cells(points)[:, ::-1] // _COARSE, 0, np.array(sums.shape[:2]) - 1)
-    np.add.at(sums, tuple(places.T), np.column_stack([doubled.real, doubled.imag]))
-    near, far = (cv2.GaussianBlur(sums, (0, 0), reach / _CELL / _COARSE) for reach in _REACH)
-    return np.exp(0.5j * np.angle((near + 0.03 * far) @ (1, 1j)))
+    for curve in curves:
+        doubled = (unit(np.gradient(curve, axis=0)) @ (1, 1j)) ** 2
+        places = np.clip(room.cells(curve)[:, ::-1] // _COARSE, 0, np.array(sums.shape[:2]) - 1)
+        np.add.at(sums, tuple(places.T), np.column_stack([doubled.real, doubled.imag]))
+    return cv2.GaussianBlur(sums, (0, 0), reach / _CELL / _COARSE) @ np.array([1, 1j])
 
 
 def _traced(room: _Room, flow: np.ndarray, point: complex, way: int, most: float) -> list[complex]:

@@ -165,7 +165,7 @@ def _nape(study: Study, rays: Rays, cover: np.ndarray, side: int) -> float:
         np.linalg.norm(rays.lab[below] - np.median(rays.lab[below][backdrop], axis=0), axis=2) > 14
     )
     dark &= span(np.maximum(rays.face - 0.6, 4), 9.5)[below]
-    dark &= rays.distance(rays.shades(cover))[below] < 16
+    dark &= rays.distance(rays.shades(cover))[below] < 28
     plain = rays.stands_out & (rays.edge[0] - np.maximum(rays.face, 5.5) < _SLIVER)
     widths = STEP * dark.sum(axis=1) * plain[below]
     length = PITCH * _best_run(np.minimum(widths - 0.2, 0.4))

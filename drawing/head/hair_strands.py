@@ -74,7 +74,8 @@ def hairline(hair: Hair, ears: np.ndarray, turn: float = 0.0) -> np.ndarray:
         leans = np.sign(2 * hair.sweep + splits[1:] + splits[:-1] - 1)
         front = pointed(forelock(hair, 0.45, hair.sweep), splits, notches, leans)
     elif hair.lie == "aside":
-        front = hair.at(np.linspace(*temple_rays(hair), 60), 0.0)
+        first, last = temple_rays(hair)
+        front = hair.at(np.linspace(first, last, 60), 0.0)
     else:
         left, right = temples(hair)
         middle = hair.at(np.array(CROWN), 0.0) + np.array([0, 0.25])

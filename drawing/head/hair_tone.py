@@ -21,6 +21,7 @@ _BLACK, _BLOND = 0.3, 0.9
 _TONES = _BLACK, FAIR, 0.62, _BLOND
 _HATCH = 0.56, 0.56, 0.6, 0.95  # centimetres between the strands of hair of those tones
 _BOLD = 1.05, 0.95, 0.66, 0.44  # and their weight
+_BLOTS = 0.68  # short strokes that are bolder would be spots
 _DIM = 0.65  # a face with less of the brightest thing's light is dark itself, and is no measure
 _HAZIEST = 110  # of 255: the black of the most faded video
 _APART = 0.75  # centimetres; streaks that run closer would turn the hair grey
@@ -51,7 +52,9 @@ def hatched(
         return list(lines)
     apart, weight = (float(np.interp(tone, _TONES, scale)) for scale in (_HATCH, _BOLD))
     if not flows:
-        return [replace(line, weight=weight) if line.detail else line for line in lines]
+        return [
+            replace(line, weight=min(weight, _BLOTS)) if line.detail else line for line in lines
+        ]
     edges = [line for line in lines if not line.detail or line.weight >= PARTING]
     filling = flowing(shape, [s.points for s in strands], [e.points for e in edges], apart)
     return [*edges, *(Line(strand, weight, detail=1) for strand in filling)]

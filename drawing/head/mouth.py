@@ -57,7 +57,8 @@ def draw_mouth(study: Study, frown: bool, moustache: bool = False) -> Marks:
     over = [] if moustache else [Line(spread(top, 40, 0.16, 0.84), 0.3, detail=1)]
     # The mesh parts lips that only look full, and those that a finger lies on.
     covered = study.clear(face.as_filmed(np.vstack([upper, lower]), _LIPS)).mean() < 0.7
-    if covered or gap < (0.2 if stretched else 0.72 if darkest > _UNLIT and not teeth else 0.4):
+    unclear = moustache or (darkest > _UNLIT and not teeth)
+    if covered or gap < (0.2 if stretched and not moustache else 0.72 if unclear else 0.4):
         line = swelling((upper + lower) / 2, (0.12, 0.12, 0.2, 0.2, 0.12, 0.12))
         return [*over, under, ink(line)]
     opening = area(np.vstack([upper, lower[::-1]]))
@@ -67,7 +68,13 @@ def draw_mouth(study: Study, frown: bool, moustache: bool = False) -> Marks:
     filled = darkest > _UNLIT or teeth > parted - 0.85
     if filled and parted > _BOTH_ROWS and teeth and not smile:
         return _bared(upper, lower, gap)
-    depth = gap if filled else max(teeth, 0.9 if smile else 0.6)
+    depth = (
+        gap
+        if filled and gap < 1.15
+        else 0.68 * gap
+        if filled
+        else max(teeth, 0.9 if smile else 0.6)
+    )
     row = area(np.vstack([upper, (upper + np.array([0, depth]))[::-1]]))
     return [under, *_teeth(opening, row, upper, 0.1 if smile else 0.24)]
 

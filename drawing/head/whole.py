@@ -30,8 +30,9 @@ from .hair import (
     sharp_rim,
 )
 from .hair_back import draw_band
-from .hair_fit import CUT, Hair
+from .hair_fit import Hair
 from .hair_kind import HAIRLESS
+from .hair_lie import CUT
 from .hair_strands import flows
 from .hair_tone import FAIR, hatched, toned
 from .mesh import Face
@@ -126,8 +127,8 @@ def _behind_face(
     if hair.tied and not tails and study.face.turned_from and study.face.aside:
         buns = [draw_knot(study, hair, -study.face.far)]
     sides = [s for s, fall in hair.falls.items() if fall.nape and not study.face.aside]
-    if hair.lie in CUT:  # a trimmed nape is too like a shadow or a collar
-        sides = [side for side in sides if hair.falls[side].loose]
+    if hair.lie in CUT:  # a trimmed nape is too like a shadow, and a loose one is part of the rest
+        sides = []
     napes = [draw_nape(study, hair, side) for side in sides if not hair.falls[side].tail]
     shape, lines = draw_hair(study, hair)
     napes = [(nape, edge) for nape, edge in napes if edge]

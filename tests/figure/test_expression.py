@@ -68,6 +68,10 @@ def test_a_broad_fold_is_a_frown_only_if_it_comes_and_goes_with_the_brows():
     assert not frowns(reshaped(folded), False, lined=False)
 
 
+def test_a_deep_fold_under_low_brows_is_a_frown_even_on_a_lined_face():
+    assert frowns(reshaped(studied(0.45, 0.33), (107, 55, 336, 285), 0.3), False, lined=True)
+
+
 def test_low_brows_over_a_pout_are_angry():
     assert dip(reshaped(studied(0.3), (61, 291, 107, 55, 336, 285), 0.4), 0) > 0.3
 

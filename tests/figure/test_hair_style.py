@@ -74,6 +74,14 @@ def test_one_frame_that_misreads_the_hair_is_outvoted(monkeypatch):
     assert hair.falls == short.falls and hair.tone == 0.3
 
 
+def test_of_two_frames_that_agree_the_one_that_lost_no_hair_counts(monkeypatch):
+    whole = fit_hair(bald())
+    dented = replace(whole, outer=whole.outer - 2 * (np.arange(len(whole.outer)) > CROWN))
+    found = iter([dented, whole])
+    monkeypatch.setattr(hair_vote, "fit_hair", lambda _: next(found))
+    assert hair_vote.agreed_hair([bald()] * 2).outer is whole.outer
+
+
 def test_strands_follow_their_guides_and_stop_at_a_parting():
     guides = [ellipse(np.zeros(2), np.array([r, 0]), np.array([0, r]), 0, 180) for r in (5, 8)]
     shape = shapely.Point(0, 0).buffer(9) - shapely.Point(0, 0).buffer(4) & shapely.box(-9, 0, 9, 9)

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -78,7 +79,9 @@ def test_the_darker_hair_in_line_is_the_closer_its_strands_run_and_none_cross():
     brown, fair, blond = (hatched(shape, strands, tone) for tone in (0.55, 0.8, 1.0))
     assert len(brown) > len(fair) > len(blond) == 4
     drawn = shapely.MultiLineString([line.points for line in brown])
-    assert shape.contains(drawn) and np.diff(sorted(s.points[0, 0] for s in brown)).min() > 0.29
+    assert (
+        shape.contains(drawn) and min(a.distance(b) for a, b in combinations(drawn.geoms, 2)) > 0.29
+    )
 
 
 HEAD = shapely.box(300, 300, 700, 700)
