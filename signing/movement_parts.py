@@ -15,7 +15,7 @@ from .movement_hand import NEW_HANDSHAPE, HandCourse, handshape_difference
 from .movement_join import Join, best_join, part_of
 from .movement_path import bulge, extent, pieces
 from .movement_travel import RHYTHMIC
-from .stroke_motion import Span, length, samples, within
+from .stroke_motion import Span, length, samples, smooth, within
 
 _MOST_PARTS = 4
 _SHORTEST = 0.35  # seconds on the move; no two parts are quicker
@@ -106,7 +106,7 @@ def without_transition(parts: list[Span], hands: list[HandCourse]) -> list[Span]
     if parts[0][1] != parts[1][0]:
         opening = (part_of(hand, *parts[0]) for hand in hands)
         held = all(_held(hand) for hand in opening if not hand.rests)
-        return [(0, 0), parts[1]] if held else parts
+        return [(0, 0) if held else parts[0], _settled(parts[1], hands)]
     first, last = parts[1]
     if (speed := _carrying(hands, parts[1])) is not None:
         arrives = first + int(np.flatnonzero(speed >= 0.2 * speed.max())[-1])
@@ -115,6 +115,13 @@ def without_transition(parts: list[Span], hands: list[HandCourse]) -> list[Span]
     if any(leaves_head(part_of(hand, *parts[0])) for hand in hands):
         return parts if _carrying(hands, parts[0]) is None else [(0, 0), parts[1]]
     return parts
+
+
+def _settled(part: Span, hands: list[HandCourse]) -> Span:
+    """A part begins once both hands have stopped slowing from the move that leads to it."""
+    speed = np.max([hand.speed[within(part)] for hand in hands], axis=0)
+    slowing = np.append(np.diff(smooth(speed, 0.04)) < 0, False) & (speed > 0.3)
+    return part[0] + int(slowing.argmin()), part[1]
 
 
 def _held(hand: HandCourse) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...signing.landmarks import ELBOW, PALM, SHOULDER, SIDE_NAMES, SIDES, WRIST
+from ...signing.landmarks import ELBOW, PALM, SHOULDER, SIDES, WRIST
 from ...signing.masks_shapes import has_hand
 from ...signing.movement import describe_movement
 from ...signing.movement_contact import stay_joined
@@ -73,7 +73,7 @@ def _of_step(sign: Sign, step: Step) -> Sign:
     if movement.kind == "compound" and len(movement.parts) > 1:
         up = [side for side in sign.stroke.sides if not hand_course(sign, step, side).rests]
         if len(up) == 1:  # the other hand signs only in another part
-            sign = replace(sign, stroke=replace(sign.stroke, hands=SIDE_NAMES[up[0]]))
+            sign = replace(sign, stroke=replace(sign.stroke, hands="right" if up[0] else "left"))
         part = replace(sign.stroke, start=step.first, end=step.last)
         movement = describe_movement(sign.track, part)
     if movement.kind == "repeat" and len(movement.moving) == 1 and not movement.contacts:

@@ -17,7 +17,7 @@ from .mark import Mark
 from .room import Room
 
 _NEAR = 0.04  # shoulder widths between two outlines that touch
-_REACH = 0.18  # any farther from the touch, a star would mislead
+_REACH, _ON_HEAD = 0.25, 0.18  # any farther from the touch, a star would name another place
 _IN_FRONT = 0.4  # the share of the face that a hand covers when it is held before it
 
 
@@ -79,7 +79,7 @@ def star(room: Room, side: int, touch: np.ndarray) -> list[Mark]:
     """A star next to a touch; none if it would hide fingers, features or an ear."""
     end, hands = room.end, room.star_hands
     on_hand = touches_hand(end, side)
-    rings = np.linspace(0.03, _REACH, 14) * room.span
+    rings = np.linspace(0.03, _REACH if on_hand else _ON_HEAD, 14) * room.span
     offsets = np.vstack([circle(np.zeros(2), radius, 24) for radius in rings])
     places, radius = shapely.points(touch + offsets), (STAR * SHAFT + 1) * room.scale
     ears = _ears(end).difference(face_area(end))

@@ -37,3 +37,10 @@ def test_a_slip_of_the_tracker_in_a_long_hold_makes_no_repeat():
     track = act(Script(CHEST).move((-0.55, 0.3)).wait(1.2))
     track.hands[30:34, RIGHT, :, 0] += 28
     assert describe_movement(track, manual_stroke(track, 0, len(track) - 1)).kind == "line"
+
+
+def test_a_held_last_part_begins_once_the_slower_hand_has_arrived():
+    right = Script(CHEST).circle(0.15, 2, 1.1).move(BROW, 0.3, curl=1).wait(0.7)
+    left = Script(SIDE).wait(1.1).move((-0.6, 0.6), 0.55)
+    track = act(right, left)
+    assert kinds_of_parts(track, manual_stroke(track, 0, len(track) - 1)) == ["circle", "hold"]
