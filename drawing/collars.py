@@ -19,7 +19,7 @@ _RUNG, _ADRIFT = (
     12.0,
 )  # the least that reads if it joins the figure, and if it joins only limbs
 _BESIDE = 3.0  # of which what is this near to one only doubles its outline
-_PLACKET = 9.0  # the least that reads as one
+_PLACKET, _SHORT = 7.0, 5.0  # the least that reads as one, and the white between it and a hand
 
 
 def simplified(
@@ -29,11 +29,11 @@ def simplified(
     outlines = [line for line in body.lines if line.weight >= 1]
     seams = [replace(n, points=sampled(n), closed=False) for n in body.lines if n.weight < 1]
     seams = [seam for seam in seams if len(seam.points) > 1]
-    clear = [outside_all(seam.points, limbs) for seam in seams]
-    if all(mask.all() for mask in clear):
-        return body
-    bare = [outside_all(seam.points, others) for seam in seams]
     shapes = np.array([shapely.LineString(seam.points) for seam in seams])
+    if not shapely.dwithin(shapely.geometrycollections(limbs), shapes, _SHORT * pen).any():
+        return body
+    clear = [outside_all(seam.points, limbs) for seam in seams]
+    bare = [outside_all(seam.points, others) for seam in seams]
     fine = np.array([seam.weight < FINE for seam in seams])
     starts = shapely.get_point(shapes, 0)
     plackets = fine & shapely.dwithin(shapely.multilinestrings(shapes[~fine]), starts, pen / 2)
@@ -58,7 +58,7 @@ def simplified(
 def _short_of(placket: np.ndarray, limbs: Sequence[BaseGeometry], pen: float) -> np.ndarray:
     """Its top, if enough of that is clear. One that ran into a hand would be a stick in it."""
     near = shapely.dwithin(
-        shapely.geometrycollections(limbs), shapely.points(placket), _BESIDE * pen
+        shapely.geometrycollections(limbs), shapely.points(placket), _SHORT * pen
     )
     top = ~np.logical_or.accumulate(near)
     return top & (top.all() or top.sum() > _PLACKET * pen)

@@ -24,6 +24,7 @@ _SLIVER = 3.4  # a line that never gets further from others adds nothing to them
 _BUMP = 1.4  # and a short one that stays this near only thickens them
 _TICK, _DASH = 6.0, 11.0  # the shortest line with one free end, and with two
 _SPECK, _ADRIFT = 2.0, 8.0  # the least that may show beside a mark, joined and not
+_CREASE = 16.0  # and of the tip of a crease
 
 
 def merged(run: np.ndarray, drawn: KDTree, pen: float, bend: float = 1.0) -> list[np.ndarray]:
@@ -56,7 +57,9 @@ def merged(run: np.ndarray, drawn: KDTree, pen: float, bend: float = 1.0) -> lis
     return left
 
 
-def beside_marks(line: PenLine, free: np.ndarray, marks: BaseGeometry, pen: float) -> list[PenLine]:
+def beside_marks(
+    line: PenLine, free: np.ndarray, marks: BaseGeometry, pen: float, creased: bool = False
+) -> list[PenLine]:
     """A line without the specks that marks would leave of it. It still runs on under them."""
     shown = outside(line.points, marks)
     if shown.all():
@@ -65,6 +68,8 @@ def beside_marks(line: PenLine, free: np.ndarray, marks: BaseGeometry, pen: floa
     for (stretch,) in find_objects(label(shown)[0]):
         ends = np.array([stretch.start == 0, stretch.stop == len(shown)])
         shortest = _SPECK if (ends & ~free).any() else _ADRIFT
+        if creased and (ends & free).any():
+            shortest = _CREASE
         keep[stretch] = stretch.stop - stretch.start >= shortest * pen
     pieces = (at for (at,) in find_objects(label(keep)[0]) if shown[at].any())
     return [replace(line, points=line.points[at]) for at in pieces]

@@ -133,11 +133,13 @@ def under_marks(lines: Inked, marks: BaseGeometry, pen: float) -> Inked:
     left = []
     boldest = max((line.width for placed, line in lines if placed.is_body_or_arm), default=0)
     for (placed, line), free in zip(lines, free_ends([line for _, line in lines]), strict=True):
-        is_fold = placed.is_limb and not placed.is_hand and line.width < FINE * boldest
+        is_arm = placed.is_limb and not placed.is_hand
+        is_fold = is_arm and not placed.light and line.width < FINE * boldest
         if is_fold and shapely.dwithin(marks, shapely.LineString(line.points), pen):
             continue
         behind = (placed.is_body_or_arm or placed.part.name == "hair") and not placed.light
-        left += [(placed, p) for p in (beside_marks(line, free, marks, pen) if behind else [line])]
+        pieces = beside_marks(line, free, marks, pen, is_arm) if behind else [line]
+        left += [(placed, piece) for piece in pieces]
     return left
 
 

@@ -16,7 +16,7 @@ from .masks_shapes import arm_joints, body_axes, capsules, fill, has_hand
 from .masks_survey import SCALE, Survey, probe
 
 _PLACES = np.linspace(0, 2, 41)  # along an arm: 0 is the shoulder, 1 the elbow, 2 the wrist
-_FULL = 0.145  # shoulder widths: the least radius of a long sleeve at the elbow
+_FULL = 0.138  # shoulder widths: the least radius of a long sleeve at the elbow
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,11 +12,11 @@ from ...signing.keyframe import CANVAS, KeyFrame
 from ...signing.landmarks import SIDE_NAMES, SIDES
 from ...signing.masks import PartMasks
 from ...signing.masks_limbs import Limb, with_sleeve
-from ...signing.masks_shapes import hand_shapes, has_hand, hull
+from ...signing.masks_shapes import hand_shapes, has_hand
 from ..curves import unit as direction
 from ..figure import Line, Part, Region
 from ..hand.wrist import wrist_zone
-from ..pen import kept, rim, within
+from ..pen import kept, rim, within, wrapped
 from .arms_rest import hangs, is_behind, is_far
 from .arms_shapes import GAP, SLEEVELESS, Piece, arm_pieces, is_straight, sleeve_length
 from .creases import KNEE, elbow_fold, with_armpit
@@ -45,19 +45,22 @@ def draw_arm(
     sleeve = upper[1].shape if len(upper) > 1 else shapely.Polygon()
     # The near arm of a turned figure may reach across the chest, and pass before the neckline.
     across = key.turn and limb.outward * (elbow - study.trunk.nape)[0] < 0.15 * unit
-    creased = not across and limb.sleeve >= SLEEVELESS
+    creased = not across and limb.sleeve >= SLEEVELESS and not upper[-1].tucked
     armpit = (0.06 if across else KNEE) * unit
     if not sleeve.is_empty:
         armpit = min(armpit, sleeve_length(limb, unit) - (0.03 if creased else 0.12) * unit)
     core, filled = (root.buffer(-depth, quad_segs=2) for depth in (GAP * unit, 2))
-    in_front, behind = _in_front(study), is_behind(key, side, limb, study.trunk)
+    forearms, hands = _in_front(study)
+    in_front, behind = forearms.union(hands), is_behind(key, side, limb, study.trunk)
     far = behind or is_far(key, limb)
 
     def upper_shown(points: np.ndarray) -> np.ndarray:
         along = (points - shoulder) @ direction(elbow - shoulder)
         # The edge that turns down round the shoulder runs on over the chest; the others end at it.
         deltoid = ((points - shoulder) @ limb.normal(0) > 0) & (limb.normal(0)[1] > -0.3)
-        joined = within(chest, points) & (along < armpit) & ~(deltoid & within(deep, points))
+        inner = (points - shoulder) @ limb.normal(0) < -0.25 * limb.radii[0]
+        undrawn = (along < armpit) | inner & upper[-1].tucked
+        joined = within(chest, points) & undrawn & ~(deltoid & within(deep, points))
         at_elbow = np.linalg.norm(points - elbow, axis=1) < 1.3 * limb.radii[1]
         shown = ~(joined | at_elbow & within(joint, points)) & (points[:, 1] < bottom)
         free = joined & deltoid if creased else joined
@@ -87,8 +90,11 @@ def draw_arm(
     spared = shapely.LineString(crest).difference(upper[-1].shape.buffer(-1.0)).buffer(1.0)
     neckline = draw_neckline(study, looks.opening)  # a raised shoulder must not rub it out
     opening = shapely.union_all([neckline.skin, neckline.shirt])
-    if not across:
-        spared = spared.union(opening.buffer(0.055 * unit).intersection(chest))
+    opening = opening.buffer(0.065 * unit).intersection(chest)
+    if across:  # except where the arm has an edge to hide it with
+        start = shoulder + armpit * direction(elbow - shoulder)
+        opening -= shapely.LineString([start, elbow]).buffer(unit, cap_style="flat")
+    spared = spared.union(opening)
     if limb.sleeve < SLEEVELESS:
         strap = armhole(study, limb.outward, looks)[1].buffer(-1.0)
         spared = spared.union(shapely.Point(shoulder).buffer(0.38 * unit).difference(strap))
@@ -96,7 +102,7 @@ def draw_arm(
     below = _part(name, fore, fore_shown, beside if behind else page, study)
     if far or not creased:
         return above, below
-    lines, folds = with_armpit(above.lines, limb, chest, in_front, unit)
+    lines, folds = with_armpit(above.lines, limb, chest, forearms, hands, unit)
     if limb.sleeve > 1:
         folds += elbow_fold(below.lines, limb, upper[0].shape, unit)
     joint_zone = wrist_zone(key, side)  # where lines give way to the hand's
@@ -115,13 +121,11 @@ def _heel(key: KeyFrame, side: int, limb: Limb) -> float:
     return float(back.max(initial=0) + 0.6 * limb.radii[2])
 
 
-def _in_front(study: Study) -> BaseGeometry:
-    """Both forearms and hands, roughly."""
-    shapes = [limb.shapes(0.01 * study.seen.unit)[1] for limb in study.limbs]
-    for side in SIDES:
-        if has_hand(study.key, side):
-            shapes.append(hull(np.vstack(hand_shapes(study.key, side))))
-    return shapely.union_all([shapely.Polygon(shape) for shape in shapes])
+def _in_front(study: Study) -> tuple[BaseGeometry, BaseGeometry]:
+    """Both forearms, and both hands, roughly."""
+    forearms = [wrapped(limb.shapes(0.01 * study.seen.unit)[1]) for limb in study.limbs]
+    hands = [wrapped(*hand_shapes(study.key, s)) for s in SIDES if has_hand(study.key, s)]
+    return shapely.union_all(forearms), shapely.union_all(hands)
 
 
 def _stretches(chosen: np.ndarray) -> np.ndarray:
@@ -154,7 +158,7 @@ def _part(
     seen, lines, regions = study.seen, [], []
     for index, piece in enumerate(pieces):
         nearer = shapely.union_all([later.shape for later in pieces[index + 1 :]])
-        for line in (Line(rim(piece.shape, 1.5)), *piece.marks):
+        for line in (Line(rim(piece.shape, 1.5)), *piece.marks) if piece.shape else ():
             keep = shown(line.points) & ~within(nearer, line.points)
             lines += kept(line.points, keep, 0.025 * seen.unit, line.weight, line.detail)
         if piece.cloth:

@@ -14,6 +14,8 @@ from ..curves import unit as direction
 from ..poses import palm_size
 
 SHORTEST = 0.42  # shoulder widths, for a forearm
+_FOREARMS = SHORTEST, 0.33, 0.24  # shorter only to spare the wrist or the upper arm
+_SHORTENED = 0.12  # the least that this must gain
 _LARGE_PALM = 0.3
 UPPER_ARM = 0.6, 0.92  # the lengths that look natural
 
@@ -41,11 +43,14 @@ def lengthened(key: KeyFrame, side: int, limb: Limb, unit: float) -> Limb:
         return limb
     hand = key.drawn_hand(side)[:, :2] / unit
     palm = hand[list(PALM[1:])].mean(axis=0) - hand[0]
-    tries = circle(wrist, SHORTEST, 72)
+    tries = np.vstack([circle(wrist, radius, 72) for radius in _FOREARMS])
     upper = np.linalg.norm(tries - shoulder, axis=1)
     natural = np.clip(upper, min(UPPER_ARM[0], math.dist(elbow, shoulder)), UPPER_ARM[1])
     innermost = min(limb.outward * shoulder[0], limb.outward * elbow[0])
     inward = np.maximum(innermost - limb.outward * tries[:, 0], 0)
     cost = ((tries - elbow) ** 2).sum(axis=1) + 6 * (upper - natural) ** 2 + 3 * inward**2
-    cost -= 0.25 * direction(wrist - tries) @ palm
+    onward = direction(wrist - tries) @ palm
+    cost += 1.5 * np.maximum(-onward, 0) - 0.25 * onward  # a hand cannot fold back on its arm
+    lost = SHORTEST - np.linalg.norm(wrist - tries, axis=1)
+    cost += 4 * lost**2 + _SHORTENED * (lost > 0.01)
     return replace(limb, joints=np.array([shoulder, tries[cost.argmin()], wrist]) * unit)

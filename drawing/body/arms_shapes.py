@@ -34,6 +34,7 @@ class Piece:
     shape: BaseGeometry
     cloth: bool
     marks: tuple[Line, ...] = ()  # the seam of a cuff
+    tucked: bool = False  # whether its inner side is cut away, to lie behind the forearm
 
 
 def arm_pieces(limb: Limb, unit: float, heel: float = 0) -> tuple[list[Piece], list[Piece]]:
@@ -47,26 +48,43 @@ def arm_pieces(limb: Limb, unit: float, heel: float = 0) -> tuple[list[Piece], l
     lowered = direction(limb.joints[1] - limb.joints[0])[1] > 0.55  # else the armpit must show
     inner = upper[-1].shape.intersection(below_armpit).difference(front)
     long_and_thin = (
-        inner.convex_hull.length > 0.4 * unit and inner.buffer(-1.5 * GAP * unit).is_empty
+        inner.convex_hull.length > 0.2 * unit and inner.buffer(-1.5 * GAP * unit).is_empty
     )
     tuck = lowered and long_and_thin and splay(limb, unit) @ limb.normal(0) >= 0
-    tucked = inside.difference(front.buffer(-2)) if tuck else shapely.Polygon()
+    tuck = tuck and np.linalg.norm(_bend(limb)) > 0.9  # else it would be a bite out of the arm
+    tuck = tuck or _barely_peeps(limb, upper[-1].shape.intersection(inside), front, unit)
+    tucked = inside.difference(front.buffer(-5)) if tuck else shapely.Polygon()
     for index in reversed(range(len(upper))):
         shape = upper[index].shape.difference(tucked)
         for shown in shapely.get_parts(shape.difference(front)):
             if shown.buffer(-0.8 * GAP * unit).is_empty and not shown.intersects(crest):
                 shape = shape.difference(shown.buffer(2))
         if not shape.is_empty:
-            upper[index] = replace(upper[index], shape=shape)
+            upper[index] = replace(upper[index], shape=shape, tucked=bool(tuck))
         front = front.union(shape)
     return upper, fore
 
 
+def _barely_peeps(limb: Limb, inner: BaseGeometry, forearm: BaseGeometry, unit: float) -> bool:
+    """Whether a forearm that lies along its upper arm leaves only a sliver of the inner side."""
+    _, elbow, wrist = limb.joints
+    hand = shapely.LineString([wrist, 2 * wrist - elbow]).buffer(limb.radii[2])
+    shown = inner.difference(forearm).difference(hand)
+    thin = shown.buffer(-1.2 * GAP * unit).is_empty and not shown.buffer(-0.3 * GAP * unit).is_empty
+    return bool(thin and np.linalg.norm(_bend(limb)) > 0.95)
+
+
 def _inner_side(limb: Limb, first: float) -> BaseGeometry:
-    """What lies toward the chest from the upper arm's bone, from so many shoulder radii down."""
-    shoulder, elbow, _ = limb.joints
+    """What lies toward the chest from the bones of both upper arm and forearm.
+
+    It starts so many shoulder radii down.
+    """
+    shoulder, elbow, wrist = limb.joints
     start, inward = shoulder + first * limb.radii[0] * direction(elbow - shoulder), -limb.normal(0)
-    return wrapped(*(np.array([start, elbow]) + out * limb.radii[0] * inward for out in (0.3, 3)))
+    side = wrapped(*(np.array([start, elbow]) + out * limb.radii[0] * inward for out in (0.3, 3)))
+    axis = elbow + np.outer((-4, 8), limb.radii[0] * direction(wrist - elbow))
+    beyond = limb.normal(1) * np.sign(limb.normal(1) @ inward)
+    return side.intersection(wrapped(axis, axis + 8 * limb.radii[0] * beyond))
 
 
 def upper_arm(limb: Limb, unit: float) -> list[Piece]:

@@ -17,11 +17,17 @@ from ..pen import bowed, within
 KNEE = 0.33  # down the upper arm, where its inner edge turns into the crease
 _TOP = 0.05  # below the shoulder's centre, where the crease runs out
 _LEAST = 0.13  # that reads as a crease and not as a tick
+_ON_HAND = 0.3  # and above a hand, which would seem to hold it
 _ROOM = 0.035  # between a fold's tip and any outline
 
 
 def with_armpit(
-    lines: Sequence[Line], limb: Limb, chest: BaseGeometry, in_front: BaseGeometry, unit: float
+    lines: Sequence[Line],
+    limb: Limb,
+    chest: BaseGeometry,
+    forearms: BaseGeometry,
+    hands: BaseGeometry,
+    unit: float,
 ) -> tuple[list[Line], list[Line]]:
     """The upper arm's lines with its inner edge carried on over the chest, and a fold beside it."""
     shoulder, along = limb.joints[0], direction(limb.joints[1] - limb.joints[0])
@@ -42,7 +48,9 @@ def with_armpit(
     turn = np.clip(1.15 * upright, -0.9, 0.9)
     reach = np.clip(knee[1] - shoulder[1] - _TOP * unit, _LEAST * unit, 0.27 * unit)
     crease = _stroke(knee, heading, reach, turn)
-    edge = _without_stub(resample(np.vstack([edge, crease]), 1.5), chest, in_front, unit)
+    edge, in_front = resample(np.vstack([edge, crease]), 1.5), forearms.union(hands)
+    edge = _without_stub(edge, chest, hands, _ON_HAND * unit)
+    edge = _without_stub(edge, chest, in_front, _LEAST * unit)
     left = [*lines[:index], *lines[index + 1 :]]
     left += [replace(lines[index], points=edge)] if len(edge) > 1 else []
     if limb.sleeve <= 1 or along[1] < 0.87 or limb.outward * along[0] < 0:
@@ -53,14 +61,14 @@ def with_armpit(
 
 
 def _without_stub(
-    edge: np.ndarray, chest: BaseGeometry, in_front: BaseGeometry, unit: float
+    edge: np.ndarray, chest: BaseGeometry, in_front: BaseGeometry, shortest: float
 ) -> np.ndarray:
     """Cut back to behind a hand or a forearm, as long as only a little shows beyond it."""
     hidden, places = within(in_front, edge), distances(edge)
     end = len(edge)
     for index in np.flatnonzero(hidden)[::-1]:
         shown = edge[index:end]
-        if places[end - 1] - places[index] > _LEAST * unit or not within(chest, shown[1:]).all():
+        if places[end - 1] - places[index] > shortest or not within(chest, shown[1:]).all():
             break
         end = index + 1
     return edge if end == len(edge) else edge[: end + 2]

@@ -135,6 +135,7 @@ def _shirt_under_top(study: Study, opening: Opening) -> Neckline:
     shirt = draw_neckline(study, Opening(-0.035, 0.26, 1.4, opening.shift))
     left, right = (_along(study, side, 0.16) for side in (-1, 1))
     low = study.trunk.nape + np.clip(opening.depth + 0.04, 0.46, 0.5) * study.trunk.down
+    low[0] += _forward(study, 0.3)
     edge = resample(_opening(left, low, right, 2.2), 2)
     top = kept(edge, ~within(shirt.collar, edge), 0.05 * study.seen.unit, SEAM)
     return replace(shirt, lines=(*shirt.lines, *top), shirt=area(edge))
@@ -173,6 +174,8 @@ def _chest_grid(study: Study) -> np.ndarray:
 def _along(study: Study, side: int, place: float) -> np.ndarray:
     """A point so many shoulder widths out along the shoulder, or up the neck if negative."""
     half = study.trunk.halves[side]
+    if study.key.turn and place > 0:  # the shoulders are foreshortened
+        place *= np.cos(study.key.turn.angle) ** 2
     curve = half.shoulder if place >= 0 else half.neck[::-1]
     return points_at(curve, np.array([abs(place) * study.seen.unit]))[0]
 

@@ -12,7 +12,7 @@ from .study import Study
 # In shoulder widths.
 _STEP, _SEAM, _STRIP, _BESIDE = 0.005, 0.009, 0.06, 0.17
 _ACROSS, _DOWN = np.arange(-0.25, 0.25, _STEP), np.arange(0.01, 0.35, _STEP)
-_MARKED = 1.7  # times as much as the cloth beside it
+_MARKED = 1.5  # times as much as the cloth beside it
 
 
 def has_placket(studies: Sequence[Study], depth: float) -> bool:

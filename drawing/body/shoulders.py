@@ -19,11 +19,12 @@ from .trunk import Trunk
 _SLIM, _DROP = 0.016, 0.014
 _CLEAR, _PLAIN = 0.035, 0.11  # from the forearm, at which an outline just shows, and shows well
 _LEAST, _ENOUGH = 0.2, 0.4  # shares of the outline from the neck to the upper arm
+_STRAINED = 0.22  # the cost above which an arm would look wrenched
 _STEEP = 0.55  # a more level forearm has the upper arm in view below it, and must stay level
 _LEVEL = 0.12  # the least slope that a raised shoulder keeps
 _ELBOWS = np.array(list(product(np.linspace(-0.2, 0.2, 11), repeat=2)))
 _ELBOWS = _ELBOWS[np.hypot(*_ELBOWS.T) < 0.21]
-_SHRUGS = np.outer((0, 0.045, 0.09), (0.85, -0.5))
+_SHRUGS = np.outer((0, 0.045, 0.09, 0.125), (0.85, -0.5))
 
 
 def sloped(limb: Limb, unit: float) -> Limb:
@@ -71,14 +72,16 @@ def in_view(
     reach = np.linalg.norm(half.shoulder[-1] - half.shoulder[0]) + 1
 
     def carried(points: np.ndarray, shrug: np.ndarray) -> np.ndarray:
-        share = np.clip(1.4 * np.linalg.norm(points - half.shoulder[0], axis=1) / reach, 0, 1)
+        share = np.clip(1.15 * np.linalg.norm(points - half.shoulder[0], axis=1) / reach, 0, 1)
         # It rises late, or it would meet the neck in a square corner.
-        return points + np.column_stack([np.sin(share * np.pi / 2), share**2]) * shrug
+        out = np.sin(share * np.pi / 2)
+        return points + np.column_stack([out, out**4]) * shrug
 
     shares = np.array([shown(carried(outline, shrug), elbows, _PLAIN) for shrug in shrugs])
     costs = strain + 4 * (_SHRUGS**2).sum(axis=1)[:, None] + 0.8 * np.maximum(_ENOUGH - shares, 0)
+    costs[shares < 0.75 * _ENOUGH] = np.inf  # a sliver is worse than none
     which, best = np.unravel_index(costs.argmin(), costs.shape)
-    if shares[which, best] < 0.75 * _ENOUGH:  # a sliver is worse than none
+    if costs[which, best] > _STRAINED:
         return posed, trunk
     half = replace(half, shoulder=carried(half.shoulder, shrugs[which]))
     joints = np.array([shoulder + shrugs[which], elbows[best], wrist])

@@ -46,6 +46,9 @@ def draw_body(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
         arm, flank = shapely.union_all([p.shape for p in pieces]), flank[flank[:, 1] < trunk.bottom]
         shown = apart(flank, arm, 1.7 * GAP * unit) | is_behind(key, side, limb, trunk)
         shown |= is_far(key, limb)
+        if upper[-1].tucked:  # nothing is left to draw above where it meets the forearm
+            met = within(fore[-1].shape.buffer(0.5 * GAP * unit, quad_segs=2), flank)
+            shown[: np.flatnonzero(met).max(initial=0)] = False
         lines += kept(flank, shown, 0.05 * unit)
     regions = [Region(shape, "cloth", study.seen.cloth_colour)]
     regions += [Region(shape.intersection(b), "skin", study.seen.skin_colour) for b in bare]
@@ -73,7 +76,8 @@ def armhole(study: Study, side: int, looks: Looks) -> tuple[np.ndarray, BaseGeom
     knee = limb.joints[0] + KNEE * unit * along
     across = shapely.LineString([knee, knee - unit * limb.normal(0)])
     width = across.intersection(upper_arm(replace(limb, sleeve=0.0), unit)[0].shape).length
-    if within(study.trunk.shape, edge := knee - width * limb.normal(0)) and along[1] > 0.5:
+    edge = knee - width * limb.normal(0)
+    if within(study.trunk.shape, edge) and along[1] > 0.5 and not is_far(study.key, limb):
         armpit, pull = edge, edge - 0.16 * unit * along  # a lowered arm's edge carries it on
     hole = bowed(strap, pull, armpit)
     around = np.array([(0, 2), (2 * side, 2), (2 * side, -2)]) * unit + armpit

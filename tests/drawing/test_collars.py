@@ -76,3 +76,10 @@ def test_a_neckline_that_barely_peeps_out_does_not_double_a_hand():
 
 def test_no_rung_joins_the_shoulder_to_a_hand():
     assert not left((SCOOP,), shapely.box(-150, 15, 150, 250))
+
+
+@pytest.mark.parametrize("top", [140, 170, 190])
+def test_a_placket_stops_well_short_of_a_hand_below_it(top):
+    hand = shapely.box(-20, top, 20, top + 25)
+    drawn = left((*COLLAR, PLACKET), hand)
+    assert shows(drawn, PLACKET) and drawn.distance(hand) > 4.5 * PEN

@@ -84,7 +84,7 @@ def test_a_placket_under_the_throat_is_a_collar_but_a_striped_cloth_is_not(signe
 def test_one_clear_frame_decides_the_neckline_against_several_with_a_hand_on_it(signer):
     clear, misleading = bared(signer, 1, 0.3), bared(signer, 2)
     seen = misleading.seen
-    hand = ring(misleading.fitted.nape + (0, 0.2 * seen.unit), 0.14 * seen.unit)
+    hand = ring(np.add(misleading.fitted.nape, (0, 0.2 * seen.unit)), 0.14 * seen.unit)
     seen = replace(seen, clear=seen.clear * ~fill(seen.clear.shape, hand * SCALE))
     opening = find_opening([*[replace(misleading, seen=seen)] * 3, clear])
     assert opening == find_opening([clear]) and opening.shape < 1.4
