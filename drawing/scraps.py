@@ -68,7 +68,7 @@ def beside_marks(
     for (stretch,) in find_objects(label(shown)[0]):
         ends = np.array([stretch.start == 0, stretch.stop == len(shown)])
         shortest = _SPECK if (ends & ~free).any() else _ADRIFT
-        if creased and (ends & free).any():
+        if creased and free.any() and not (ends & ~free).any():
             shortest = _CREASE
         keep[stretch] = stretch.stop - stretch.start >= shortest * pen
     pieces = (at for (at,) in find_objects(label(keep)[0]) if shown[at].any())

@@ -39,7 +39,8 @@ def with_armpit(
         and direction(line.points[::way][-4:][0] - line.points[::way][-1]) @ along > 0.8
         and shapely.dwithin(chest, shapely.Point(line.points[::way][-1]), 2.5)
     ]
-    if not ends or along[1] < -0.2 or min(ends)[0] > (KNEE + 0.02) * unit:
+    across = limb.outward * along[0] < -0.5  # such an arm hides its own armpit
+    if not ends or across or along[1] < -0.2 or min(ends)[0] > (KNEE + 0.02) * unit:
         return list(lines), []
     _, index, way = min(ends)
     edge = lines[index].points[::way]

@@ -12,6 +12,7 @@ from ...signing.masks_limbs import with_sleeve
 from ..curves import points_at, resample
 from ..curves import unit as direction
 from ..figure import Line, Part, Region
+from ..joints import bent
 from ..pen import apart, area, bowed, kept, within
 from .arms_rest import is_behind, is_far
 from .arms_shapes import GAP, SLEEVELESS, arm_pieces, upper_arm
@@ -44,11 +45,9 @@ def draw_body(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
         upper, fore = arm_pieces(with_sleeve(limb, sleeve, study.seen), unit)
         pieces = upper + fore
         arm, flank = shapely.union_all([p.shape for p in pieces]), flank[flank[:, 1] < trunk.bottom]
+        flank = _up_to(flank, fore[-1].shape, unit) if upper[-1].tucked else flank
         shown = apart(flank, arm, 1.7 * GAP * unit) | is_behind(key, side, limb, trunk)
         shown |= is_far(key, limb)
-        if upper[-1].tucked:  # nothing is left to draw above where it meets the forearm
-            met = within(fore[-1].shape.buffer(0.5 * GAP * unit, quad_segs=2), flank)
-            shown[: np.flatnonzero(met).max(initial=0)] = False
         lines += kept(flank, shown, 0.05 * unit)
     regions = [Region(shape, "cloth", study.seen.cloth_colour)]
     regions += [Region(shape.intersection(b), "skin", study.seen.skin_colour) for b in bare]
@@ -56,6 +55,17 @@ def draw_body(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
         regions.append(Region(neckline.collar, "cloth", study.seen.cloth_colour))
         shape = shape.union(neckline.collar)
     return (Part("body", shape, tuple(lines), tuple(regions)),)
+
+
+def _up_to(flank: np.ndarray, forearm: BaseGeometry, unit: float) -> np.ndarray:
+    """Ending on a forearm that it meets or grazes; beyond, it would double the wrist's outline."""
+    if len(behind := np.flatnonzero(within(forearm, flank))):
+        return flank[behind[0] :]
+    met = np.flatnonzero(within(forearm.buffer(0.5 * GAP * unit, quad_segs=2), flank))
+    if not len(met):
+        return flank
+    target = shapely.shortest_line(forearm, shapely.Point(flank[met[-1]])).coords[0]
+    return bent(flank[met[-1] :][::-1], np.array(target), 1.0)[::-1]
 
 
 def _over_collar(half: Half, stand: np.ndarray, side: int) -> np.ndarray:
@@ -80,5 +90,6 @@ def armhole(study: Study, side: int, looks: Looks) -> tuple[np.ndarray, BaseGeom
     if within(study.trunk.shape, edge) and along[1] > 0.5 and not is_far(study.key, limb):
         armpit, pull = edge, edge - 0.16 * unit * along  # a lowered arm's edge carries it on
     hole = bowed(strap, pull, armpit)
-    around = np.array([(0, 2), (2 * side, 2), (2 * side, -2)]) * unit + armpit
+    below = 0.25 * (along if armpit is edge else np.array([0, 1]))
+    around = (below + np.array([(0, 0), (2 * side, 0), (2 * side, -2)])) * unit + armpit
     return hole, area(np.vstack([hole, around, strap - (0, 2 * unit)]))
