@@ -141,6 +141,8 @@ def _rock(left: HandCourse, right: HandCourse) -> bool:
 
 
 def _in_place(hand: HandCourse) -> LocalKind:
+    if hand.shakes and hand.flexes < 2:
+        return "twist"
     bends = hand.nod > 0.4 * hand.flourish and hand.twist < TWIST
     flaps = len(hand.turns) >= 4 and hand.twist < TWIST and not bends
     closes_once = hand.reshaping > NEW_HANDSHAPE and hand.full_swings < 2

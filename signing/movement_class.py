@@ -72,7 +72,8 @@ def _whirls(hand: HandCourse) -> bool:
 
 def twists(hand: HandCourse) -> bool:
     """A turn too slight to trust is borne out by being made again, in one place."""
-    return hand.twist > TWIST or (hand.twistings >= 3 and hand.travel < 0.5 * IN_PLACE)
+    again = (hand.twistings >= 3 and hand.travel < 0.5 * IN_PLACE) or hand.shakes
+    return hand.twist > TWIST or again
 
 
 def _goes_and_comes(hand: HandCourse) -> bool:

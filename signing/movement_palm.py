@@ -5,8 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from .landmarks import HAND_BONES, HAND_WRIST, PALM
-from .movement_path import change, extent, likeness, swings
-from .movement_travel import Travel
+from .movement_path import change, extent, likeness, rhythm, swings
+from .movement_travel import RHYTHMIC, Travel
 from .stroke_motion import length, smooth
 
 # The wrist and the four knuckles of a flat palm of length 1.
@@ -74,6 +74,13 @@ class PalmCourse(Travel):
     def twistings(self) -> int:
         """How often it turns one way or the other, by most of that."""
         return len(swings(self._roll, max(25, 0.6 * self.twist)))
+
+    @cached_property
+    def shakes(self) -> bool:
+        """Whether it turns to and fro in time, about a still axis. The tracker reads only a third
+        of a quick turn from the front, but it keeps the rhythm."""
+        still = self.nod < 0.035 and not self.end_on
+        return still and self.twist > 15 and rhythm(self._roll) > RHYTHMIC
 
     @cached_property
     def turned(self) -> float:

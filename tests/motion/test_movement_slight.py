@@ -158,3 +158,10 @@ def test_a_hand_that_turns_about_its_edge_stays_in_place():
     track.hands[:, RIGHT] += 0.3 * (track.hands[:, RIGHT] - track.hands[:, RIGHT, :1])
     turn(track, slice(None), 0, np.outer(np.linspace(0, 1, len(track)), (0, 0, -60)))
     assert whole(track).kind == "local"
+
+
+@pytest.mark.parametrize(("swings", "local"), [(5, "twist"), (1, None)])
+def test_a_turn_that_is_read_as_slight_is_a_twist_if_it_keeps_time(swings, local):
+    track = traced(lambda t: (0, 0, 0, 11 - 11 * np.cos(swings * np.pi * t), 0))
+    track.hands[:, RIGHT, 4, 0] += 0.04 * WIDTH * np.cos(swings * np.pi * track.times / 1.2)
+    assert whole(track).local == local
