@@ -61,7 +61,7 @@ def _up_to(flank: np.ndarray, forearm: BaseGeometry, unit: float) -> np.ndarray:
     """Ending on a forearm that it meets or grazes; beyond, it would double the wrist's outline."""
     if len(behind := np.flatnonzero(within(forearm, flank))):
         return flank[behind[0] :]
-    met = np.flatnonzero(within(forearm.buffer(0.5 * GAP * unit, quad_segs=2), flank))
+    met = np.flatnonzero(within(forearm.buffer(GAP * unit, quad_segs=2), flank))
     if not len(met):
         return flank
     target = shapely.shortest_line(forearm, shapely.Point(flank[met[-1]])).coords[0]
