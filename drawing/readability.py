@@ -41,7 +41,9 @@ def keys_of(sign: Sign, step: Step) -> tuple[KeyFrame, KeyFrame]:
 
 
 def looks_different(sign: Sign, step: Step, side: int) -> bool:
-    listed = side in sign.movement.handshape_changes
+    movement = sign.movement
+    twists = movement.kind == "local" and movement.local == "twist" and side in movement.moving
+    listed = twists or side in movement.handshape_changes
     return change_of_look(*keys_of(sign, step), side) > DIFFERENT * (0.5 if listed else 1)
 
 

@@ -21,6 +21,7 @@ from .support import carried_over
 from .surroundings import Surroundings
 
 _CLEAR = 8  # what a palm of vagueness costs a hand as a model, against its handshape's probability
+_MISREAD = 0.02  # that probability, by one frame alone
 _OVERRULED = 0.6  # palms between a fingertip as measured and as drawn
 
 
@@ -76,7 +77,8 @@ def shape_hands(
 
 
 def _surest_first(formed: Mapping[int, Mapping[int, Formed]]) -> list[tuple[int, int]]:
-    """Key frames and sides. Of two hands that point at the camera, the more legible leads."""
+    """Key frames and sides. Of two hands that point at the camera, the more legible leads,
+    unless its own frame speaks against its handshape."""
 
     def cost(hand: Formed) -> float:
         return _CLEAR * hand.vague - hand.own
@@ -84,7 +86,8 @@ def _surest_first(formed: Mapping[int, Mapping[int, Formed]]) -> list[tuple[int,
     order = []
     for index in sorted(formed, key=lambda i: min(map(cost, formed[i].values()), default=0)):
         costs = {side: cost(hand) for side, hand in formed[index].items()}
-        if len(costs) == 2 and any(end_on(hand.landmarks) for hand in formed[index].values()):
+        read = [hand for hand in formed[index].values() if hand.own > _MISREAD]
+        if len(read) == 2 and any(end_on(hand.landmarks) for hand in read):
             costs = {side: -legibility(formed[index][side].landmarks, side) for side in costs}
         order += [(index, side) for side in sorted(costs, key=costs.__getitem__)]
     return order

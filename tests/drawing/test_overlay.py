@@ -11,7 +11,7 @@ from signsketch.drawing.drawing import ink_drawing
 from signsketch.drawing.figure import Line, Part
 from signsketch.drawing.overlay import Placed, overlaid
 from signsketch.drawing.page.layout import Layout, lay_out
-from signsketch.drawing.poses import hand_area, hidden_share
+from signsketch.drawing.poses import DIFFERENT, change_of_look, hand_area, hidden_share, whole_step
 from signsketch.drawing.readability import crowded, start_shift, start_sides
 from signsketch.drawing.style import Style
 from signsketch.signing.errors import SignSketchError
@@ -202,3 +202,10 @@ def test_no_speck_of_a_line_is_left_between_two_marks(name, between, shown):
 def test_a_start_hand_that_hides_an_upper_arm_is_drawn_apart(place, apart):
     sign = acted_sign("line", Script(place).move((-0.1, 1.2)))
     assert crowded(sign, stick_drawing(sign).whole) == apart
+
+
+@pytest.mark.parametrize(("local", "needed"), [("twist", (RIGHT,)), ("wiggle", ())])
+def test_a_twist_in_place_shows_its_start_even_if_the_hand_looks_much_the_same(local, needed):
+    sign = acted_sign("local", Script(CHEST).move(twist=85), local=local)
+    assert 0.6 * DIFFERENT < change_of_look(sign.start, sign.end, RIGHT) < DIFFERENT
+    assert start_sides(sign, whole_step(sign)) == needed

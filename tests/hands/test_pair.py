@@ -2,9 +2,12 @@
 
 import numpy as np
 import pytest
-from plain_hands import PALM, posed
+from plain_hands import NUMBERS, PALM, posed
 from signsketch.signing.hand.evidence import Evidence
+from signsketch.signing.hand.form import Formed
+from signsketch.signing.hand.network import neat_shapes
 from signsketch.signing.hand.pair import as_close_as_before, gap_to_close
+from signsketch.signing.hand.shaping import _surest_first
 from signsketch.signing.keyframe import Crop
 from signsketch.signing.landmarks import LEFT, RIGHT
 
@@ -38,3 +41,11 @@ def test_a_small_gap_is_closed_where_the_picture_has_hand_in_it(gap, colour, clo
     votes = np.full((160, 160), float(colour))
     step = gap_to_close(hands, Evidence(Crop.around(right[8, :2], 4 * PALM), 0 * votes, votes))
     assert step == pytest.approx((-gap * PALM * closed, 0, 0), abs=0.03 * PALM)
+
+
+@pytest.mark.parametrize(("own", "first"), [(0.3, 0), (0.005, 1)])
+def test_the_more_legible_of_two_hands_is_no_model_if_its_frame_speaks_against_it(own, first):
+    shape = neat_shapes()[NUMBERS["5"]]
+    legible = Formed(posed("5", 0), shape, 0.9, own, 0, 0)
+    end_on = Formed(posed("5", 1, x=88), shape, 0.9, 0.9, 0, 0)
+    assert _surest_first({7: {0: legible, 1: end_on}})[0] == (7, first)
