@@ -12,7 +12,7 @@ demo: .venv/ink.done  ## draw VIDEO into OUT
 
 test: lint  ## everything: ruff, mypy, and the tests, with a real ComfyUI and browser
 	$(BIN)/signsketch setup
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # mypy needs the checkout under the package's name, whatever the folder is called.
 lint: .venv/all.done
