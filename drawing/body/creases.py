@@ -100,7 +100,7 @@ def elbow_fold(
 
 
 def _fold(points: np.ndarray) -> Line:
-    return Line(points, FOLD, detail=1)
+    return Line(points, FOLD, detail=2)
 
 
 def _stroke(
