@@ -51,6 +51,7 @@ class PartMasks:
     head: np.ndarray
     torso: np.ndarray
     person: np.ndarray
+    corrected: frozenset[str] = frozenset()  # the parts that the user has set
 
 
 def part_masks(key: KeyFrame, method: MaskMethod = "refined") -> PartMasks:

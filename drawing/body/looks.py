@@ -64,10 +64,16 @@ class Looks:
 def read_looks(
     keys: Sequence[KeyFrame], masks: Sequence[PartMasks], portraits: Sequence[KeyFrame] = ()
 ) -> Looks:
-    """What a hand hides in one key frame is taken from the others, and from the portraits."""
+    """What a hand hides in one key frame is taken from the others, and from the portraits. But
+    no other frame outvotes a mask that the user has corrected."""
     drawn = [study_of(*pair) for pair in zip(keys, masks, strict=True)]
     studies = [*(study_of(key, part_masks(key)) for key in portraits), *drawn]
-    hair, opening = agreed_hair(studies[::-1]), find_opening(studies)
+
+    def deciding(*parts: str) -> list[Study]:
+        pairs = zip(drawn, masks, strict=True)
+        return [study for study, own in pairs if own.corrected.intersection(parts)] or studies
+
+    hair, opening = agreed_hair(deciding("head", "person")[::-1]), find_opening(deciding("torso"))
     if hair.falls[1].lock and opening.start < 0.03:  # hair, not a collar, hid the neck's sides
         opening = replace(opening, start=0.03, shape=2.2)
     beard = find_beard(studies)
@@ -75,7 +81,7 @@ def read_looks(
         # Sleek hair over a beard is far more often cut.
         hair = replace(hair, tied=False, lie="swept" if hair.lie == "parted" else hair.lie)
     return Looks(
-        sleeves_of(studies),
+        sleeves_of(deciding("left arm", "right arm")),
         opening,
         beard,
         find_glasses(studies),

@@ -76,6 +76,7 @@ def _with_part(masks: PartMasks, part: str, mask: np.ndarray) -> PartMasks:
     left, right, left_arm, right_arm, head, torso = planes = list(named.values())
     return replace(
         masks,
+        corrected=masks.corrected | {part},
         hands=(left, right),
         arms=(left_arm, right_arm),
         head=head,

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import shapely
 from posed_signers import posed
+from signsketch.drawing.body.looks import read_looks
 from signsketch.drawing.body.study import study_of
 from signsketch.drawing.head import hair_vote
 from signsketch.drawing.head.hair_fit import fit_hair
@@ -25,7 +26,7 @@ def bald():
     return study_of(key, part_masks(key))
 
 
-def wearing(wide=9.0, down=0.5, slant=0.0, wall=WALL, masked=True, brow=6.8):
+def painted_key(wide=9.0, down=0.5, slant=0.0, wall=WALL, masked=True, brow=6.8):
     """A dome of hair that reaches so far out and down, over a hairline with that slant."""
     study = bald()
     x, y = np.moveaxis(study.face.from_canvas(np.dstack(np.mgrid[:1024, :1024][::-1])), -1, 0)
@@ -35,7 +36,11 @@ def wearing(wide=9.0, down=0.5, slant=0.0, wall=WALL, masked=True, brow=6.8):
     image = np.where(body[..., None], study.key.image, np.uint8(wall))
     image[hair] = DARK
     person = np.uint8(255) * (body | (dome & masked))
-    key = replace(study.key, image=image, person=person)
+    return replace(study.key, image=image, person=person)
+
+
+def wearing(*measures, **more):
+    key = painted_key(*measures, **more)
     return fit_hair(study_of(key, part_masks(key)))
 
 
@@ -91,3 +96,11 @@ def test_strands_follow_their_guides_and_stop_at_a_parting():
     assert drawn.is_simple and not drawn.intersects(shapely.LineString(parting))
     assert drawn.length * 0.6 > 0.75 * shape.area
     assert max(np.ptp(np.linalg.norm(strand, axis=1)) for strand in filling) < 0.6
+
+
+@pytest.mark.parametrize(("painted", "outvoted"), [("left hand", True), ("head", False)])
+def test_no_frame_outvotes_a_head_that_the_user_has_painted(painted, outvoted):
+    key, usual = painted_key(9.9), painted_key(8.4)
+    masks = replace(part_masks(key), corrected=frozenset({painted}))
+    hair = read_looks([key], [masks], [usual, usual]).hair
+    assert np.array_equal(hair.outer, fit_hair(study_of(key, masks)).outer) != outvoted
