@@ -1,5 +1,5 @@
 """A flat supporting hand with its palm up. The camera sees only its edge, which looks the same as
-with the palm down, so it is drawn as illustrators do: across the body, and from above."""
+with the palm down, so it is drawn from above, as illustrators do."""
 
 from collections.abc import Iterable, Mapping
 
@@ -15,7 +15,7 @@ from .sight import flatness
 
 _LEVEL = 0.75  # the cosine of the palm's tilt
 _ABOVE, _FORWARD = np.radians([32, 35])  # whence it is seen, and how far it may point at the viewer
-_STEEPEST = np.radians(25)
+_ACROSS, _STEEPEST = np.radians([52, 25])  # the most that it really points there, and upward
 _THUMB = np.array([(-0.42, 0.62, 0.09), (-0.54, 0.9, 0.07), (-0.59, 1.08, 0.06)])  # lying flat
 _LIKELY = np.r_[12, np.tile((2, 1, 1, 1), 5)]  # seen end-on, a touch is most likely on the palm
 _SURELY = 2.0  # twice what the parts network can say of the order
@@ -23,7 +23,9 @@ _APART = 0.2, 0.4  # palms between the bones of two hands that touch, and of two
 
 
 def palm_is_up(hand: Formed, side: int) -> bool:
-    return bool(flatness(hand.shape) > 0.9 and -_palm(hand.landmarks, side)[1] > _LEVEL)
+    """Not for a hand that points at the viewer: drawn across the body, it would point wrongly."""
+    level = -_palm(hand.landmarks, side)[1] > _LEVEL
+    return bool(flatness(hand.shape) > 0.9 and level and _forward(hand.landmarks) < _ACROSS)
 
 
 def palm_beneath(keys: Iterable[Mapping[int, Formed]]) -> int | None:
@@ -42,7 +44,7 @@ def from_above(hands: np.ndarray, shape: np.ndarray, side: int) -> np.ndarray:
     hand, other = hands[side], hands[1 - side]
     neat = laid_over(_with_flat_thumb(shape), hand, side)
     x, y, z = fingers = neat[9:].mean(axis=0) - neat[0]
-    forward = min(np.arctan2(-z, abs(x)), _FORWARD)
+    forward = min(_forward(neat), _FORWARD)
     way = np.array([np.copysign(np.cos(forward), x), 0, -np.sin(forward)])
     level = Rotation.align_vectors([(0, -1, 0), way], [_palm(neat, side), fingers], (np.inf, 1))
     tipped = Rotation.from_euler("x", _ABOVE)
@@ -66,6 +68,11 @@ def left_ahead_from_above(hands: np.ndarray, side: int) -> float:
     if gaps[0] < min(_APART[1], gaps[8::4].min()):
         return 0.0
     return _SURELY * float(np.sign(hands[RIGHT, :, 1].mean() - hands[LEFT, :, 1].mean()))
+
+
+def _forward(hand: np.ndarray) -> float:
+    x, _, z = hand[9:].mean(axis=0) - hand[0]
+    return float(np.arctan2(-z, abs(x)))
 
 
 def _gaps(hand: np.ndarray, other: np.ndarray) -> np.ndarray:

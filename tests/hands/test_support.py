@@ -19,9 +19,9 @@ from signsketch.signing.landmarks import LEFT, RIGHT, SIDES, WRIST
 FLAT = neat_shapes()[NUMBERS["flat"]]
 
 
-def level(name, side, up=True):
-    """Pointing at the viewer and a little across the body."""
-    return posed(name, side, y=180 * up, x=90) @ turn(20 if side == LEFT else -20)
+def level(name, side, up=True, across=45):
+    """Pointing at the viewer, and so many degrees across the body."""
+    return posed(name, side, y=180 * up, x=90) @ turn(across if side == LEFT else -across)
 
 
 def turn(degrees):
@@ -43,6 +43,10 @@ def with_other(hand, side, palms_above, landmark=8):
 def test_only_a_flat_hand_counts_as_palm_up(side, name, up, found):
     hand = Formed(level(name, side, up), neat_shapes()[NUMBERS[name]], 1, 1, 0, 0)
     assert palm_is_up(hand, side) == found
+
+
+def test_a_hand_that_points_at_the_viewer_is_left_so():
+    assert not palm_is_up(Formed(level("flat", LEFT, across=20), FLAT, 1, 1, 0, 0), LEFT)
 
 
 @pytest.mark.parametrize("side", SIDES)
