@@ -10,7 +10,7 @@ from ..curves import spread, through
 from ..figure import Line, Region
 from ..pen import area, bowed
 from .brush import Marks, ink, swelling
-from .frown import brow_height, frowns
+from .frown import brow_height, frowns, raises_brows
 from .glasses import nose_crease
 from .mesh import Face
 from .mouth import draw_mouth, pouts, smiles
@@ -39,8 +39,10 @@ def draw_features(
     wince = not (glasses or fringe) and face.measured and nose_crease(study) > _WRINKLED
     frown = wince or (not fringe and frowns(study, frowning, lined))
     sad = frown and not wince and pouts(face) and brow_height(face) > _GLOWERING
+    brows = _brows(study, glasses, fringe, frown, sad)
     return [
-        *_brows(study, glasses, fringe, frown, sad),
+        *brows,
+        *(_wrinkles(face, brows) if not (fringe or frown) and raises_brows(study) else []),
         *_eyes(study, frown),
         *_nose(face),
         *draw_mouth(study, frown, moustache),
@@ -49,7 +51,7 @@ def draw_features(
     ]
 
 
-def _brows(study: Study, glasses: bool, fringe: bool, frown: bool, sad: bool) -> Marks:
+def _brows(study: Study, glasses: bool, fringe: bool, frown: bool, sad: bool) -> list[Region]:
     """The mesh understates how far brows move, so they are slid onto the darkest band nearby."""
     face = study.face
     spines = [_spine(face.filmed, side) for side in _SIDES]
@@ -72,7 +74,8 @@ def _brows(study: Study, glasses: bool, fringe: bool, frown: bool, sad: bool) ->
         shift = trust * ((0, lifts[5 + row]) + tilts[column] * inwards)
         weight = float(np.interp(dip[row, column], (0.03, 0.35), (0.75, 0.95 if fringe else 1.55)))
     widths = tuple((weight + 0.15 * frown) * width for width in (0.2, 0.38, 0.4, 0.34, 0.2, 0.0))
-    brows = [_sloped(spine + shift - (0, 0.12), frown, sad) for spine in spines]
+    scowl = frown and not pouts(face)
+    brows = [_sloped(spine + shift - (0, 0.12), scowl, sad) for spine in spines]
     if face.turned_from:
         brows = [b + _spine(face, s) - old for b, s, old in zip(brows, _SIDES, spines, strict=True)]
     return [ink(swelling(brow, widths)) for brow in brows]
@@ -83,8 +86,8 @@ def _spine(face: Face, side: int) -> np.ndarray:
     return spread(through(middle), 24, 0, 0.93)
 
 
-def _sloped(brow: np.ndarray, frown: bool, sad: bool) -> np.ndarray:
-    """In ink, a brow that dips toward the nose scowls; so only a frown may dip far.
+def _sloped(brow: np.ndarray, scowl: bool, sad: bool) -> np.ndarray:
+    """In ink, a brow that dips toward the nose scowls; so only a frown with no pout dips far.
 
     Over a pout, knitted brows are sorrow, which an artist shows by lifting their inner ends.
     """
@@ -93,7 +96,7 @@ def _sloped(brow: np.ndarray, frown: bool, sad: bool) -> np.ndarray:
         heights = brow[:, 1].mean() + 0.3 - 0.85 * (1 - along) ** 2.6 + 0.25 * along**2
         return np.column_stack([brow[:, 0], heights])
     dip = brow[0, 1] - brow[14, 1]
-    wanted = max(dip, 0.75) if frown else min(dip, 0.25 + 0.15 * dip)
+    wanted = max(dip, 0.75) if scowl else min(dip, 0.25 + 0.15 * dip)
     return brow + np.outer(np.clip(1 - np.arange(len(brow)) / 14, 0, 1), (0, wanted - dip))
 
 
@@ -107,6 +110,14 @@ def _furrows(face: Face, wince: bool) -> Marks:
             bag = face.marks(side, 154, 145, 33) + np.outer((0.4, 0.6, 0.8), (0, 1))
             curves.append(bowed(*bag))
     return [Line(curve, 0.38) for curve in curves]
+
+
+def _wrinkles(face: Face, brows: list[Region]) -> Marks:
+    """Across the forehead, over raised brows."""
+    middle = np.array([face.across(107)[:, 0].mean(), min(brow.shape.bounds[1] for brow in brows)])
+    half = np.diff(face.across(66), axis=0)[0] / 2
+    arc = bowed(-half, np.array([0, -0.55]), half)
+    return [Line(middle + size * arc - (0, rise), 0.32) for rise, size in ((0.5, 1), (1.1, 0.7))]
 
 
 def _smile(face: Face) -> Marks:

@@ -1,4 +1,4 @@
-"""Knitted brows, which show as upright furrows of which the face mesh knows nothing."""
+"""Knitted and raised brows, which show as furrows of which the face mesh knows nothing."""
 
 from collections.abc import Sequence
 
@@ -12,6 +12,7 @@ from .mesh import Face
 _FAINT, _PLAIN, _DEEP = 0.03, 0.05, 0.1
 _FOLD, _DEEP_FOLD = 0.045, 0.17  # that of a broader shadow, and of one that age alone cannot leave
 _NARROWED, _LOWERED = 0.78, 2.0  # centimetres: the height of an eye, and of the brows over it
+_RAISED, _WRINKLE = 2.15, 0.03  # that of brows that may be raised, and the contrast that proves it
 
 
 def frowns_deeply(studies: Sequence[Study]) -> bool:
@@ -34,6 +35,16 @@ def frowns(study: Study, deeply_elsewhere: bool, lined: bool = True) -> bool:
     return (_fold(study) or 0) > (_DEEP_FOLD if lined or lids > _NARROWED else _FOLD)
 
 
+def raises_brows(study: Study) -> bool:
+    """As in a question. Some brows are high at rest and some foreheads lined, but seldom both."""
+    face = study.face.filmed
+    offsets = np.dstack(np.meshgrid(np.linspace(-3, 3, 21), np.linspace(-3.4, -0.8, 18)))
+    points = face.across(107).mean(axis=0) + offsets
+    if not face.measured or brow_height(face) < _RAISED or not study.clear(points).all():
+        return False
+    return _crease(study.colours(points)[..., 0].T, 2, 9) > _WRINKLE
+
+
 def brow_height(face: Face) -> float:
     """Of their inner ends, above the eyes' inner corners."""
     return float(face.shape[[133, 362], 1].mean() - face.shape[[55, 285, 107, 336], 1].mean())
@@ -45,9 +56,14 @@ def _fold(study: Study) -> float | None:
     points = study.face.filmed.across(107).mean(axis=0) + offsets
     if not study.face.measured or not study.clear(points).all():
         return None
-    light = np.log(study.colours(points)[..., 0] + 16)
-    dips = np.minimum(light[:, :-6], light[:, 6:]) - light[:, 3:-3]
-    runs = sliding_window_view(np.maximum(dips[:, 1:], dips[:, :-1]), 6, axis=0)
+    return _crease(study.colours(points)[..., 0], 3, 6)
+
+
+def _crease(lightness: np.ndarray, half: int, length: int) -> float:
+    """The contrast of the plainest dark line down the columns, of that half width and length."""
+    light = np.log(lightness + 16)
+    dips = np.minimum(light[:, : -2 * half], light[:, 2 * half :]) - light[:, half:-half]
+    runs = sliding_window_view(np.maximum(dips[:, 1:], dips[:, :-1]), length, axis=0)
     return float(np.percentile(runs, 25, axis=-1).max())
 
 

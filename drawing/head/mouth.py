@@ -10,22 +10,25 @@ from ..figure import Line, Region
 from ..pen import area, rounded
 from .brush import Marks, ink, swelling
 from .mesh import Face
+from .seam import mesh_sag, sag_by_pitch, seam_sag
 
 _LIPS = -4.8  # their depth in the head's frame
 _ROW = 0.1  # between the rows in which the mouth's colours are read
 _BOTH_ROWS = 1.45  # teeth that fill a higher gap are the upper and the lower ones
 _LIFT = 0.24  # of the corners, since a level mouth sulks in line
+_GLUM = 0.22, 0.46  # the sag of a seam, from a mouth at rest to one that is turned down
+_DOWNTURNED = 0.32  # and as that is drawn
 _SMILING, _STRETCHED = 0.6, 0.63  # the mouth's least width, as a share of the eyes' span
 _UNLIT = 0.66  # the inside of a mouth has less than this share of the cheeks' light
 
 
 def pouts(face: Face) -> bool:
-    return _sag(face) > 0.2
+    return mesh_sag(face) > 0.2
 
 
 def smiles(face: Face) -> bool:
     """Broadly. In a grimace the lips are as wide, but their corners stay level."""
-    return _width(face) > _SMILING and _sag(face) < -0.4
+    return _width(face) > _SMILING and mesh_sag(face) < -0.4
 
 
 def draw_mouth(study: Study, frown: bool, moustache: bool = False) -> Marks:
@@ -45,7 +48,7 @@ def draw_mouth(study: Study, frown: bool, moustache: bool = False) -> Marks:
         max(1 - 0.22 * pursed, 3 / wide) * min(6 / wide, 1) ** 0.6,
         (1 + 0.12 * pursed) * max(parted, 1) ** -0.4,
     )
-    droop = _droop(face, frown) - (0 if frown else _LIFT * (1 - pursed))
+    droop = _droop(study, frown, moustache, _LIFT * (1 - pursed))
     upper, lower, top, bottom = (
         middle + (lip - middle) * size + np.outer(_toward_corners(lip), (0, droop))
         for lip in (upper, lower, top, bottom)
@@ -136,12 +139,12 @@ def _width(face: Face) -> float:
     return float(np.ptp(face.shape[[61, 291], 0]) / np.ptp(face.shape[[33, 263], 0]))
 
 
-def _sag(face: Face) -> float:
-    return float(face.shape[[61, 291], 1].mean() - face.shape[[13, 14], 1].mean())
-
-
-def _droop(face: Face, frown: bool) -> float:
-    """How far to lower the mouth's corners. The mesh understates a pout, and a mouth seen from
-    below arches as if it sulked."""
-    seen = face.across(61)[:, 1].mean() - face.marks(1, 13, 14)[:, 1].mean()
-    return 0.5 if frown and pouts(face) else -float(max(seen - _sag(face), 0))
+def _droop(study: Study, frown: bool, moustache: bool, lift: float) -> float:
+    """How far to lower the mouth's corners, since the mesh understates a pout."""
+    face = study.face
+    if frown and pouts(face):
+        return 0.5
+    droop = 0.0 if frown else -lift
+    if not moustache and (sag := seam_sag(study)) is not None:
+        droop += float(np.interp(sag, _GLUM, (0, max(_DOWNTURNED - mesh_sag(face) - droop, 0))))
+    return droop - sag_by_pitch(face)

@@ -12,7 +12,7 @@ from ...signing.masks import PartMasks
 from ..body.looks import Looks, own_looks
 from ..body.study import Study, study_of
 from ..figure import Line, Part, Region
-from ..pen import kept
+from ..pen import kept, within
 from ..view.turning import HEAD_TURN
 from .beard import draw_beard, draw_moustache
 from .brush import ink
@@ -37,6 +37,8 @@ from .hair_strands import flows
 from .hair_tone import FAIR, hatched, toned
 from .mesh import Face
 from .turned import turned_head
+
+_FOREHEAD = -2.0  # where it begins, in the head's frame
 
 
 def draw_head(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tuple[Part, ...]:
@@ -85,9 +87,10 @@ def head_parts(study: Study, hair: Hair, looks: Looks) -> tuple[Part, ...]:
     beard = replace(beard, dense=beard.dense and (solid or not beard.chin))
     marks += draw_moustache(face, beard) if beard.moustache else []
     fringe = hair.lie == "fringe"
-    marks += draw_features(
+    features = draw_features(
         study, bool(looks.glasses), fringe, looks.frowning, beard.moustache, looks.lined
     )
+    marks += [mark for mark in features if not _in_the_hair(mark, skin)]
     if face.aside:  # the far brow runs round the edge of the face
         marks = [
             replace(m, shape=m.shape & skin.convex_hull) if isinstance(m, Region) else m
@@ -106,6 +109,13 @@ def head_parts(study: Study, hair: Hair, looks: Looks) -> tuple[Part, ...]:
     if hair.kind == "balding":
         parts += [of_hair(*drawn) for drawn in _above_ears(study, hair)]
     return (*parts, *near_ear)
+
+
+def _in_the_hair(mark: Line | Region, skin: BaseGeometry) -> bool:
+    """As a wrinkle may be on a low forehead."""
+    if isinstance(mark, Region) or mark.points[:, 1].max() > _FOREHEAD:
+        return False
+    return not within(skin, mark.points).all()
 
 
 def _above_ears(study: Study, hair: Hair) -> list[tuple[BaseGeometry, list[Line]]]:

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 import shapely
 from posed_signers import posed
 from scipy.spatial.transform import Rotation
@@ -11,6 +12,7 @@ from signsketch.drawing.head.frown import frowns, frowns_deeply, is_lined
 from signsketch.drawing.head.hair_fit import fit_hair
 from signsketch.drawing.head.hair_rays import side_rays
 from signsketch.drawing.head.mesh import AVERAGE
+from signsketch.drawing.head.seam import seam_sag
 from signsketch.signing.masks import part_masks
 from signsketch.signing.masks_shapes import fill
 
@@ -107,3 +109,60 @@ def test_no_hair_juts_out_beyond_the_far_cheek_of_a_turned_head():
 def test_a_frown_over_a_pout_lifts_the_inner_brows():
     angry, sad = (reshaped(studied(0.3), (61, 291), drop) for drop in (0, 0.3))
     assert dip(sad, 0) < -0.3 and dip(angry, 0) > 0.3
+
+
+def with_seam(sag, **looks):
+    """A mouth of the average mesh, under which the picture has a seam that sags so far."""
+    study = reshaped(studied(**looks))
+    face, image = study.face, study.key.image.copy()
+    box = np.array([(-4, 4.8), (4, 4.8), (4, 9.5), (-4, 9.5)])
+    patch = fill(image.shape[:2], face.to_canvas(box))
+    image[patch] = np.median(image[patch], axis=0)
+    along = np.linspace(-1.1, 1.1, 40)
+    seam = np.column_stack([2.5 * along, 6.8 + sag * np.abs(along) ** 2.5])
+    half = np.array([0, 0.1])
+    dark = fill(image.shape[:2], face.to_canvas(np.vstack([seam - half, seam[::-1] + half])))
+    image[dark] = image[dark] * 0.5
+    seen = replace(study.seen, clear=np.ones_like(study.seen.clear))
+    return replace(study, key=replace(study.key, image=image), seen=seen)
+
+
+@pytest.mark.parametrize("tone", ["very light", "very dark"])
+def test_corners_that_turn_down_in_the_picture_do_so_in_the_drawing(tone):
+    level, glum = (with_seam(sag, skin_tone=tone) for sag in (0, 0.6))
+    assert seam_sag(level) == pytest.approx(0, abs=0.1)
+    assert seam_sag(glum) == pytest.approx(0.6, abs=0.1)
+    assert dip(level, -1) < 0 and dip(glum, -1) > 0.2
+
+
+def test_no_seam_is_read_under_a_hand_or_between_parted_lips():
+    glum = with_seam(0.6)
+    assert seam_sag(replace(glum, seen=replace(glum.seen, clear=0 * glum.seen.clear))) is None
+    assert seam_sag(reshaped(glum, (14,), 0.8)) is None
+
+
+def test_a_lowered_head_smiles_less_than_its_mesh():
+    lowered = reshaped(studied(), turn=Rotation.from_euler("x", 0.4).as_matrix())
+    lowered = replace(lowered, seen=replace(lowered.seen, clear=0 * lowered.seen.clear))
+    level = reshaped(lowered)
+    by_mesh = np.diff(lowered.face.marks(1, 13, 61)[:, 1])[0]
+    assert by_mesh < -0.3 and dip(lowered, -1) - dip(level, -1) > 0.75 * by_mesh
+
+
+def forehead_lines(rise, wrinkled, fringe=False):
+    brows = (107, 55, 336, 285)
+    study = reshaped(studied(), brows, -rise)
+    face, image = study.face, study.key.image.copy()
+    box = np.array([(-4, -1), (4, -1), (4, 1), (-4, 1)])
+    skin = np.median(image[fill(image.shape[:2], face.to_canvas(box + np.array([0, 3])))], axis=0)
+    for high, light in ((2, 1), (0.12, 0.8 if wrinkled else 1)):
+        image[fill(image.shape[:2], face.to_canvas(box * (1, high) - (0, 4.8)))] = skin * light
+    study = replace(study, key=replace(study.key, image=image))
+    marks = draw_features(study, glasses=True, fringe=fringe, frowning=False)
+    return [m for m in marks if not isinstance(m, Region) and m.points[:, 1].max() < -2.5]
+
+
+def test_only_high_brows_under_a_wrinkled_forehead_are_drawn_as_raised():
+    assert len(forehead_lines(0.5, True)) == 2
+    assert not forehead_lines(0, True) and not forehead_lines(0.5, False)
+    assert not forehead_lines(0.5, True, fringe=True)
