@@ -7,6 +7,7 @@ from ..signing.keyframe import KeyFrame
 from ..signing.landmarks import ELBOW, SIDES
 from ..signing.masks import PartMasks, part_masks
 from ..signing.sign import Sign
+from ..signing.threads import one_blas_thread
 from .body.arms import draw_arm
 from .body.arms_rest import hangs
 from .body.looks import Looks, read_looks
@@ -60,6 +61,7 @@ def _with_drawn_elbows(key: KeyFrame, masks: PartMasks) -> KeyFrame:
     return replace(key, pose=pose)
 
 
+@one_blas_thread()
 def draw_figures(sign: Sign, masks: Sequence[PartMasks] | None = None) -> tuple[Figure, ...]:
     """A figure for each key frame, all with the same hair, glasses, collar and sleeves."""
     filmed = [key.filmed for key in sign.keys]

@@ -4,10 +4,12 @@ from .errors import SignSketchError
 from .hand.clearest import with_clearest_frames
 from .segment import find_signs, manual_stroke
 from .stroke import Stroke
+from .threads import one_blas_thread
 from .track import Track
 from .video import Clip
 
 
+@one_blas_thread()
 def choose_stroke(
     clip: Clip, track: Track, number: int = 1, start: int | None = None, end: int | None = None
 ) -> Stroke:

@@ -17,6 +17,7 @@ from .portraits import portrait_frames
 from .sign import Sign
 from .signer import body_size
 from .stroke import Movement, Stroke
+from .threads import one_blas_thread
 from .track import Track
 from .video import Clip
 
@@ -28,6 +29,7 @@ _NEIGHBOURS = 0.085  # seconds on either side of a key frame that may show the s
 _MASK_SIZE = 512
 
 
+@one_blas_thread()
 def frame_sign(clip: Clip, track: Track, stroke: Stroke, movement: Movement) -> Sign:
     indices = sorted({stroke.start, stroke.end, *(i for part in movement.parts for i in part)})
     for index in indices:
