@@ -26,6 +26,7 @@ from .track import Track
 
 _RESHAPED = 0.8 * NEW_HANDSHAPE  # showing both handshapes needlessly does no harm
 _UNLIKE = 0.8 * NEW_HANDSHAPE
+_ROUND = 0.35  # a path that is less round in the picture goes to and fro there
 _FLIPPED = 240  # no forearm turns so far, so the tracker has taken the palm for the back
 _END_ON = "A hand that points at the camera is hard to track, so the movement may be wrong."
 _MAY_PUSH = "The hands seem to hold still, but may move toward or away from the camera."
@@ -51,6 +52,8 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
     if parts and kind is None and any(traces_a_shape(hand, hands, parts) for hand in moving):
         parts = [(0, span[1] - span[0])]
     moving = [h for h in moving if parts or not (_supports(h, lead) or _guessed(h, lead))]
+    if found == "circle" and len(moving) == 2 and _only_swing(moving):
+        found = "repeat"
     rocks = found == "circle" and len(moving) == 2 and _rock(*moving)
     winds = found == "repeat" and winds_forward(moving)
     chosen = kind is not None
@@ -132,6 +135,12 @@ def _guessed(hand: HandCourse, lead: HandCourse) -> bool:
     """A hand that was never seen is only believed to move if it mirrors the one that was."""
     unseen = hand.seen < 0.2 and lead.seen > 0.5
     return unseen and likeness(hand.path * (-1, 1), lead.path) < 0.7
+
+
+def _only_swing(moving: list[HandCourse]) -> bool:
+    """Two hands move alike, so a circle that shows only in depth needs both to bear it out."""
+    flat = max(hand.roundness for hand in moving) < _ROUND
+    return flat and any(classify(hand) == "repeat" for hand in moving)
 
 
 def _rock(left: HandCourse, right: HandCourse) -> bool:

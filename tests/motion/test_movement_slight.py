@@ -165,3 +165,18 @@ def test_a_turn_that_is_read_as_slight_is_a_twist_if_it_keeps_time(swings, local
     track = traced(lambda t: (0, 0, 0, 11 - 11 * np.cos(swings * np.pi * t), 0))
     track.hands[:, RIGHT, 4, 0] += 0.04 * WIDTH * np.cos(swings * np.pi * track.times / 1.2)
     assert whole(track).local == local
+
+
+@pytest.mark.parametrize(("both", "kind"), [(True, "circle"), (False, "repeat")])
+def test_a_wheel_seen_edge_on_needs_both_moving_hands_to_show_it(both, kind):
+    def script(wheels, height):
+        def offsets(t):
+            nearer = wheels * 0.006 * np.sin(4 * np.pi * t)
+            return 0, height * np.cos(4 * np.pi * t), 0, 10 * t, nearer
+
+        return Script((-0.65, 0.1)).trace(1.2, offsets)
+
+    track = act(script(True, 0.15), script(both, 0.13), noise=0.001)
+    for side in (RIGHT, 1 - RIGHT)[: 1 + both]:
+        track.pose[:, ELBOW[side], 1] -= 0.012 * WIDTH * np.sin(4 * np.pi * track.times / 1.2)
+    assert whole(track).kind == kind
