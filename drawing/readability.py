@@ -27,6 +27,7 @@ from .poses import (
 )
 
 ELSEWHERE = 1.2  # palms by which a supporting hand must shift to be drawn in both places
+_FAR = 2.0  # and by which a hand that repeats must
 _READABLE = 0.12  # the share of a hand that may be hidden when nothing else shows its shape
 _RECOGNISABLE = 0.33  # and when the end hand repeats its shape
 _IN_PLACE = 0.6  # a hand that covers more of its own start, unchanged, has hardly moved
@@ -66,8 +67,9 @@ def start_sides(sign: Sign, step: Step) -> tuple[int, ...]:
             return False  # any point of a circle shows it
         if looks_different(sign, step, side):
             return True
-        if movement.kind == "repeat":  # its mark tells the rest
-            return _meet(sign, step)
+        if movement.kind == "repeat":  # its mark tells the rest, unless it swings far
+            far = not movement.alternating and travel(start, end, side) > _FAR
+            return far or _meet(sign, step)
         return travel(start, end, side) > 0.4 and _hidden(sign, step, side) < _IN_PLACE
 
     return tuple(filter(needed, signing_sides(sign)))

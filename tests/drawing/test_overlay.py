@@ -209,3 +209,9 @@ def test_a_twist_in_place_shows_its_start_even_if_the_hand_looks_much_the_same(l
     sign = acted_sign("local", Script(CHEST).move(twist=85), local=local)
     assert 0.6 * DIFFERENT < change_of_look(sign.start, sign.end, RIGHT) < DIFFERENT
     assert start_sides(sign, whole_step(sign)) == needed
+
+
+@pytest.mark.parametrize(("there", "sides"), [((-0.35, 0.4), ()), ((-0.9, -0.4), (RIGHT,))])
+def test_a_repeat_shows_its_start_only_if_it_swings_far(there, sides):
+    sign = acted_sign("repeat", Script(there).move(CHEST).move(there).move(CHEST))
+    assert start_sides(sign, whole_step(sign)) == sides
