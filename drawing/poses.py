@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from ..signing.hand.pair import unlike
 from ..signing.keyframe import CANVAS, KeyFrame
 from ..signing.landmarks import (
     ELBOW,
@@ -104,6 +105,12 @@ def steps(sign: Sign) -> tuple[Step, ...]:
         begins_there = abs(frames[start] - first) <= max(2, 0.25 * (last - first))
         found.append(Step(first, last, start if begins_there else end, end))
     return tuple(found)
+
+
+def misread(sign: Sign, key: KeyFrame) -> bool:
+    """Two moving hands nearly always share a shape, so if they differ, one is probably wrong."""
+    both = len(sign.movement.moving) == len(key.solid) == 2
+    return both and unlike(np.array([key.solid[side] for side in SIDES]))
 
 
 def far_side(key: KeyFrame) -> int | None:

@@ -21,7 +21,7 @@ from ..figure import Part
 from ..hand.contours import draw_hand
 from ..overlay import Placed
 from ..pen import within
-from ..poses import Step, hand_area, pen_scale, shoulder_width, signing_sides
+from ..poses import Step, hand_area, misread, pen_scale, shoulder_width, signing_sides
 from ..readability import start_sides
 from ..scene import Layer, Shape, moved, outline, points_on
 from ..style import INK
@@ -49,7 +49,8 @@ def wanted(drawing: Drawing, step: Step, earlier: Sequence[Shown]) -> list[Shown
     for hand in hands:
         key = keys[hand.key]
         shape = key.shapes.get(hand.side)
-        if shape is None or _filmed(drawing, hand) is None:
+        unsure = drawing.sign.movement.kind != "compound" and misread(drawing.sign, key)
+        if shape is None or unsure or _filmed(drawing, hand) is None:
             continue
         fingers = key.drawn_hand(hand.side)[CHAINS[1:, 1:], :2]
         covered = within(hand_area(key, 1 - hand.side), fingers).mean()

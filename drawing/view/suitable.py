@@ -4,13 +4,12 @@ from itertools import product
 
 import numpy as np
 
-from ...signing.hand.pair import unlike
 from ...signing.hand.sight import end_on
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import SIDES
 from ...signing.masks_shapes import has_hand
 from ...signing.sign import Sign
-from ..poses import far_side, forearm_area, hand_area, signing_sides, steps
+from ..poses import far_side, forearm_area, hand_area, misread, signing_sides, steps
 from ..readability import start_sides
 from .hands import is_raised, meeting
 from .reach import at_face
@@ -36,7 +35,7 @@ def may_turn(sign: Sign) -> bool:
         and all(has_hand(key, side) for key in sign.keys for side in signing_sides(sign))
         and any(end_on(key.solid[side]) for key, side in hands)
         and all(far_side(key) is None for key in sign.keys)
-        and not any(_misread(sign, key) for key in sign.keys)
+        and not any(misread(sign, key) for key in sign.keys)
         and not _moves_otherwise(sign)
         and not any(_supported(sign, key, side) for key, side in hands)
         and not any(at_face(sign, key, side) > 0.6 for key, side in hands)
@@ -49,12 +48,6 @@ def _moves_otherwise(sign: Sign) -> bool:
     across = np.abs((sign.end.hands - sign.start.hands)[..., 0].mean(axis=1)) / sign.end.body_size
     sweeps = not sign.movement.depth and (across[sign.movement.moving,] > _ACROSS).any()
     return bool(sweeps or sign.movement.kind == "circle")
-
-
-def _misread(sign: Sign, key: KeyFrame) -> bool:
-    """Two moving hands nearly always share a shape, and a turn would spell out the wrong one."""
-    both = len(sign.movement.moving) == len(key.solid) == 2
-    return both and unlike(np.array([key.solid[side] for side in SIDES]))
 
 
 def _supported(sign: Sign, key: KeyFrame, side: int) -> bool:

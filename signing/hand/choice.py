@@ -21,8 +21,9 @@ from .surroundings import Surroundings
 _MEASURED, _COPIED = 0.35, 0.12
 _LIKELIER = 0.08  # for a handshape that is e times less likely
 _DIFFERENT = 0.15  # palms between the fingertips of two accounts that are both worth trying
+_ELSEWHERE = 0.7  # and of two that point different ways
 _PINCH = 0.3  # palms from the thumb's tip to the index finger's
-_ALIKE, _TURN = np.radians([35, 65])  # between two hands that face alike, and that really may
+_ALIKE, _TURN = np.radians([35, 50])  # between two hands that face alike, and that really may
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,9 +62,8 @@ def chosen(
     def fitted(one: Account) -> Account:
         return replace(one, landmarks=on_the_outline(one.landmarks, side, one.named, around))
 
-    def differs(one: Account) -> bool:
-        gaps = np.abs(one.landmarks - first.landmarks)[FINGERTIPS, :2]
-        return bool(gaps.max() > _DIFFERENT * around.palm)
+    def apart(one: Account) -> float:
+        return float(np.abs(one.landmarks - first.landmarks)[FINGERTIPS, :2].max() / around.palm)
 
     own, rivals = fitted(first), []
     if as_measured:
@@ -81,11 +81,12 @@ def chosen(
             landmarks, turn = laid_on(surer.landmarks, own.landmarks)
             copy = Account(landmarks, True, hand)
             pointing = end_on(hand.landmarks) or end_on(surer.landmarks)
-            if model.expected and pointing and turn < _TURN:
+            if model.expected and pointing and turn < _TURN and apart(copy) < _ELSEWHERE:
                 return copy  # unfitted, so that the two look alike
             if hidden or tangled:
                 rivals.append((copy, -_COPIED if turn < _ALIKE else _COPIED))
-    field = [(own, 0.0), *((fitted(one), handicap) for one, handicap in rivals if differs(one))]
+    field = [(own, 0.0)]
+    field += [(fitted(one), handicap) for one, handicap in rivals if apart(one) > _DIFFERENT]
     return max(field, key=lambda f: around.suits(f[0].landmarks / around.palm) - f[1])[0]
 
 

@@ -6,6 +6,7 @@ for the one shape that is believed, and what is particular to this hand is kept.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -22,6 +23,7 @@ from .sight import flatness, plainness, telling_digits, thumb_gaps, thumb_in_lin
 
 # Lengths in palms.
 _SAME = 0.45  # between the fingertips of two variants of one handshape
+_TOUCHING = 0.28  # between the tips of a thumb and a finger that touch
 _OTHER, _CHANCE = 0.55, 0.1  # the same for a rival handshape, and its least probability
 _PARTICULAR = 0.4  # the share that is kept of a hand's departure from the plain shapes
 _UNNAMED = 0.45, 0.8  # such a departure, where it is a shape of its own and is kept whole
@@ -108,7 +110,7 @@ class Sighting:
 
     def formed(self, belief: np.ndarray) -> Formed:
         """In the likeliest handshape, with a rival in the next if that has a chance."""
-        variants = unlikeness() < _SAME
+        variants = _variants()
         score = belief + 0.5 * variants @ belief
         best = int(score.argmax())
         second = int(np.where(unlikeness()[best] > _OTHER, score, 0).argmax())
@@ -116,7 +118,7 @@ class Sighting:
         return replace(self._as(best, belief), rival=rival)
 
     def _as(self, best: int, belief: np.ndarray) -> Formed:
-        variants = unlikeness() < _SAME
+        variants = _variants()
         shares = variants[best] * belief**2
         neat = self._flip * np.tensordot(shares / shares.sum(), neat_shapes(), 1)
         named = neat_shapes()[shares.argmax()].copy()
@@ -162,6 +164,13 @@ class Sighting:
             plain[0] *= 1 - hidden
             plain[1:] *= 1 - 0.7 * hidden  # fingers in line are told apart only by guessing
         return shape, plain, hidden
+
+
+@cache
+def _variants() -> np.ndarray:
+    """Which plain shapes are one handshape. A pinch is its own, however near another it lies."""
+    pinches = np.array([thumb_gaps(shape)[0] < _TOUCHING for shape in plain_shapes()])
+    return (unlikeness() < _SAME) & (pinches[:, None] == pinches)
 
 
 def _agreement(gaps: np.ndarray) -> np.ndarray:

@@ -5,12 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from plain_hands import NUMBERS, PALM, WRIST, posed, raised, reading
-from signsketch.signing.hand.belief import beliefs, evidence, shared, supporting
+from signsketch.signing.hand.belief import beliefs, evidence, shared, supporting, unlikeness
 from signsketch.signing.hand.choice import best_as_measured
 from signsketch.signing.hand.doubts import in_the_reading
 from signsketch.signing.hand.evidence import Evidence
 from signsketch.signing.hand.form import Sighting
+from signsketch.signing.hand.network import plain_shapes
 from signsketch.signing.hand.pair import meshed, unlike
+from signsketch.signing.hand.sight import thumb_gaps
 from signsketch.signing.keyframe import Crop
 from signsketch.signing.landmarks import LEFT, RIGHT, SIDES
 
@@ -200,3 +202,13 @@ def test_a_second_handshape_is_formed_only_if_it_has_a_chance(shares, rival):
 def test_the_handshape_has_no_thumb_out_that_the_picture_hides(turn, out):
     shape = sighted(reading({"5": 1}, y=turn)).formed(believed({"5": 1})[0]).shape
     assert (np.linalg.norm(shape[4] - shape[5]) > 0.55) == out
+
+
+def test_a_pinch_that_may_as_well_be_open_is_not_sure():
+    pinch, shapes = NUMBERS["flat-O"], plain_shapes()
+    opened = np.array([thumb_gaps(shape)[0] > 0.3 for shape in shapes])
+    near = np.where(opened, unlikeness()[pinch], np.inf).argmin()
+    belief = np.zeros(len(shapes))
+    belief[[pinch, near]] = 0.5
+    assert unlikeness()[pinch, near] < 0.45
+    assert sighted(reading({"flat-O": 1})).formed(belief).sureness == pytest.approx(0.5)

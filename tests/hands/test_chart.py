@@ -116,3 +116,17 @@ def test_a_hand_that_is_not_in_the_drawing_gets_no_inset():
         for figure in drawing.figures
     )
     assert not insets(lay_out(replace(drawing, figures=figures), Layout("side by side")))
+
+
+@pytest.mark.parametrize(("other", "count"), [("flat", 1), ("1", 0)])
+def test_two_moving_hands_get_an_inset_only_if_they_agree(other, count):
+    drawing = stick_drawing(acted_sign("line", *(Script(BROW).move(SIDE) for _ in "LR")))
+    keys = []
+    for key in drawing.sign.keys:
+        hands = {}
+        for side, name in ((RIGHT, "flat"), (1 - RIGHT, other)):
+            hand, tracked = posed(name, side, x=90), key.hands[side]
+            hands[side] = (hand - hand[0]) * palm_size(tracked) / palm_size(hand) + tracked[0]
+        keys.append(replace(key, restored=hands, solid=hands, shapes={RIGHT: shape("flat")}))
+    sign = replace(drawing.sign, keys=tuple(keys))
+    assert len(insets(lay_out(replace(drawing, sign=sign)))) == count

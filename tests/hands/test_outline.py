@@ -140,3 +140,10 @@ def test_a_hand_that_faces_up_does_not_copy_one_that_faces_down():
     around = filmed(up.landmarks, up.landmarks)
     account = chosen(RIGHT, measured(up.landmarks), up, models, around)
     assert miss(account.landmarks, up.landmarks) < 0.1
+
+
+def test_a_finger_that_points_another_way_is_not_copied_from_the_partner():
+    partner, own = formed("1", x=85), formed("1", x=30)
+    models = [Model(Account(partner.landmarks, True, partner), True)]
+    drawn = chosen(RIGHT, measured(own.landmarks), own, models, filmed(*[own.landmarks] * 2))
+    assert miss(drawn.landmarks, own.landmarks) < 0.1
