@@ -44,3 +44,11 @@ def test_a_held_last_part_begins_once_the_slower_hand_has_arrived():
     left = Script(SIDE).wait(1.1).move((-0.6, 0.6), 0.55)
     track = act(right, left)
     assert kinds_of_parts(track, manual_stroke(track, 0, len(track) - 1)) == ["circle", "hold"]
+
+
+def test_a_repeat_whose_handshape_is_read_anew_halfway_is_not_cut():
+    script = Script(CHEST)
+    for swing in range(4):
+        script.move(CHEST if swing % 2 else SIDE, 0.4, curl=0.7 * (swing > 1))
+    track = act(script)
+    assert describe_movement(track, manual_stroke(track, 0, len(track) - 1)).kind == "repeat"
