@@ -25,8 +25,9 @@ def is_lined(studies: Sequence[Study]) -> bool:
 
 
 def frowns(study: Study, deeply_elsewhere: bool, lined: bool = True) -> bool:
-    """An expression lasts through a sign, so beside a deep frown a faint furrow is one too."""
-    if _furrow(study) >= (_FAINT if deeply_elsewhere else _PLAIN):
+    """An expression lasts through a sign, so beside a deep frown a faint furrow is one too. A
+    lined face has a plain one at rest."""
+    if _furrow(study) >= (_FAINT if deeply_elsewhere else _DEEP if lined else _PLAIN):
         return True
     face = study.face.filmed
     if brow_height(face) > _LOWERED:

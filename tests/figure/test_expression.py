@@ -166,3 +166,8 @@ def test_only_high_brows_under_a_wrinkled_forehead_are_drawn_as_raised():
     assert len(forehead_lines(0.5, True)) == 2
     assert not forehead_lines(0, True) and not forehead_lines(0.5, False)
     assert not forehead_lines(0.5, True, fringe=True)
+
+
+def test_a_plain_furrow_is_no_frown_on_a_face_that_always_has_it():
+    furrowed = reshaped(studied(0.1))
+    assert frowns(furrowed, False, lined=False) and not frowns(furrowed, False, lined=True)
