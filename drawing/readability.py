@@ -34,6 +34,7 @@ _IN_PLACE = 0.6  # a hand that covers more of its own start, unchanged, has hard
 _TOUCHING = 0.04  # shoulder widths
 _FACE_LOST = 0.35  # the share of the face that start hands may hide
 _LINE_LOST = 0.45  # and of the neckline or a shoulder
+_TOP_LOST = 0.5  # and of the head above the face
 _ARM_LOST = 0.25  # and of an upper arm's outer edge
 
 
@@ -112,7 +113,7 @@ def _meet(sign: Sign, step: Step) -> bool:
 
 
 def _one_body_serves(sign: Sign, step: Step) -> bool:
-    """False if the signer turns or leans far, or the start would blot out face, neck or arms."""
+    """False if the signer turns or leans far, or the start would blot out head, neck or arms."""
     start, end = keys_of(sign, step)
     narrow, wide = sorted((start.shoulder_width, end.shoulder_width))
     if narrow < 0.75 * wide or np.linalg.norm(face_centre(end) - face_centre(start)) > 0.35 * wide:
@@ -129,6 +130,9 @@ def _one_body_serves(sign: Sign, step: Step) -> bool:
         [end.pose[MOUTH, :2].mean(axis=0), end.pose[SHOULDER, :2].mean(axis=0)]
     )
     if hidden_share(face_area(end), limbs) > _FACE_LOST or limbs.intersects(features):
+        return False
+    top = translate(face_area(end), 0, -0.17 * wide).buffer(0.03 * wide) - face_area(end)
+    if hidden_share(top, hands) > _TOP_LOST:
         return False
     if hidden_share(neck.buffer(0.15 * wide, cap_style="flat"), hands) > _FACE_LOST:
         return False  # the head would float

@@ -51,6 +51,7 @@ def _moves_otherwise(sign: Sign) -> bool:
 
 
 def _supported(sign: Sign, key: KeyFrame, side: int) -> bool:
-    if meeting(key):
-        return len(sign.movement.moving) == 1
-    return hand_area(key, side).intersects(forearm_area(key, 1 - side))
+    """A still hand that signs is there to be acted on, even if the tracker leaves a gap."""
+    if len(sign.movement.moving) == 1 and len(signing_sides(sign)) == 2:
+        return True
+    return not meeting(key) and hand_area(key, side).intersects(forearm_area(key, 1 - side))

@@ -15,7 +15,7 @@ from signsketch.drawing.poses import DIFFERENT, change_of_look, hand_area, hidde
 from signsketch.drawing.readability import crowded, start_shift, start_sides
 from signsketch.drawing.style import Style
 from signsketch.signing.errors import SignSketchError
-from signsketch.signing.landmarks import LEFT, RIGHT
+from signsketch.signing.landmarks import ELBOW, LEFT, RIGHT, WRIST
 
 
 @pytest.fixture(scope="module")
@@ -215,3 +215,11 @@ def test_a_twist_in_place_shows_its_start_even_if_the_hand_looks_much_the_same(l
 def test_a_repeat_shows_its_start_only_if_it_swings_far(there, sides):
     sign = acted_sign("repeat", Script(there).move(CHEST).move(there).move(CHEST))
     assert start_sides(sign, whole_step(sign)) == sides
+
+
+@pytest.mark.parametrize(("height", "apart"), [(-1, True), (-1.3, False)])
+def test_start_hands_that_hide_the_top_of_the_head_are_drawn_apart(height, apart):
+    sign = acted_sign("line", *(Script((-0.2, height)).move((-1.2, 0.5)) for _ in "LR"))
+    pose = sign.start.pose
+    pose[ELBOW, 1] = pose[WRIST, 1] - 0.3 * sign.start.shoulder_width  # or they cross the eyes
+    assert crowded(sign, whole_step(sign)) == apart

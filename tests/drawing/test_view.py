@@ -101,6 +101,7 @@ def filmed_from_the_side(sign):
         pytest.param(lambda: with_a_fist(two_hands(0.5)), id="unlike"),
         pytest.param(lambda: corrected(offering()), id="corrected"),
         pytest.param(lambda: two_hands(0.12, moving=(RIGHT,)), id="on a still hand"),
+        pytest.param(lambda: two_hands(0.3, moving=(RIGHT,)), id="beside a still hand"),
     ],
 )
 def test_a_sign_that_a_turn_could_falsify_stays_as_filmed(sign):
