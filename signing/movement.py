@@ -55,7 +55,8 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
     if found == "circle" and len(moving) == 2 and _only_swing(moving):
         found = "repeat"
     rocks = found == "circle" and len(moving) == 2 and _rock(*moving)
-    winds = found == "repeat" and winds_forward(moving)
+    # A hand that acts on a still one stays with it.
+    winds = found == "repeat" and len(moving) == len(hands) and winds_forward(moving)
     chosen = kind is not None
     kind = kind or ("repeat" if rocks else "line" if winds else found)
     if kind == "hold":

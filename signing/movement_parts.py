@@ -19,6 +19,7 @@ from .stroke_motion import Span, length, samples, smooth, within
 
 _MOST_PARTS = 4
 _SHORTEST = 0.35  # seconds on the move; no two parts are quicker
+_GLIMPSE = 0.25  # a briefer part in which the hand is read anew is the tracker's doing
 _POSE, _REAL_MOVE = 0.05, 0.35  # shoulder widths
 _ENOUGH = 1.7  # signs of a compound: one that is plain, and most of another
 _CYCLIC = 0.5  # how many more it takes to cut a cycle
@@ -44,6 +45,8 @@ def _evidence(lead: HandCourse, hands: list[HandCourse], join: Join) -> float:
     """How many signs there are that a join parts two signs. None counts for more than one."""
     parts = {hand: [part_of(hand, *span) for span in _spans(lead, join)] for hand in hands}
     first, second = parts[lead]
+    if any(part.seconds < _GLIMPSE and part.flickers for part in (first, second)):
+        return 0.0
     onward = part_of(lead, join.last, len(lead.path) - 1)
     # With no move after the cut, a new shape is made in place or is the tracker's second guess.
     reshaped = max(_new_handshape(*pair) for pair in parts.values()) * (onward.arm_travel > 0.12)

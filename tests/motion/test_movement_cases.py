@@ -140,3 +140,8 @@ def test_hands_alternate_though_the_tracker_collapses_one_for_a_moment():
         middle = hands.mean(axis=1, keepdims=True)
         hands[:] = middle + 0.05 * (hands - middle)
     assert whole(track).alternating
+
+
+def test_swings_beside_a_still_hand_are_no_winding_path():
+    script = Script(CHEST).trace(1.2, lambda t: (0.14 * np.sin(4 * np.pi * t), 0, 0, 0, 0.2 * t))
+    assert whole(act(script, Script(CHEST).wait(1.2))).kind == "repeat"

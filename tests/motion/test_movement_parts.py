@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from acted_tracks import BROW, CHEST, SIDE, Script, act, lowered, raised
-from signsketch.signing.landmarks import RIGHT
+from signsketch.signing.landmarks import PALM, RIGHT
 from signsketch.signing.movement import describe_movement
 from signsketch.signing.segment import find_signs, manual_stroke
 
@@ -52,3 +53,14 @@ def test_a_repeat_whose_handshape_is_read_anew_halfway_is_not_cut():
         script.move(CHEST if swing % 2 else SIDE, 0.4, curl=0.7 * (swing > 1))
     track = act(script)
     assert describe_movement(track, manual_stroke(track, 0, len(track) - 1)).kind == "repeat"
+
+
+@pytest.mark.parametrize(("flicker", "compound"), [(0, True), (0.3, False)])
+def test_a_glimpse_of_another_handshape_is_no_part_if_the_hand_flickers(flicker, compound):
+    script = Script(SIDE, curl=1).wait(0.18).move(CHEST, 0.28, curl=0).wait(0.05)
+    track = act(script.move((0.1, 0.45), 0.28))
+    hands = track.hands[:4, RIGHT]
+    palms = hands[:, PALM].mean(axis=1, keepdims=True)
+    hands += (hands - palms) * flicker * np.array([1, 1, -1, -1])[:, None, None]
+    movement = describe_movement(track, manual_stroke(track, 0, len(track) - 1))
+    assert (movement.kind == "compound") == compound
