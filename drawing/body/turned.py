@@ -19,7 +19,7 @@ from .trunk import Half, Trunk
 # In shoulder widths below the shoulders: how far the chest and the back stand from the spine.
 _LEVELS = (0.0, 0.45, 0.9, 1.6)
 _FRONT, _BACK = (0.16, 0.36, 0.33, 0.34), (0.32, 0.36, 0.25, 0.28)
-_PAST, _BENT, _FOREARM = 0.06, 0.15, (0.52, 0.78)
+_BENT, _FOREARM = 0.15, (0.52, 0.78)
 _MOVES = np.array(list(product(np.linspace(-0.6, 0.6, 41), repeat=2)))
 
 
@@ -48,7 +48,7 @@ def _bent(key: KeyFrame, side: int, limb: Limb, trunk: Trunk, unit: float) -> Li
     if is_far(key, limb):
         flank = trunk.halves[limb.outward].flank / unit
         past = limb.outward * (tries[:, 0] - np.interp(tries[:, 1], flank[:, 1], flank[:, 0]))
-        cost += 12 * np.maximum(_PAST - past, 0) ** 2
+        cost += 20 * np.maximum(limb.radii[1] / unit - past, 0) ** 2
     return replace(limb, joints=np.array([shoulder, tries[cost.argmin()], wrist]) * unit)
 
 

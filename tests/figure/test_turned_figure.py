@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 import shapely
 from signsketch.drawing.body.arms_facing import SHORTEST
+from signsketch.drawing.body.arms_rest import is_far
 from signsketch.drawing.body.study import study_of
+from signsketch.drawing.body.turned import turned_limb
 from signsketch.drawing.illustrate import Options, choose_sign, illustrate_sign
 from signsketch.drawing.ink import draw_figure
 from signsketch.drawing.style import Style
@@ -81,3 +83,13 @@ def test_any_sign_can_be_turned_on_request(sample_sign, view, lost):
     page = illustrate_sign(sign, Options(view=view, style=Style(fills=True), insets="both"))
     assert page.record["view"] == view and page.record["marks"]["marks"]
     assert "nan" not in page.svg() and (page.image(256) < 128).mean() > 0.01
+
+
+def test_a_far_elbow_stands_clear_of_the_chest_even_with_its_hand_near(palm_up):
+    key = viewed(palm_up, "left").end
+    masks = part_masks(key.filmed)
+    filmed, trunk = study_of(key.filmed, masks).limbs[RIGHT], study_of(key, masks).trunk
+    nearer = key.drawn_hand(RIGHT) + np.array([0.5 * key.body_size, 0, 0])
+    limb = turned_limb(replace(key, restored={RIGHT: nearer}), RIGHT, filmed, trunk, key.body_size)
+    assert is_far(key, limb)
+    assert trunk.shape.distance(shapely.Point(limb.joints[1])) > 0.9 * limb.radii[1]
