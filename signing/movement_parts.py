@@ -22,7 +22,6 @@ _SHORTEST = 0.35  # seconds on the move; no two parts are quicker
 _GLIMPSE = 0.25  # a briefer part in which the hand is read anew is the tracker's doing
 _POSE, _REAL_MOVE = 0.05, 0.35  # shoulder widths
 _ENOUGH = 1.7  # signs of a compound: one that is plain, and most of another
-_CYCLIC = 0.5  # how many more it takes to cut a cycle
 
 
 def compound_parts(lead: HandCourse, hands: list[HandCourse]) -> list[Span]:
@@ -57,12 +56,7 @@ def _evidence(lead: HandCourse, hands: list[HandCourse], join: Join) -> float:
         max(_leaves_cycle(first, second), _leaves_cycle(second, first)),
     )
     apart = np.clip(max(_beyond(first, second), _beyond(second, first)) - 0.2, 0, 0.5)
-    return float(np.clip(signs, 0, 1).sum() + apart - _flow(lead, join) - _CYCLIC * _cycles(lead))
-
-
-def _cycles(lead: HandCourse) -> bool:
-    """Whether it swings to and fro along one path from first to last."""
-    return lead.full_swings >= 3 and _retraces(lead)
+    return float(np.clip(signs, 0, 1).sum() + apart - _flow(lead, join))
 
 
 def _flow(lead: HandCourse, join: Join) -> float:

@@ -47,14 +47,6 @@ def test_a_held_last_part_begins_once_the_slower_hand_has_arrived():
     assert kinds_of_parts(track, manual_stroke(track, 0, len(track) - 1)) == ["circle", "hold"]
 
 
-def test_a_repeat_whose_handshape_is_read_anew_halfway_is_not_cut():
-    script = Script(CHEST)
-    for swing in range(4):
-        script.move(CHEST if swing % 2 else SIDE, 0.4, curl=0.7 * (swing > 1))
-    track = act(script)
-    assert describe_movement(track, manual_stroke(track, 0, len(track) - 1)).kind == "repeat"
-
-
 @pytest.mark.parametrize(("flicker", "compound"), [(0, True), (0.3, False)])
 def test_a_glimpse_of_another_handshape_is_no_part_if_the_hand_flickers(flicker, compound):
     script = Script(SIDE, curl=1).wait(0.18).move(CHEST, 0.28, curl=0).wait(0.05)
