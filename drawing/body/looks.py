@@ -10,7 +10,7 @@ from ...signing.keyframe import KeyFrame
 from ...signing.masks import PartMasks, part_masks
 from ...signing.masks_limbs import best_sleeves
 from ..head.beard import Beard, find_beard
-from ..head.frown import frowns_deeply, is_lined
+from ..head.frown import frowns_deeply, is_lined, is_wrinkled
 from ..head.glasses import Glasses, find_glasses
 from ..head.hair_fit import Hair, fit_hair
 from ..head.hair_vote import agreed_hair, head_shown
@@ -32,6 +32,7 @@ class Looks:
     face: Face  # that of the clearest key frame
     frowning: bool  # deeply, in some key frame
     lined: bool = True  # between the brows, even at rest
+    wrinkled: bool = True  # and across the forehead
 
     def with_head(self, study: Study) -> Study:
         """A face that is half hidden is tracked badly, so it takes this one's size and turn.
@@ -89,6 +90,7 @@ def read_looks(
         max(drawn[::-1], key=head_shown).face,
         frowns_deeply(drawn),
         is_lined(studies),
+        is_wrinkled(studies),
     )
 
 

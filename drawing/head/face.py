@@ -33,16 +33,18 @@ def draw_features(
     frowning: bool,
     moustache: bool = False,
     lined: bool = True,
+    wrinkled: bool = True,
 ) -> Marks:
     """Glasses and a fringe are dark bands that must not be taken for brows or wrinkles."""
     face = study.face
     wince = not (glasses or fringe) and face.measured and nose_crease(study) > _WRINKLED
     frown = wince or (not fringe and frowns(study, frowning, lined))
     sad = frown and not wince and pouts(face) and brow_height(face) > _GLOWERING
+    raised = not (fringe or frown or wrinkled) and raises_brows(study)
     brows = _brows(study, glasses, fringe, frown, sad)
     return [
         *brows,
-        *(_wrinkles(face, brows) if not (fringe or frown) and raises_brows(study) else []),
+        *(_wrinkles(face, brows) if raised else []),
         *_eyes(study, frown),
         *_nose(face),
         *draw_mouth(study, frown, moustache),

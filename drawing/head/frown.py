@@ -36,14 +36,23 @@ def frowns(study: Study, deeply_elsewhere: bool, lined: bool = True) -> bool:
     return (_fold(study) or 0) > (_DEEP_FOLD if lined or lids > _NARROWED else _FOLD)
 
 
+def is_wrinkled(studies: Sequence[Study]) -> bool:
+    """Whether lines across the forehead never go."""
+    return all(line is None or line > 0.5 * _WRINKLE for line in map(_wrinkle, studies))
+
+
 def raises_brows(study: Study) -> bool:
-    """As in a question. Some brows are high at rest and some foreheads lined, but seldom both."""
-    face = study.face.filmed
+    """As in a question, on a forehead that is smooth at rest."""
+    return brow_height(study.face.filmed) > _RAISED and (_wrinkle(study) or 0) > _WRINKLE
+
+
+def _wrinkle(study: Study) -> float | None:
+    """The contrast of the plainest line across the forehead, if that shows."""
     offsets = np.dstack(np.meshgrid(np.linspace(-3, 3, 21), np.linspace(-3.4, -0.8, 18)))
-    points = face.across(107).mean(axis=0) + offsets
-    if not face.measured or brow_height(face) < _RAISED or not study.clear(points).all():
-        return False
-    return _crease(study.colours(points)[..., 0].T, 2, 9) > _WRINKLE
+    points = study.face.filmed.across(107).mean(axis=0) + offsets
+    if not study.face.measured or not study.clear(points).all():
+        return None
+    return _crease(study.colours(points)[..., 0].T, 2, 9)
 
 
 def brow_height(face: Face) -> float:

@@ -88,7 +88,13 @@ def head_parts(study: Study, hair: Hair, looks: Looks) -> tuple[Part, ...]:
     marks += draw_moustache(face, beard) if beard.moustache else []
     fringe = hair.lie == "fringe"
     features = draw_features(
-        study, bool(looks.glasses), fringe, looks.frowning, beard.moustache, looks.lined
+        study,
+        bool(looks.glasses),
+        fringe,
+        looks.frowning,
+        beard.moustache,
+        looks.lined,
+        looks.wrinkled,
     )
     marks += [mark for mark in features if not _in_the_hair(mark, skin)]
     if face.aside:  # the far brow runs round the edge of the face

@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 from signsketch.drawing.body.study import study_of
 from signsketch.drawing.figure import Region
 from signsketch.drawing.head.face import draw_features
-from signsketch.drawing.head.frown import frowns, frowns_deeply, is_lined
+from signsketch.drawing.head.frown import frowns, frowns_deeply, is_lined, is_wrinkled
 from signsketch.drawing.head.hair_fit import fit_hair
 from signsketch.drawing.head.hair_rays import side_rays
 from signsketch.drawing.head.mesh import AVERAGE
@@ -149,7 +149,7 @@ def test_a_lowered_head_smiles_less_than_its_mesh():
     assert by_mesh < -0.3 and dip(lowered, -1) - dip(level, -1) > 0.75 * by_mesh
 
 
-def forehead_lines(rise, wrinkled, fringe=False):
+def forehead(rise, wrinkled):
     brows = (107, 55, 336, 285)
     study = reshaped(studied(), brows, -rise)
     face, image = study.face, study.key.image.copy()
@@ -157,15 +157,19 @@ def forehead_lines(rise, wrinkled, fringe=False):
     skin = np.median(image[fill(image.shape[:2], face.to_canvas(box + np.array([0, 3])))], axis=0)
     for high, light in ((2, 1), (0.12, 0.8 if wrinkled else 1)):
         image[fill(image.shape[:2], face.to_canvas(box * (1, high) - (0, 4.8)))] = skin * light
-    study = replace(study, key=replace(study.key, image=image))
-    marks = draw_features(study, glasses=True, fringe=fringe, frowning=False)
+    return replace(study, key=replace(study.key, image=image))
+
+
+def forehead_lines(study, at_rest, fringe=False):
+    marks = draw_features(study, True, fringe, False, wrinkled=is_wrinkled([study, at_rest]))
     return [m for m in marks if not isinstance(m, Region) and m.points[:, 1].max() < -2.5]
 
 
-def test_only_high_brows_under_a_wrinkled_forehead_are_drawn_as_raised():
-    assert len(forehead_lines(0.5, True)) == 2
-    assert not forehead_lines(0, True) and not forehead_lines(0.5, False)
-    assert not forehead_lines(0.5, True, fringe=True)
+def test_only_high_brows_under_wrinkles_that_come_and_go_are_drawn_as_raised():
+    raised, smooth, aged = forehead(0.5, True), forehead(0, False), forehead(0, True)
+    assert len(forehead_lines(raised, smooth)) == 2
+    assert not forehead_lines(aged, smooth) and not forehead_lines(forehead(0.5, False), smooth)
+    assert not forehead_lines(raised, aged) and not forehead_lines(raised, smooth, fringe=True)
 
 
 def test_a_plain_furrow_is_no_frown_on_a_face_that_always_has_it():
