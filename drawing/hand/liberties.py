@@ -7,7 +7,7 @@ import numpy as np
 from ...signing.hand.fit import HandFit
 from ...signing.hand.flesh import RADII
 from ...signing.hand.model import CHAINS, FLEX
-from ...signing.hand.sight import shown_bones, straightness, thumb_gaps
+from ...signing.hand.sight import pinches, shown_bones, straightness, thumb_gaps
 from ..curves import perpendicular, unit
 from .pieces import PINCH, SHUT
 
@@ -101,7 +101,7 @@ def opposed(fit: HandFit) -> np.ndarray:
     """The joints of a pinch seen from the palm, with a thumb that its fingers would hide bowed
     out from under them."""
     joints, own = fit.joints.copy(), fit.joints / fit.unit
-    pinch = thumb_gaps(own)[0] < 0.3 and np.linalg.norm(own[8] - own[5]) > SHUT
+    pinch = pinches(own) and np.linalg.norm(own[8] - own[5]) > SHUT
     if pinch and fit.rotation[2, 2] < -0.25 and shown_bones(own[None])[0, 0, 2] < 0.5:
         out = perpendicular(unit((own[4] - own[1])[:2]))
         out *= np.sign(out @ (own[2] - own[17])[:2])

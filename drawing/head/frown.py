@@ -49,10 +49,7 @@ def raises_brows(study: Study) -> bool:
 def _wrinkle(study: Study) -> float | None:
     """The contrast of the plainest line across the forehead, if that shows."""
     offsets = np.dstack(np.meshgrid(np.linspace(-3, 3, 21), np.linspace(-3.4, -0.8, 18)))
-    points = study.face.filmed.across(107).mean(axis=0) + offsets
-    if not study.face.measured or not study.clear(points).all():
-        return None
-    return _crease(study.colours(points)[..., 0].T, 2, 9)
+    return _crease(study, offsets.swapaxes(0, 1), 2, 9)
 
 
 def brow_height(face: Face) -> float:
@@ -63,15 +60,16 @@ def brow_height(face: Face) -> float:
 def _fold(study: Study) -> float | None:
     """The contrast of the plainest broad, upright shadow between the brows, if those show."""
     offsets = np.dstack(np.meshgrid(np.linspace(-1.35, 1.35, 19), np.linspace(-1, 1.6, 14)))
+    return _crease(study, offsets, 3, 6)
+
+
+def _crease(study: Study, offsets: np.ndarray, half: int, length: int) -> float | None:
+    """The contrast of the plainest dark line of that half width and length, down the columns of a
+    grid of `offsets` from between the brows. None if a hand is in the way."""
     points = study.face.filmed.across(107).mean(axis=0) + offsets
     if not study.face.measured or not study.clear(points).all():
         return None
-    return _crease(study.colours(points)[..., 0], 3, 6)
-
-
-def _crease(lightness: np.ndarray, half: int, length: int) -> float:
-    """The contrast of the plainest dark line down the columns, of that half width and length."""
-    light = np.log(lightness + 16)
+    light = np.log(study.colours(points)[..., 0] + 16)
     dips = np.minimum(light[:, : -2 * half], light[:, 2 * half :]) - light[:, half:-half]
     runs = sliding_window_view(np.maximum(dips[:, 1:], dips[:, :-1]), length, axis=0)
     return float(np.percentile(runs, 25, axis=-1).max())

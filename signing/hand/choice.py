@@ -14,7 +14,7 @@ from .form import Formed
 from .measure import Measured
 from .outline import on_the_outline
 from .pair import laid_on, meshed
-from .sight import end_on, flatness, reaches, straightness, telling_digits, thumb_gaps
+from .sight import end_on, flatness, pinches, reaches, straightness, telling_digits
 from .surroundings import Surroundings
 
 # By how much it must suit the picture better.
@@ -22,7 +22,6 @@ _MEASURED, _COPIED = 0.35, 0.12
 _LIKELIER = 0.08  # for a handshape that is e times less likely
 _DIFFERENT = 0.15  # palms between the fingertips of two accounts that are both worth trying
 _ELSEWHERE = 0.7  # and of two that point different ways
-_PINCH = 0.3  # palms from the thumb's tip to the index finger's
 _ALIKE, _TURN = np.radians([35, 50])  # between two hands that face alike, and that really may
 
 
@@ -122,7 +121,7 @@ def best_as_measured(measured: np.ndarray, formed: Formed, side: int) -> bool:
     )
     back = _back(hand, side)
     curled = _even(formed.shape) and back > (-0.45 if spans.max() < 0.5 else 0.35)
-    pinched = thumb_gaps(formed.shape)[0] < _PINCH and back > 0.5
+    pinched = pinches(formed.shape) and back > 0.5
     agreed = formed.apart < 0.33 and formed.miss < 0.5
     return bool((curled or pinched) and agreed and not is_open)
 

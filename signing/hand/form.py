@@ -19,11 +19,10 @@ from .division import Division
 from .evidence import Evidence
 from .model import CHAINS
 from .network import Estimate, neat_shapes, plain_shapes
-from .sight import flatness, plainness, telling_digits, thumb_gaps, thumb_in_line
+from .sight import flatness, pinches, plainness, telling_digits, thumb_gaps, thumb_in_line
 
 # Lengths in palms.
 _SAME = 0.45  # between the fingertips of two variants of one handshape
-_TOUCHING = 0.28  # between the tips of a thumb and a finger that touch
 _OTHER, _CHANCE = 0.55, 0.1  # the same for a rival handshape, and its least probability
 _PARTICULAR = 0.4  # the share that is kept of a hand's departure from the plain shapes
 _UNNAMED = 0.45, 0.8  # such a departure, where it is a shape of its own and is kept whole
@@ -169,8 +168,8 @@ class Sighting:
 @cache
 def _variants() -> np.ndarray:
     """Which plain shapes are one handshape. A pinch is its own, however near another it lies."""
-    pinches = np.array([thumb_gaps(shape)[0] < _TOUCHING for shape in plain_shapes()])
-    return (unlikeness() < _SAME) & (pinches[:, None] == pinches)
+    pinched = np.array([pinches(shape) for shape in plain_shapes()])
+    return (unlikeness() < _SAME) & (pinched[:, None] == pinched)
 
 
 def _agreement(gaps: np.ndarray) -> np.ndarray:

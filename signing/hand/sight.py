@@ -9,6 +9,7 @@ from .model import CHAINS, FROM_WRIST
 DIGIT, _PALM = 0.085, 0.15  # half their thickness
 _SHUT, _OUT = 0.5, 0.7  # from the hollow of the hand to a fingertip
 _FLAT = 0.84, 0.93  # a finger's reach from the wrist, as a share of its length
+_PINCH = 0.3  # from the thumb's tip to the index finger's
 _END_ON = 0.8  # the share of the palm's length that lies in depth
 _STEPS = np.array([0.25, 0.75])[:, None]
 
@@ -50,6 +51,10 @@ def straightness(hand: np.ndarray) -> np.ndarray:
 def thumb_gaps(hand: np.ndarray) -> np.ndarray:
     """From the thumb's tip to each finger's."""
     return np.linalg.norm(hand[8::4] - hand[4], axis=1)
+
+
+def pinches(hand: np.ndarray) -> bool:
+    return bool(thumb_gaps(hand)[0] < _PINCH)
 
 
 def shown_shares(hands: np.ndarray) -> np.ndarray:

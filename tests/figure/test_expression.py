@@ -5,8 +5,10 @@ import pytest
 import shapely
 from posed_signers import posed
 from scipy.spatial.transform import Rotation
+from signsketch.drawing.body.looks import own_looks
 from signsketch.drawing.body.study import study_of
 from signsketch.drawing.figure import Region
+from signsketch.drawing.head import whole
 from signsketch.drawing.head.face import draw_features
 from signsketch.drawing.head.frown import frowns, frowns_deeply, is_lined, is_wrinkled
 from signsketch.drawing.head.hair_fit import fit_hair
@@ -175,3 +177,17 @@ def test_only_high_brows_under_wrinkles_that_come_and_go_are_drawn_as_raised():
 def test_a_plain_furrow_is_no_frown_on_a_face_that_always_has_it():
     furrowed = reshaped(studied(0.1))
     assert frowns(furrowed, False, lined=False) and not frowns(furrowed, False, lined=True)
+
+
+@pytest.mark.parametrize(("hairline", "count"), [(-7, 2), (-3.4, 1), (-2.6, 0)])
+def test_no_wrinkle_is_drawn_in_the_hair(monkeypatch, hairline, count):
+    study = forehead(0.5, True)
+    looks = own_looks(study.key, part_masks(study.key))
+    skin = shapely.box(-7, hairline, 7, 12)
+    monkeypatch.setattr(whole, "face_opening", lambda *_: skin)
+    hair = replace(looks.hair, lie="swept")
+    lined, plain = (
+        sum(len(p.lines) for p in whole.head_parts(study, hair, replace(looks, wrinkled=always)))
+        for always in (False, True)
+    )
+    assert lined - plain == count
