@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import av
 import cv2
 import numpy as np
+from av.filter import Graph
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ def deinterlace(frames: Iterable[av.VideoFrame]) -> Iterator[av.VideoFrame]:
             yield frame
             continue
         if graph is None:
-            graph = av.filter.Graph()
+            graph = Graph()
             source = graph.add_buffer(
                 width=frame.width,
                 height=frame.height,
