@@ -34,7 +34,7 @@ def looped_clip(path: Path, seconds: int, height: int) -> int:
         images = [frame.image for frame in FileClip(SAMPLE).frames()]
         with av.open(str(once), "w") as container:
             stream = container.add_stream("libx264", RATE, {"preset": "veryfast"})
-            stream.width, stream.height = width, height
+            stream.codec_context.width, stream.codec_context.height = width, height
             for index in range(LOOP):
                 image = images[min(index, len(images) - 1)]
                 image = cv2.resize(image, (height * image.shape[1] // image.shape[0], height))

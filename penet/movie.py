@@ -26,8 +26,9 @@ def encode_mp4(images: Iterable[np.ndarray], times: np.ndarray, size: int) -> by
     data = io.BytesIO()
     with av.open(data, "w", format="mp4") as container:
         stream = container.add_stream("libx264", frame_rate(times), options={"crf": "12"})
-        stream.width, stream.height, stream.pix_fmt = size, size, "yuv420p"
-        stream.codec_context.time_base = _TICK
+        encoder = stream.codec_context
+        encoder.width, encoder.height, encoder.pix_fmt = size, size, "yuv420p"
+        encoder.time_base = _TICK
         for image, time in zip(images, times - times[0], strict=True):
             frame = av.VideoFrame.from_ndarray(image, "rgb24")
             frame.pts, frame.time_base = round(float(time) / _TICK), _TICK

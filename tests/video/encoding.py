@@ -21,10 +21,11 @@ def encode(path, frames, codec="libx264", pixels="yuv420p", times=None, **odditi
     height, width = frames[0].shape[:2]
     with av.open(str(path), "w", options=oddities.get("muxer")) as container:
         stream = container.add_stream(codec, rate=oddities.get("rate", 25))
-        stream.width, stream.height, stream.pix_fmt = width, height, pixels
+        encoder = stream.codec_context
+        encoder.width, encoder.height, encoder.pix_fmt = width, height, pixels
         quick = {"libx264": {"preset": "veryfast", "crf": "14"}, "libvpx": {"crf": "8", "b": "2M"}}
-        stream.options = quick.get(codec, {}) | oddities.get("options", {})
-        unit = stream.codec_context.time_base = Fraction(1, 1000 if times else 25)
+        encoder.options = quick.get(codec, {}) | oddities.get("options", {})
+        unit = encoder.time_base = Fraction(1, 1000 if times else 25)
         oddities.get("prepare", id)(stream)
         for index, image in enumerate(frames):
             kind = "rgba" if image.shape[2] == 4 else "rgb24"

@@ -165,7 +165,7 @@ def encode(images: Iterable[np.ndarray], rate: int, crf: int) -> bytes:
         stream.codec_context.colorspace = 6  # SMPTE 170M, which the conversion below uses
         for index, image in enumerate(images):
             if index == 0:
-                stream.height, stream.width = image.shape[:2]
+                stream.codec_context.height, stream.codec_context.width = image.shape[:2]
             container.mux(stream.encode(av.VideoFrame.from_ndarray(image, "rgb24")))
         container.mux(stream.encode())
     return buffer.getvalue()
