@@ -4,7 +4,7 @@ import numpy as np
 from scipy.ndimage import minimum_filter1d
 
 from .movement_hand import PULSE, HandCourse
-from .movement_path import extent
+from .movement_path import extent, pieces
 from .stroke_motion import RATE, Motion, Sides, Span, length, runs, samples, smooth, within
 from .track import Track
 
@@ -12,6 +12,7 @@ _SAME_POSE = 0.04  # shoulder widths
 _USUAL_RISE = 4.2  # the peak speed of a preparation, in its own heights a second
 _FLOWING = 1.0  # shoulder widths a second: no pause between preparation and stroke
 _CYCLING = 0.4  # any slower is the jitter of a hold
+_LONGEST_WAY_IN = 0.35  # seconds
 _LONGEST_HOLD = 5.0  # seconds searched for a better frame
 
 
@@ -34,6 +35,8 @@ def stroke_edges(motion: Motion, bout: Span, sides: Sides) -> Span:
     end += _low_hold(speed[end:], lift[end:].max(axis=1))
     if speed[start] > _FLOWING:
         way_in = max(_way_in(motion.place[span][start : end + 1, side]) for side in sides)
+        if way_in > samples(_LONGEST_WAY_IN) or len(pieces(speed[start:][: way_in + 1], 0.05)) > 1:
+            way_in = 0  # it is the first part of a compound
         start += way_in or _topping_out(speed[start : end + 1], rise[start : end + 1].max(axis=1))
     else:
         start += _creeping_in(
@@ -81,7 +84,9 @@ def _creeping_in(speed: np.ndarray, points: np.ndarray) -> int:
     while leaves and speed[leaves - 1] < speed[leaves]:
         leaves -= 1
     before, after = length(points[[0, leaves]] - points[brisk[-1]]).mean(axis=(1, 2))
-    return leaves if after > before else 0
+    way = points[: leaves + 1].mean(axis=2)
+    detour = (length(np.diff(way, axis=0)).sum(axis=0) - length(way[-1] - way[0])).max()
+    return leaves if after > before and detour < _SAME_POSE else 0  # or it taps first
 
 
 def _topping_out(speed: np.ndarray, rise: np.ndarray) -> int:
