@@ -62,14 +62,20 @@ def _moving_time(speed: np.ndarray) -> float:
 
 
 def _transition(hand: HandCourse, last: int, first: int) -> float:
-    """The cost of cutting here. A transition is direct, and brings in the new handshape."""
+    """The cost of cutting here. A transition is one direct move, and brings in the new handshape."""
     cost = 0.1 * (hand.speed[last] + hand.speed[first])
     if last == first:
         return float(cost)
     way = hand.path[last : first + 1]
     gone, direct = length(np.diff(way, axis=0)).sum(), length(way[-1] - way[0])
-    cost += 0.03 + 0.1 * direct + 1.5 * (gone - direct)
+    cost += 0.03 + 0.05 * direct + 2 * (gone - direct) + _further_moves(part_of(hand, last, first))
     return float(cost + _NEW_SHAPE * _reshaped(hand, last, first))
+
+
+def _further_moves(part: HandCourse) -> float:
+    """The length of all its moves between stops but the longest."""
+    steps = length(np.diff(part.path, axis=0))
+    return float(sum(sorted(steps[a:b].sum() for a, b in pieces(part.speed, 0.07))[:-1]))
 
 
 def _reshaped(hand: HandCourse, last: int, first: int) -> float:
@@ -83,9 +89,7 @@ def _misfit(part: HandCourse) -> float:
     even = part.path[np.searchsorted(gone, np.linspace(0, 0.999, 48) * gone[-1])]
     total, size, chord = gone[-1], extent(part.path), length(even[-1] - even[0])
 
-    one_way = max(0, total - 1.15 * chord)
-    moves = sorted(gone[last] - gone[first] for first, last in pieces(part.speed, 0.07))
-    one_way += _CORNER * sum(moves[:-1])
+    one_way = max(0, total - 1.15 * chord) + _CORNER * _further_moves(part)
     # A point is retraced if the hand comes by it again after having been somewhere else.
     apart = length(even[:, None] - even)
     along = np.linspace(0, total, len(even))

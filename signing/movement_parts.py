@@ -13,7 +13,7 @@ import numpy as np
 from .movement_contact import leaves_head
 from .movement_hand import NEW_HANDSHAPE, HandCourse, handshape_difference
 from .movement_join import Join, best_join, part_of
-from .movement_path import bulge, extent, pieces
+from .movement_path import bulge, extent, likeness, pieces
 from .movement_travel import RHYTHMIC
 from .stroke_motion import Span, length, samples, smooth, within
 
@@ -30,18 +30,21 @@ def compound_parts(lead: HandCourse, hands: list[HandCourse]) -> list[Span]:
         return []
     # A hand that changes its shape along a direct path slows for it, but makes no second part.
     gone, chord = length(np.diff(lead.path, axis=0)).sum(), length(lead.path[-1] - lead.path[0])
-    if len(pieces(lead.speed, 0.02, dip=0.3 if gone < 1.3 * chord else 0.5)) < 2:
+    slows = len(pieces(lead.speed, 0.02, dip=0.3 if gone < 1.3 * chord else 0.5)) > 1
+    one_joins = len({hand.rests for hand in hands}) > 1
+    if not (slows or one_joins) or _see_saw(hands):
         return []
     if traces_a_shape(lead, hands, traced := _between_corners(lead)):
         return traced
     join = best_join(lead)
-    if join and _evidence(lead, hands, join) > _ENOUGH:
+    # Corners would also make a part of the move between two signs, so a likely join goes first.
+    if join and _evidence(lead, hands, join) > (1 if traced else _ENOUGH):
         return list(_spans(lead, join))
     return forced_parts(lead) if any(_unlike(lead, other) for other in hands) else traced
 
 
 def _evidence(lead: HandCourse, hands: list[HandCourse], join: Join) -> float:
-    """How many signs there are that a join parts two signs. None counts for more than one."""
+    """How many signs there are that a join parts two signs."""
     parts = {hand: [part_of(hand, *span) for span in _spans(lead, join)] for hand in hands}
     first, second = parts[lead]
     if any(part.seconds < _GLIMPSE and part.flickers for part in (first, second)):
@@ -49,14 +52,20 @@ def _evidence(lead: HandCourse, hands: list[HandCourse], join: Join) -> float:
     onward = part_of(lead, join.last, len(lead.path) - 1)
     # With no move after the cut, a new shape is made in place or is the tracker's second guess.
     reshaped = max(_new_handshape(*pair) for pair in parts.values()) * (onward.arm_travel > 0.12)
+    both_move = min(first.seconds, second.seconds) > _GLIMPSE
     signs = (
-        join.gain,
-        reshaped,
-        max((_joins(*parts[hand]) for hand in hands if hand is not lead), default=0),
-        max(_leaves_cycle(first, second), _leaves_cycle(second, first)),
+        np.clip(join.gain, 0, 1),
+        _weighed(reshaped) if both_move else np.clip(reshaped, 0, 1),
+        _weighed(max((_joins(*parts[hand]) for hand in hands if hand is not lead), default=0)),
+        _weighed(max(_leaves_cycle(first, second), _leaves_cycle(second, first))),
     )
     apart = np.clip(max(_beyond(first, second), _beyond(second, first)) - 0.2, 0, 0.5)
-    return float(np.clip(signs, 0, 1).sum() + apart - _flow(lead, join))
+    return float(sum(signs) + apart - _flow(lead, join))
+
+
+def _weighed(sign: float) -> float:
+    """A sign counts for one, or nearly suffices if it is far stronger than the tracker fakes."""
+    return float(np.interp(sign, (0, 1, 2.5), (0, 1, 1.6)))
 
 
 def _flow(lead: HandCourse, join: Join) -> float:
@@ -181,6 +190,13 @@ def _unlike(one: HandCourse, other: HandCourse) -> bool:
         return False  # alternating hands may stop at any point of their cycle
     near, far = sorted(length(hand.path[-1] - hand.path[0]) for hand in (one, other))
     return bool(min(one.travel, other.travel) > 0.4 and far > 0.6 and near < 0.35 * far)
+
+
+def _see_saw(hands: list[HandCourse]) -> bool:
+    """Whether two hands go up and down by turns all through, each over its own way again."""
+    if len(hands) < 2 or not all(len(hand.turns) >= 3 and _retraces(hand) for hand in hands):
+        return False
+    return likeness(*(hand.path[:, 1] for hand in hands)) < -0.7
 
 
 def _retraces(lead: HandCourse) -> bool:

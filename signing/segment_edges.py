@@ -12,7 +12,7 @@ _SAME_POSE = 0.04  # shoulder widths
 _USUAL_RISE = 4.2  # the peak speed of a preparation, in its own heights a second
 _FLOWING = 1.0  # shoulder widths a second: no pause between preparation and stroke
 _CYCLING = 0.4  # any slower is the jitter of a hold
-_LONGEST_WAY_IN = 0.35  # seconds
+_LONGEST_WAY_IN, _SLOW_DROP = 0.35, 0.8  # seconds
 _LONGEST_HOLD = 5.0  # seconds searched for a better frame
 
 
@@ -54,10 +54,12 @@ def _tempo(rise: np.ndarray, lift: np.ndarray) -> float:
 
 def _low_hold(speed: np.ndarray, lift: np.ndarray) -> int:
     """How many samples later a hand that comes down is held above its rest, if it is. A retraction
-    does not stop on its way, so the drop to there was the stroke."""
-    for first, last in runs((speed < 0.3) & (lift > 0.3))[::-1]:
+    does not stop on its way, so the drop to there was the stroke. Nor does it take long, so after
+    a slow drop a brief slowing is enough."""
+    slow = np.arange(len(speed)) > samples(_SLOW_DROP)
+    for first, last in runs((speed < np.where(slow, 0.7, 0.3)) & (lift > 0.3))[::-1]:
         drops = lift[0] - lift[first] > 0.25 and speed[last:].max() > _FLOWING
-        if drops and last - first >= samples(0.18):
+        if drops and last - first >= samples(0.08 if slow[first] else 0.18):
             return (first + last) // 2
     return 0
 
