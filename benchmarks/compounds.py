@@ -8,7 +8,9 @@ signers' paths and the tracker's faults. docs/figures/accuracy.md describes FOLD
 
 import argparse
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from accuracy import PER_FRAME, Label, held_out, load_track, read_labels
@@ -70,8 +72,8 @@ def spliced(first: tuple[Label, Track], second: tuple[Label, Track]) -> tuple[Tr
     leaves, arrives = len(head["pose"]) - 1, len(head["pose"]) + steps
     begins = start * RATE / one.rate / QUICKER[0]
     ends = arrives + (stops - resumes) * RATE / other.rate / QUICKER[1]
-    track = Track("compound", one.size, times=np.arange(len(columns["pose"])) / RATE, **columns)
-    return track, np.array([(begins, leaves), (arrives, ends)])
+    changes: dict[str, Any] = columns | {"times": np.arange(len(columns["pose"])) / RATE}
+    return replace(one, **changes), np.array([(begins, leaves), (arrives, ends)])
 
 
 def outcome(track: Track, parts: np.ndarray) -> str:

@@ -1,6 +1,6 @@
 """How two key frames differ, judged from their landmarks alone, so for ink and rasters alike."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -55,26 +55,38 @@ class Step:
 
 
 def whole_step(sign: Sign) -> Step:
-    """The sign as one step, even if it is a compound.
+    """The sign as one step, even if it is a compound."""
+    whole = Step(sign.stroke.start, sign.stroke.end, 0, len(sign.keys) - 1)
+    return _surest(sign, whole) if len(sign.keys) == 2 else whole
 
-    Any moment shows two hands that flutter, rock, or alternate unchanged, so of their two poses the
-    one that is more in doubt is left out. The doubt stays, since that pose may have had a handshape
-    of its own. So is a pose in which only one of two fluttering hands has another shape. A start
-    that only leads into the movement cannot stand for it.
+
+def of_step(sign: Sign, step: Step) -> Sign:
+    """For a step that is a compound's part, the sign with that part's hands and movement."""
+    for stroke, movement, _ in sign.parts if len(sign.movement.parts) > 1 else ():
+        if (stroke.start, stroke.end) == (step.first, step.last):
+            return replace(sign, stroke=stroke, movement=movement)
+    return sign
+
+
+def _surest(sign: Sign, step: Step) -> Step:
+    """Any moment shows two hands that flutter, rock, or alternate unchanged, so of their two poses
+    the one that is more in doubt is left out. The doubt stays, since that pose may have had a
+    handshape of its own. So is a pose in which only one of two fluttering hands has another shape.
+    A start that only leads into the movement cannot stand for it.
     """
-    movement, fewest = sign.movement, min(len(key.doubts) for key in sign.keys)
-    sure = [i for i, key in enumerate(sign.keys) if len(key.doubts) == fewest]
+    movement, keys = sign.movement, (sign.keys[step.start], sign.keys[step.end])
     flutters = movement.kind == "local" and movement.local == "wiggle"
     rocks = movement.kind in ("repeat", "circle") and not movement.contacts
     if movement.alternating:
-        rocks &= all(change_of_look(sign.start, sign.end, side) < DIFFERENT for side in SIDES)
-    shown = 0, len(sign.keys) - 1
-    if (flutters or rocks) and len(movement.moving) == len(sign.keys) == 2:
-        if flutters and len(movement.handshape_changes) == 1:
-            sure = [min((0, 1), key=lambda i: _mismatch(sign.keys[i]))]
-        if sure == [1] or (sure == [0] and _start_recurs(sign)):
-            shown = sure[0], sure[0]
-    return Step(sign.stroke.start, sign.stroke.end, *shown)
+        rocks &= all(change_of_look(*keys, side) < DIFFERENT for side in SIDES)
+    if not (flutters or rocks) or len(movement.moving) < 2:
+        return step
+    start, end = (float(len(key.doubts)) for key in keys)
+    if flutters and len(movement.handshape_changes) == 1:
+        start, end = map(_mismatch, keys)
+    if end < start:
+        return replace(step, start=step.end)
+    return replace(step, end=step.start) if start < end and _start_recurs(sign) else step
 
 
 def _mismatch(key: KeyFrame) -> float:
@@ -103,7 +115,8 @@ def steps(sign: Sign) -> tuple[Step, ...]:
     for first, last in sign.movement.parts:
         start, end = (int(np.abs(frames - frame).argmin()) for frame in (first, last))
         begins_there = abs(frames[start] - first) <= max(2, 0.25 * (last - first))
-        found.append(Step(first, last, start if begins_there else end, end))
+        step = Step(first, last, start if begins_there else end, end)
+        found.append(_surest(of_step(sign, step), step))
     return tuple(found)
 
 

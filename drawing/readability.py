@@ -20,6 +20,7 @@ from .poses import (
     forearm_area,
     hand_area,
     hidden_share,
+    of_step,
     palm_size,
     signing_sides,
     steps,
@@ -43,7 +44,7 @@ def keys_of(sign: Sign, step: Step) -> tuple[KeyFrame, KeyFrame]:
 
 
 def looks_different(sign: Sign, step: Step, side: int) -> bool:
-    movement = sign.movement
+    movement = of_step(sign, step).movement
     twists = movement.kind == "local" and movement.local == "twist" and side in movement.moving
     listed = twists or side in movement.handshape_changes
     return change_of_look(*keys_of(sign, step), side) > DIFFERENT * (0.5 if listed else 1)
@@ -51,7 +52,7 @@ def looks_different(sign: Sign, step: Step, side: int) -> bool:
 
 def start_sides(sign: Sign, step: Step) -> tuple[int, ...]:
     """The hands whose start pose says something that the end pose and the marks do not."""
-    start, end = keys_of(sign, step)
+    sign, (start, end) = of_step(sign, step), keys_of(sign, step)
     movement = sign.movement
     if step.start == step.end or movement.kind == "hold":
         return ()
@@ -93,7 +94,7 @@ def crowded(sign: Sign, step: Step) -> bool:
     if hidden > _RECOGNISABLE or unreadable_sides(sign, step):
         return True
     # Either pose of a repeat may come first, so neither should look like the other's past.
-    return sign.movement.kind == "repeat" or not _one_body_serves(sign, step)
+    return of_step(sign, step).movement.kind == "repeat" or not _one_body_serves(sign, step)
 
 
 def follows_on(sign: Sign, part: int) -> bool:

@@ -1,22 +1,25 @@
 """From a stroke to a Sign: one crop for all its frames, and the key frames seen through it."""
 
 from dataclasses import replace
+from functools import cache
 
 import cv2
 import numpy as np
 
 from .errors import SignSketchError
 from .features import frames_past_a_blink, refined_faces
-from .hand.measure import measure_hands
+from .hand.measure import Measured, measure_hands
 from .hand.shaping import Shaped, shape_hands
 from .hand.sightings import sample_frames
 from .keyframe import CANVAS, Crop, KeyFrame
 from .landmarkers import landmarkers
 from .landmarks import EAR, ELBOW, NOSE, SHOULDER, WRIST
+from .parts import parts_of
 from .portraits import portrait_frames
 from .sign import Sign
 from .signer import body_size
 from .stroke import Movement, Stroke
+from .stroke_motion import Sides
 from .threads import one_blas_thread
 from .track import Track
 from .video import Clip
@@ -35,27 +38,41 @@ def frame_sign(clip: Clip, track: Track, stroke: Stroke, movement: Movement) -> 
     for index in indices:
         if not np.isfinite(track.pose[index, SHOULDER, :2]).all():
             raise SignSketchError(f"{track.name}: nobody is in view in frame {index}.")
-    active = stroke.sides
-    crop = sign_crop(track, stroke, active)
+    crop = sign_crop(track, stroke, stroke.sides)
     reach = min(2, int(_NEIGHBOURS * track.rate))
     near = {i: range(max(i - reach, 0), min(i + reach + 1, len(track))) for i in indices}
-    parts = [sample_frames(*part) for part in movement.parts or [(stroke.start, stroke.end)]]
-    parts += [[index] for index in indices if not any(index in part for part in parts)]
-    wanted = (*near.values(), *parts, frames_past_a_blink(track, stroke))
+    parts = _parts_to_read(track, stroke, movement, indices)
+    samples = (frames for frames, _, _ in parts)
+    wanted = (*near.values(), *samples, frames_past_a_blink(track, stroke))
     clear = portrait_frames(track, stroke, indices)
     read = clip.read({i for frames in (*wanted, clear) for i in frames})
     images = {i: read[i] for frames in wanted for i in frames}
-    measured = {
-        i: measure_hands(track, i, {n: images[n] for n in near[i]}, active) for i in indices
-    }
-    shaped, moving = dict[int, Shaped](), () if len(movement.parts) > 1 else movement.moving
-    for part in reversed(parts):  # a frame that two parts share belongs to the first
-        own = {i: measured[i] for i in part if i in measured}
-        shaped |= shape_hands(track, {i: images[i] for i in part}, own, active, moving)
+
+    @cache
+    def measured(index: int, active: Sides) -> Measured:
+        return measure_hands(track, index, {n: images[n] for n in near[index]}, active)
+
+    shaped = dict[int, Shaped]()
+    for frames, active, moving in reversed(parts):  # a shared frame belongs to the first part
+        own = {i: measured(i, active) for i in frames if i in near}
+        shaped |= shape_hands(track, {i: images[i] for i in frames}, own, active, moving)
     faces = refined_faces(track, stroke, images, indices)
     keys = [_as_read(_seen(track, crop, i, images[i]), crop, shaped[i], faces[i]) for i in indices]
     portraits = tuple(_seen(track, crop, i, read[i]) for i in clear)
     return Sign(clip, track, stroke, movement, crop, tuple(keys), portraits)
+
+
+def _parts_to_read(
+    track: Track, stroke: Stroke, movement: Movement, keys: list[int]
+) -> list[tuple[list[int], Sides, Sides]]:
+    """The frames whose hands are judged together, the sides that sign there, and those that move.
+    A key frame that belongs to no part is judged alone."""
+    parts = []
+    for part in parts_of(track, stroke, movement):
+        moving = part.movement.moving if part.raised == part.stroke.sides else ()
+        parts.append((sample_frames(part.stroke.start, part.stroke.end), part.raised, moving))
+    judged = {index for frames, _, _ in parts for index in frames}
+    return parts + [([index], stroke.sides, ()) for index in keys if index not in judged]
 
 
 def sign_crop(track: Track, stroke: Stroke, active: tuple[int, ...]) -> Crop:

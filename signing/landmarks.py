@@ -36,3 +36,7 @@ PALM = (0, 5, 9, 13, 17)
 HAND_BONES = tuple(
     bone for finger in FINGERS.values() for bone in zip((0, *finger[:-1]), finger, strict=True)
 )
+
+
+def hands_of(sides: tuple[int, ...]) -> Hands:
+    return "both" if len(sides) == 2 else "right" if sides[0] == RIGHT else "left"

@@ -29,6 +29,7 @@ _UNLIKE = 0.8 * NEW_HANDSHAPE
 _ROUND = 0.35  # a path that is less round in the picture goes to and fro there
 _FLIPPED = 240  # no forearm turns so far, so the tracker has taken the palm for the back
 _END_ON = "A hand that points at the camera is hard to track, so the movement may be wrong."
+_TWO_PARTS = "The sign is drawn as one movement, but may be a compound of two."
 _MAY_PUSH = "The hands seem to hold still, but may move toward or away from the camera."
 
 
@@ -46,8 +47,8 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
         return ends.get(at, min(max(motion.frame(span[0] + at), stroke.start), stroke.end))
 
     moving = [hand for hand in hands if _effort(hand) >= 0.42 * _effort(lead)]
-    parts = max((compound_parts(hand, hands) for hand in sorted(moving, key=_absence)), key=len)
-    parts = without_transition(parts, hands)
+    cuts = [compound_parts(hand, hands) for hand in sorted(moving, key=_absence)]
+    parts = without_transition(max((cut.parts for cut in cuts), key=len), hands)
     found = "compound" if parts else classify(lead)
     if parts and kind is None and any(traces_a_shape(hand, hands, parts) for hand in moving):
         parts = [(0, span[1] - span[0])]
@@ -77,6 +78,8 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
     local = _in_place(lead) if kind == "local" else _on_the_way(lead, moving, kind)
     if not chosen and all(_unsure(hand, local) for hand in moving):
         doubts += (_END_ON,)
+    if not (chosen or parts) and any(cut.nearly for cut in cuts):
+        doubts += (_TWO_PARTS,)
     return Movement(
         kind,
         moving=tuple(hand.side for hand in moving),

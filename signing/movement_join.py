@@ -62,7 +62,7 @@ def _moving_time(speed: np.ndarray) -> float:
 
 
 def _transition(hand: HandCourse, last: int, first: int) -> float:
-    """The cost of cutting here. A transition is one direct move, and brings in the new handshape."""
+    """The cost of cutting here. A transition is one direct move to the new handshape."""
     cost = 0.1 * (hand.speed[last] + hand.speed[first])
     if last == first:
         return float(cost)

@@ -7,6 +7,7 @@ sharp corners that never comes back on itself.
 """
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,25 +23,35 @@ _SHORTEST = 0.35  # seconds on the move; no two parts are quicker
 _GLIMPSE = 0.25  # a briefer part in which the hand is read anew is the tracker's doing
 _POSE, _REAL_MOVE = 0.05, 0.35  # shoulder widths
 _ENOUGH = 1.7  # signs of a compound: one that is plain, and most of another
+_NEARLY = 1.35
 
 
-def compound_parts(lead: HandCourse, hands: list[HandCourse]) -> list[Span]:
-    """The parts, in samples from the start of the stroke; none if it is all of a piece."""
-    if lead.seconds < _SHORTEST or lead.travel < 0.2:
-        return []
+class Cut(NamedTuple):
+    parts: list[Span]  # in samples from the start of the stroke; none if it is all of a piece
+    nearly: bool = False  # it has none, but much speaks for two
+
+
+def compound_parts(lead: HandCourse, hands: list[HandCourse]) -> Cut:
+    if not _may_have_parts(lead, hands):
+        return Cut([])
+    if traces_a_shape(lead, hands, traced := _between_corners(lead)):
+        return Cut(traced)
+    join = best_join(lead)
+    evidence = _evidence(lead, hands, join) if join else 0.0
+    # Corners would also make a part of the move between two signs, so a likely join goes first.
+    if join and evidence > (1 if traced else _ENOUGH):
+        return Cut(list(_spans(lead, join)))
+    parts = forced_parts(lead) if any(_unlike(lead, other) for other in hands) else traced
+    return Cut(parts, not parts and evidence > _NEARLY)
+
+
+def _may_have_parts(lead: HandCourse, hands: list[HandCourse]) -> bool:
+    if lead.seconds < _SHORTEST or lead.travel < 0.2 or _see_saw(hands):
+        return False
     # A hand that changes its shape along a direct path slows for it, but makes no second part.
     gone, chord = length(np.diff(lead.path, axis=0)).sum(), length(lead.path[-1] - lead.path[0])
     slows = len(pieces(lead.speed, 0.02, dip=0.3 if gone < 1.3 * chord else 0.5)) > 1
-    one_joins = len({hand.rests for hand in hands}) > 1
-    if not (slows or one_joins) or _see_saw(hands):
-        return []
-    if traces_a_shape(lead, hands, traced := _between_corners(lead)):
-        return traced
-    join = best_join(lead)
-    # Corners would also make a part of the move between two signs, so a likely join goes first.
-    if join and _evidence(lead, hands, join) > (1 if traced else _ENOUGH):
-        return list(_spans(lead, join))
-    return forced_parts(lead) if any(_unlike(lead, other) for other in hands) else traced
+    return slows or len({hand.rests for hand in hands}) > 1
 
 
 def _evidence(lead: HandCourse, hands: list[HandCourse], join: Join) -> float:

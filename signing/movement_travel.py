@@ -41,8 +41,7 @@ class Travel:
     @cached_property
     def rests(self) -> bool:
         """Whether it is at its rest at either end, and so only joins the sign or drops out."""
-        ends = self.span, self.side
-        return bool(((self.motion.lift[ends] < 0.25) & (self.motion.level[ends] > 0.9)).any())
+        return bool(self.motion.resting[self.span, self.side].any())
 
     @cached_property
     def path(self) -> np.ndarray:

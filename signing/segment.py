@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .errors import SignSketchError
-from .landmarks import SIDE_NAMES, SIDES, Hands
+from .landmarks import SIDE_NAMES, SIDES, hands_of
 from .segment_bouts import active_sides, find_bouts, is_raised
 from .segment_edges import held, key_frames, stroke_edges
 from .segment_phases import label_phases
@@ -71,7 +71,7 @@ def manual_stroke(track: Track, start: int, end: int) -> Stroke:
     motion = motion_of(track)
     sides = active_sides(motion, (motion.sample(start), motion.sample(end)))
     phase = Phase("hold" if start == end else "stroke", start, end)
-    return Stroke(start, end, _hands(sides), (phase,), _losses(track, start, end, sides))
+    return Stroke(start, end, hands_of(sides), (phase,), _losses(track, motion, start, end, sides))
 
 
 def hand_speed(track: Track) -> np.ndarray:
@@ -79,10 +79,6 @@ def hand_speed(track: Track) -> np.ndarray:
     motion = motion_of(track)
     speed = motion.speed * motion.present[:, None]
     return np.stack([np.interp(track.times, motion.times, speed[:, s]) for s in SIDES], axis=1)
-
-
-def _hands(sides: Sides) -> Hands:
-    return "both" if len(sides) == 2 else "right" if sides[0] else "left"
 
 
 def _signs_of(motion: Motion, whole: _Showing) -> list[_Showing]:
@@ -108,15 +104,16 @@ def _showing(motion: Motion, bout: Span) -> _Showing:
 def _stroke(track: Track, motion: Motion, sign: _Showing, scope: Span) -> Stroke:
     bout, edges, sides, in_run = sign
     start, end = key_frames(track, motion, sides, edges, bout)
-    doubts = _losses(track, start, end, sides) + _cuts(motion, edges, sides)
+    doubts = _losses(track, motion, start, end, sides) + _cuts(motion, edges, sides)
     if in_run:
         doubts += ("The signs run together, so this one's start and end frames are a guess.",)
     phases = label_phases(motion, edges, sides, bout, scope)
-    return Stroke(start, end, _hands(sides), phases, doubts)
+    return Stroke(start, end, hands_of(sides), phases, doubts)
 
 
-def _losses(track: Track, start: int, end: int, sides: Sides) -> tuple[str, ...]:
-    """Doubts about long stretches of the stroke in which a hand, or the signer, was not tracked."""
+def _losses(track: Track, motion: Motion, start: int, end: int, sides: Sides) -> tuple[str, ...]:
+    """Doubts about long stretches of the stroke in which a hand, or the signer, was not tracked.
+    A hand that rests through one part of a compound is not missed."""
 
     def longest(lost: np.ndarray) -> str | None:
         times = track.times[start : end + 1]
@@ -131,7 +128,10 @@ def _losses(track: Track, start: int, end: int, sides: Sides) -> tuple[str, ...]
 
     if loss := longest(np.isnan(track.pose[start : end + 1, :, 0]).all(axis=1)):
         return (f"The signer {loss}",)
-    losses = {side: longest(~track.hand_seen[start : end + 1, side]) for side in sides}
+    lost = ~track.hand_seen[start : end + 1]
+    if len(sides) == 2:
+        lost &= ~motion.resting[[motion.sample(frame) for frame in range(start, end + 1)]]
+    losses = {side: longest(lost[:, side]) for side in sides}
     return tuple(f"The {SIDE_NAMES[side]} hand {loss}" for side, loss in losses.items() if loss)
 
 

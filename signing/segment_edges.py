@@ -59,7 +59,7 @@ def _low_hold(speed: np.ndarray, lift: np.ndarray) -> int:
     slow = np.arange(len(speed)) > samples(_SLOW_DROP)
     for first, last in runs((speed < np.where(slow, 0.7, 0.3)) & (lift > 0.3))[::-1]:
         drops = lift[0] - lift[first] > 0.25 and speed[last:].max() > _FLOWING
-        if drops and last - first >= samples(0.08 if slow[first] else 0.18):
+        if drops and (slow[first] or last - first >= samples(0.18)):
             return (first + last) // 2
     return 0
 

@@ -1,8 +1,10 @@
 """One sign, ready to draw: its stroke, its movement, its crop and its key frames."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from .keyframe import Crop, KeyFrame
+from .parts import Part, parts_of
 from .stroke import Movement, Stroke
 from .track import Track
 from .video import Clip
@@ -27,6 +29,10 @@ class Sign:
     def end(self) -> KeyFrame:
         return self.keys[-1]
 
+    @cached_property
+    def parts(self) -> tuple[Part, ...]:
+        return parts_of(self.track, self.stroke, self.movement)
+
     @property
     def filmed(self) -> "Sign":
         """In the view of its pictures."""
@@ -41,4 +47,6 @@ class Sign:
     @property
     def doubts(self) -> tuple[str, ...]:
         of_keys = (doubt for key in self.keys for doubt in key.doubts)
-        return tuple(dict.fromkeys((*self.stroke.doubts, *self.movement.doubts, *of_keys)))
+        moves = (part.movement for part in self.parts if part.movement.kind != "hold")
+        of_moves = (doubt for movement in (self.movement, *moves) for doubt in movement.doubts)
+        return tuple(dict.fromkeys((*self.stroke.doubts, *of_moves, *of_keys)))

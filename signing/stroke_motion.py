@@ -130,6 +130,11 @@ class Motion:
         return rest - self.level
 
     @cached_property
+    def resting(self) -> np.ndarray:
+        """(N, 2) whether each hand is down at its rest."""
+        return (self.lift < 0.25) & (self.level > 0.9)
+
+    @cached_property
     def forward(self) -> np.ndarray:
         """(N, 2) how far each wrist is before its shoulder, from how much shorter the arm's bones
         look than they are. Their length is the most that the clip shows, or a usual one."""

@@ -15,7 +15,7 @@ from ...signing.movement_travel import RHYTHMIC
 from ...signing.sign import Sign
 from ...signing.stroke import MOVEMENT_KINDS, MovementKind
 from ..curves import length, spread, unit
-from ..poses import Step, face_centre, shoulder_width, steps, travel
+from ..poses import Step, face_centre, of_step, shoulder_width, steps, travel
 from ..readability import ELSEWHERE, keys_of, start_sides
 from ..style import require_choice
 from . import gestures, local
@@ -61,21 +61,15 @@ def plan_marks(
         if plain:
             marks += _plain_marks(sign, step, "index tip" if landmark == "auto" else landmark, room)
         else:
-            marks += _step_marks(_of_step(sign, step), step, landmark, room)
+            marks += _step_marks(_landing(of_step(sign, step), step), step, landmark, room)
     if not plain:
         marks += transition_marks(sign, rooms, marks)
     return tuple(sorted(marks, key=lambda mark: mark.part))
 
 
-def _of_step(sign: Sign, step: Step) -> Sign:
-    """The sign with the hands and the movement of one of its steps."""
+def _landing(sign: Sign, step: Step) -> Sign:
+    """With the touch that ends a repeat, if only the drawn hands show it."""
     movement = sign.movement
-    if movement.kind == "compound" and len(movement.parts) > 1:
-        up = [side for side in sign.stroke.sides if not hand_course(sign, step, side).rests]
-        if len(up) == 1:  # the other hand signs only in another part
-            sign = replace(sign, stroke=replace(sign.stroke, hands="right" if up[0] else "left"))
-        part = replace(sign.stroke, start=step.first, end=step.last)
-        movement = describe_movement(sign.track, part)
     if movement.kind == "repeat" and len(movement.moving) == 1 and not movement.contacts:
         (side,) = movement.moving
         if lands_on_hand(sign.filmed, step, side):

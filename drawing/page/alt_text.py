@@ -6,12 +6,15 @@ from itertools import groupby
 import numpy as np
 
 from ...signing.keyframe import KeyFrame
-from ...signing.landmarks import EYE, FINGERTIPS, MOUTH, NOSE, SHOULDER, SIDE_NAMES
+from ...signing.landmarks import EYE, FINGERTIPS, MOUTH, NOSE, SHOULDER, SIDE_NAMES, SIDES
 from ...signing.masks_shapes import has_hand
 from ...signing.sign import Sign
 from ..marks.gestures import OUTLINE, WAVE, corners
 from ..marks.mark import RINGS, TAPERED, Mark
-from ..poses import Step, nearness_to_face, signing_sides, steps, travel
+from ..marks.pairs import move_as_one
+from ..marks.paths import WHOLE_HAND, hand_path
+from ..poses import Step, nearness_to_face, of_step, signing_sides, steps, travel
+from ..readability import start_sides
 
 _TWISTS = {"both_ways": "twists to and fro at the wrist", "arrow": "turns over"}
 
@@ -25,7 +28,7 @@ def alt_text(sign: Sign, marks: Sequence[Mark], mirror: bool = False, caption: s
     parts = steps(sign)
     for part, step in enumerate(parts):
         own = [mark for mark in marks if min(mark.part, len(parts) - 1) == part]
-        text = _step_text(sign, step, own, mirror)
+        text = _step_text(of_step(sign, step), step, own, mirror)
         lead = "" if len(parts) == 1 else "then " if part else "first "
         sentences.append((lead + text)[0].upper() + (lead + text)[1:] + ".")
     return " ".join(sentences)
@@ -37,13 +40,20 @@ def _step_text(sign: Sign, step: Step, marks: Sequence[Mark], mirror: bool) -> s
     clauses = {}
     for side in sorted(sides, key=lambda side: side not in sign.movement.moving):
         own = [m for m in marks if m.side == side or (m.side is None and side == lead)]
-        if not own and side in sign.movement.moving:  # joined hands share a mark
+        if not own and side in sign.movement.moving and _joined(sign, step):  # they share a mark
             alike = len({(m.kind, m.side) for m in marks}) == 1
             own = [m for m in marks if m.kind != "contact"] if alike else []
         clauses[side] = _hand_text(sign, step, side, own)
     if len(sides) == 2 and len(set(clauses.values())) == 1:
         return f"each hand {clauses[lead]}" + (", in turn" if sign.movement.alternating else "")
     return "; ".join(f"the {SIDE_NAMES[s ^ mirror]} hand {text}" for s, text in clauses.items())
+
+
+def _joined(sign: Sign, step: Step) -> bool:
+    paths = {
+        side: p for side in SIDES if (p := hand_path(sign, step, side, WHOLE_HAND)) is not None
+    }
+    return len(paths) == 2 and move_as_one(sign.filmed, step, paths)
 
 
 def _hand_text(sign: Sign, step: Step, side: int, marks: Sequence[Mark]) -> str:
@@ -56,10 +66,11 @@ def _hand_text(sign: Sign, step: Step, side: int, marks: Sequence[Mark]) -> str:
     if side in sign.movement.handshape_changes:
         actions.append("changes shape")
     before, after = _place(start.filmed, side), _place(end.filmed, side)
+    twice = side in start_sides(sign, step)
     if not actions:
         moves = side in sign.movement.moving
         actions = ["moves" if moves else "is held still"]
-    elif before and after and before != after and travel(start, end, side) > 0.8:
+    elif before and after and before != after and travel(start, end, side) > 0.8 and twice:
         return f"starts {before}, {', '.join(dict.fromkeys(actions))} and ends {after}"
     return f"{' and '.join(dict.fromkeys(actions))} {after or before}".strip()
 

@@ -108,3 +108,15 @@ def test_a_hand_that_is_not_found_gets_a_doubt_and_no_fingers(sample_sign, scene
     inside = hand.silhouette.buffer(-0.02 * key.shoulder_width)
     assert hand.lines
     assert not any(inside.intersects(shapely.LineString(line.points)) for line in hand.lines)
+
+
+def test_a_hand_that_hangs_through_a_part_of_a_compound_raises_no_doubt(sample_sign):
+    track, stroke = sample_sign.track, replace(sample_sign.stroke, hands="both")
+    middle = (stroke.start + stroke.end) // 2
+
+    def doubts(*parts):
+        movement = replace(sample_sign.movement, kind="compound", parts=parts)
+        return " ".join(frame_sign(sample_sign.clip, track, stroke, movement).doubts)
+
+    assert "left hand" in doubts((stroke.start, stroke.end))
+    assert "left hand" not in doubts((stroke.start, middle), (middle, stroke.end))
