@@ -18,9 +18,12 @@ _FURTHEST = 0.26  # that the elbow may stand out from under the shoulder
 
 
 def hangs(key: KeyFrame, side: int, limb: Limb, trunk: Trunk) -> bool:
-    """Whether the whole hand is below the drawing's lower edge."""
-    highest = key.hands[side, :, 1].min() if has_hand(key, side) else limb.joints[2, 1]
-    return bool(highest >= trunk.bottom)
+    """Whether the whole hand is below the drawing's lower edge; or, of one that was not read,
+    the palm."""
+    if has_hand(key, side):
+        return bool(key.hands[side, :, 1].min() >= trunk.bottom)
+    _, elbow, wrist = limb.joints
+    return bool(wrist[1] + max(0.3 * (wrist - elbow)[1], 0) >= trunk.bottom)
 
 
 def is_behind(key: KeyFrame, side: int, limb: Limb, trunk: Trunk) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
+import shapely
 
 from ...signing.keyframe import KeyFrame, Turn
 from ...signing.landmarks import ELBOW, SHOULDER, WRIST
@@ -11,6 +12,7 @@ from ...signing.masks_limbs import Limb
 from ...signing.masks_shapes import has_hand
 from ..curves import perpendicular
 from ..curves import unit as direction
+from ..poses import hand_area
 from ..view.hands import is_lowered, pointing
 from .arms_facing import UPPER_ARM, under_hand
 from .arms_rest import hangs, is_far
@@ -19,7 +21,7 @@ from .trunk import Half, Trunk
 # In shoulder widths below the shoulders: how far the chest and the back stand from the spine.
 _LEVELS = (0.0, 0.45, 0.9, 1.6)
 _FRONT, _BACK = (0.16, 0.36, 0.33, 0.34), (0.32, 0.36, 0.25, 0.28)
-_BENT, _FOREARM = 0.15, (0.52, 0.78)
+_AIR, _BENT, _FOREARM = 0.08, 0.15, (0.52, 0.78)
 _MOVES = np.array(list(product(np.linspace(-0.6, 0.6, 41), repeat=2)))
 
 
@@ -49,7 +51,20 @@ def _bent(key: KeyFrame, side: int, limb: Limb, trunk: Trunk, unit: float) -> Li
         flank = trunk.halves[limb.outward].flank / unit
         past = limb.outward * (tries[:, 0] - np.interp(tries[:, 1], flank[:, 1], flank[:, 0]))
         cost += 20 * np.maximum(limb.radii[1] / unit - past, 0) ** 2
+        cost += (
+            30
+            * np.maximum(limb.radii[1] / unit + _AIR - _from_other_hand(key, side, tries, unit), 0)
+            ** 2
+        )
     return replace(limb, joints=np.array([shoulder, tries[cost.argmin()], wrist]) * unit)
+
+
+def _from_other_hand(key: KeyFrame, side: int, places: np.ndarray, unit: float) -> np.ndarray:
+    """An elbow that ends behind that hand would seem to stand on it. If it was filmed so, it may."""
+    elbow = shapely.Point(key.filmed.pose[ELBOW[side], :2])
+    if not has_hand(key, 1 - side) or hand_area(key.filmed, 1 - side).distance(elbow) < 0.15 * unit:
+        return np.full(len(places), np.inf)
+    return shapely.distance(hand_area(key, 1 - side), shapely.points(places * unit)) / unit
 
 
 def _hanging(key: KeyFrame, limb: Limb, unit: float) -> Limb:

@@ -236,11 +236,13 @@ def _cycle(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
 def _toward_touch(
     sign: Sign, step: Step, side: int, swing: np.ndarray, contacts: list[int]
 ) -> float:
-    """Positive if the touches lie at the swing's far end. The palm tells, as fingers may recoil."""
+    """Positive if the touches lie at the swing's far end. The palm tells, as fingers may recoil.
+    The swing's middle is not the path's mean, which a long last touch draws toward itself."""
     palm = hand_path(sign, step, side, "palm")
     if palm is None:
         return 0.0
-    return float((palm[contacts].mean(axis=0) - palm.mean(axis=0)) @ (swing[-1] - swing[0]))
+    along = palm @ (swing[-1] - swing[0])
+    return float(np.median(along[contacts]) - np.percentile(along, (10, 90)).mean())
 
 
 def _tap(sign: Sign, step: Step, side: int, touch: np.ndarray) -> Gesture:

@@ -43,11 +43,21 @@ def same_shape(one: np.ndarray, other: np.ndarray) -> bool:
 def obscure(hand: np.ndarray, shape: np.ndarray, side: int) -> bool:
     """Whether the digits that make this shape hide, or point at the viewer, as the `hand` is
     turned. A fist has none."""
-    curled = straightness(shape)[0] < 0.93 or thumb_gaps(shape)[0] < _PINCH
-    curled &= telling_digits(shape)[1] > 0.5
-    return _shown(hand, shape, side) < _PLAIN[int(curled)] * _shown(
-        charted(shape, side), shape, side
-    )
+    return _share_shown(hand, shape, side) < _PLAIN[_is_curled(shape)]
+
+
+def unreadable(hand: np.ndarray, shape: np.ndarray, side: int) -> bool:
+    """Whether so little of a curled shape shows that its lines may pass for another's."""
+    return _is_curled(shape) and _share_shown(hand, shape, side) < _PLAIN[0]
+
+
+def _is_curled(shape: np.ndarray) -> bool:
+    bent = straightness(shape)[0] < 0.93 or thumb_gaps(shape)[0] < _PINCH
+    return bool(bent and telling_digits(shape)[1] > 0.5)
+
+
+def _share_shown(hand: np.ndarray, shape: np.ndarray, side: int) -> float:
+    return float(_shown(hand, shape, side) / _shown(charted(shape, side), shape, side))
 
 
 def _shown(hand: np.ndarray, shape: np.ndarray, side: int) -> float:

@@ -1,6 +1,6 @@
 """What stays uncertain about the signing hands in a key frame, in words for the user."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 import numpy as np
 
@@ -26,14 +26,18 @@ def hand_doubts(
     formed: Mapping[int, Formed | None],
     active: tuple[int, ...],
     alike: bool,
+    hidden: Container[int] = (),
 ) -> tuple[str, ...]:
-    """At most one for each hand, and one for the pair. `alike` says that both hands move."""
+    """At most one for each hand, and one for the pair. `alike` says that both hands move, and
+    `hidden` which are drawn in a neat shape, since little of theirs shows."""
     doubts, both = [], [hand.landmarks for hand in formed.values() if hand]
     for side in active:
         trouble = _in_the_frame(track, index, measured.hands[side], side)
         trouble = trouble or in_the_reading(measured.verdicts.get(side), formed.get(side))
         if side in formed and formed[side] is None:
             trouble = trouble or "has an outline that suits no handshape read, so check it"
+        if side in hidden:
+            trouble = trouble or "hides its curled fingers, so check the handshape that it is given"
         if trouble:
             doubts.append(f"In frame {index} the {SIDE_NAMES[side]} hand {trouble}.")
     if len(active) == 2 and not track.imported and meshed(measured.hands, track.shoulder_width):

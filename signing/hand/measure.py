@@ -54,18 +54,21 @@ def measure_hands(
     Landmarks from another tool are kept as they are.
     """
     hands, verdicts, pixels = track.hands[index].astype(float), {}, {}
+    pose = track.pose[index]
     for side in SIDES:
-        if side not in active and _hangs(track.pose[index], side):
-            hands[side] = np.nan  # it lies below the drawing
-        elif not track.imported and (side in active or _shows_untracked(track, index, side)):
+        hangs = side not in active and _hangs(pose, pose[[WRIST[side], INDEX[side]]])
+        evidence, wanted = None, side in active or _shows_untracked(track, index, side)
+        if wanted and not (hangs or track.imported):
             hands[side], verdicts[side], evidence = _measure(track, index, images, hands, side)
-            if evidence:
-                pixels[side] = evidence
+        if hangs or (side not in active and _hangs(pose, hands[side])):
+            hands[side] = np.nan  # it lies below the drawing
+        elif evidence:
+            pixels[side] = evidence
     return Measured(hands, verdicts, pixels)
 
 
-def _hangs(pose: np.ndarray, side: int) -> bool:
-    drop = pose[[WRIST[side], INDEX[side]], 1].mean() - pose[SHOULDER, 1].mean()
+def _hangs(pose: np.ndarray, points: np.ndarray) -> bool:
+    drop = points[:, 1].mean() - pose[SHOULDER, 1].mean()
     return bool(drop > HANGING * body_size(pose))
 
 

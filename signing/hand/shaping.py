@@ -7,6 +7,7 @@ import numpy as np
 
 from ..landmarks import ELBOW, FINGERTIPS
 from ..track import Track
+from .chart import laid_over, unreadable
 from .choice import Account, Model, chosen, known_shape
 from .doubts import hand_doubts
 from .fit import palm_length
@@ -62,12 +63,16 @@ def shape_hands(
             gap = np.linalg.norm((drawn - hands)[side, FINGERTIPS, :2], axis=1).max()
             if not one.named or gap > _OVERRULED * np.linalg.norm(drawn[side, 9] - drawn[side, 0]):
                 hands[side] = one.landmarks
-        restored = _turned(drawn, tuple(side for side in own if own[side].named), keys[index])
-        believed = {side: one.formed for side, one in own.items()}
         known = {side: known_shape(one, side) for side, one in own.items()}
         shapes = {side: shape for side, shape in known.items() if shape is not None}
-        doubts = hand_doubts(track, index, keys[index], believed, active, len(moving) == 2)
         solid = {side: _solid(one, formed[index][side]) for side, one in own.items()}
+        restored = _turned(drawn, tuple(side for side in own if own[side].named), keys[index])
+        hidden = [s for s in shapes if unreadable(restored.get(s, hands[s]), shapes[s], s)]
+        if hidden:  # following the picture gives only a tangle, so the neat shape is drawn
+            drawn[hidden] = [laid_over(shapes[side], solid[side], side) for side in hidden]
+            restored = _turned(drawn, tuple({*restored, *hidden}), keys[index])
+        believed = {side: one.formed for side, one in own.items()}
+        doubts = hand_doubts(track, index, keys[index], believed, active, len(moving) == 2, hidden)
         ahead = _ahead(hands, formed[index])
         if base in restored and len(own) == 2 and palm_is_up(formed[index][base], base):
             restored[base] = from_above(drawn, formed[index][base].shape, base)

@@ -227,3 +227,14 @@ def test_a_hand_that_rises_for_the_second_part_has_no_mark_in_the_first():
     left = Script().move((-0.7, 1), 0.45).move((-0.9, 0.5), 0.3).move(CHEST)
     marks = plan_marks(acted_sign("compound", right, left, parts=((0, 13), (23, 35))))
     assert {(mark.part, mark.side) for mark in marks} == {(0, RIGHT), (1, LEFT), (1, RIGHT)}
+
+
+def test_taps_point_at_a_touch_that_is_held_though_one_is_seen_at_the_other_end():
+    script = Script((-0.1, 0.05))
+    for height in (0.3, 0.1, 0.3):
+        script.move((-0.1, height), 0.25)
+    contacts = ((RIGHT, 7), (RIGHT, 15), (RIGHT, 50))
+    base = Script((0.1, 0.6)).wait(1.75)
+    sign = acted_sign("repeat", script.wait(1), base, moving=(RIGHT,), contacts=contacts)
+    mark = plan_marks(sign)[0]
+    assert mark.kind == "double" and mark.points[-1][1] > mark.points[0][1]

@@ -11,6 +11,7 @@ from signsketch.drawing.body.study import study_of
 from signsketch.drawing.body.turned import turned_limb
 from signsketch.drawing.illustrate import Options, choose_sign, illustrate_sign
 from signsketch.drawing.ink import draw_figure
+from signsketch.drawing.poses import hand_area
 from signsketch.drawing.style import Style
 from signsketch.drawing.view.choice import viewed
 from signsketch.drawing.view.hands import facing, pointing
@@ -93,3 +94,16 @@ def test_a_far_elbow_stands_clear_of_the_chest_even_with_its_hand_near(palm_up):
     limb = turned_limb(replace(key, restored={RIGHT: nearer}), RIGHT, filmed, trunk, key.body_size)
     assert is_far(key, limb)
     assert trunk.shape.distance(shapely.Point(limb.joints[1])) > 0.9 * limb.radii[1]
+
+
+def test_a_far_elbow_does_not_stand_on_the_other_hand(palm_up):
+    key = viewed(palm_up, "left").end
+    masks = part_masks(key.filmed)
+    filmed, trunk = study_of(key.filmed, masks).limbs[RIGHT], study_of(key, masks).trunk
+    alone = turned_limb(key, RIGHT, filmed, trunk, key.body_size)
+    hands, hand = key.hands.copy(), key.drawn_hand(RIGHT)
+    hands[LEFT] = hand - hand.mean(axis=0) + (*(alone.joints[1] + (0, alone.radii[1])), 0)
+    key = replace(key, hands=hands)
+    limb = turned_limb(key, RIGHT, filmed, trunk, key.body_size)
+    gaps = [hand_area(key, LEFT).distance(shapely.Point(one.joints[1])) for one in (alone, limb)]
+    assert gaps[0] < limb.radii[1] < gaps[1]

@@ -12,7 +12,7 @@ from scipy.spatial.distance import pdist
 from signsketch.drawing.page.layout import Layout, lay_out
 from signsketch.drawing.poses import palm_size
 from signsketch.drawing.scene import points_on
-from signsketch.signing.hand.chart import charted, obscure
+from signsketch.signing.hand.chart import charted, obscure, unreadable
 from signsketch.signing.hand.network import neat_shapes
 from signsketch.signing.hand.sight import straightness
 from signsketch.signing.landmarks import LEFT, RIGHT, SIDES
@@ -130,3 +130,10 @@ def test_two_moving_hands_get_an_inset_only_if_they_agree(other, count):
         keys.append(replace(key, restored=hands, solid=hands, shapes={RIGHT: shape("flat")}))
     sign = replace(drawing.sign, keys=tuple(keys))
     assert len(insets(lay_out(replace(drawing, sign=sign)))) == count
+
+
+@pytest.mark.parametrize("side", SIDES)
+def test_only_a_curled_shape_that_hardly_shows_is_unreadable(side):
+    assert unreadable(posed("flat-O", side, y=180), shape("flat-O"), side)
+    assert not unreadable(charted(shape("flat-O"), side), shape("flat-O"), side)
+    assert not unreadable(posed("flat", side, y=90), shape("flat"), side)

@@ -11,7 +11,7 @@ from signsketch.signing.hand.reading import Region
 from signsketch.signing.hand.shaping import shape_hands
 from signsketch.signing.keyframe import CANVAS, Crop
 from signsketch.signing.landmarkers import landmarkers
-from signsketch.signing.landmarks import FINGERTIPS, NOSE
+from signsketch.signing.landmarks import FINGERTIPS, INDEX, NOSE, SHOULDER, WRIST
 from signsketch.signing.tracker import track_clip
 from signsketch.signing.video import ArrayClip
 
@@ -120,3 +120,16 @@ def test_a_hand_that_hangs_through_a_part_of_a_compound_raises_no_doubt(sample_s
 
     assert "left hand" in doubts((stroke.start, stroke.end))
     assert "left hand" not in doubts((stroke.start, middle), (middle, stroke.end))
+
+
+@pytest.mark.parametrize(("drop", "drawn"), [(1.0, True), (1.45, False)])
+def test_a_resting_hand_below_the_waist_is_left_out_whatever_its_arm_suggests(scene, drop, drawn):
+    track, index, image, side = scene
+    pose, hands, seen = track.pose.copy(), track.hands.copy(), track.hand_seen.copy()
+    level, unit = pose[index, SHOULDER, 1].mean(), track.shoulder_width
+    pose[index, [WRIST[1 - side], INDEX[1 - side]], 1] = level + 1.2 * unit
+    hands[index, 1 - side], seen[index] = hands[index, side], True
+    hands[index, 1 - side, :, 1] += level + drop * unit - hands[index, side, :, 1].mean()
+    track = replace(track, pose=pose, hands=hands, hand_seen=seen)
+    measured = measure_hands(track, index, {index: image}, (side,))
+    assert np.isfinite(measured.hands[1 - side]).all() == drawn
