@@ -22,12 +22,14 @@ from ..signing.landmarks import (
     WRIST,
 )
 from ..signing.masks_shapes import has_hand
+from ..signing.movement_turn import hand_turn
 from ..signing.sign import Sign
 
 SHOULDERS = 340.0  # the usual shoulder width on the canvas, for which all pen sizes are given
 # In the face mesh, the corners of the eyes with their brows, of the nose and of the lips.
 _FEATURES = ((70, 105, 334, 300, 263, 374, 145, 33), (168, 129, 2, 358), (61, 0, 291, 17))
 DIFFERENT = 0.42  # a change of look, in palms, that one pose alone cannot convey
+_NODDING = 50  # degrees by which hands turn between two poses that are both needed
 _ON_COURSE = 0.12  # shoulder widths
 
 
@@ -79,6 +81,8 @@ def _surest(sign: Sign, step: Step) -> Step:
     rocks = movement.kind in ("repeat", "circle") and not movement.contacts
     if movement.alternating:
         rocks &= all(change_of_look(*keys, side) < DIFFERENT for side in SIDES)
+    turns = (hand_turn(*keys, side) for side in movement.moving)
+    rocks &= not all(turn and max(abs(turn.roll), turn.tip) > _NODDING for turn in turns)
     if not (flutters or rocks) or len(movement.moving) < 2:
         return step
     start, end = (float(len(key.doubts)) for key in keys)

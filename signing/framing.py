@@ -14,6 +14,7 @@ from .hand.sightings import sample_frames
 from .keyframe import CANVAS, Crop, KeyFrame
 from .landmarkers import landmarkers
 from .landmarks import EAR, ELBOW, NOSE, SHOULDER, WRIST
+from .movement_turn import with_seen_twist
 from .parts import parts_of
 from .portraits import portrait_frames
 from .sign import Sign
@@ -59,6 +60,7 @@ def frame_sign(clip: Clip, track: Track, stroke: Stroke, movement: Movement) -> 
     faces = refined_faces(track, stroke, images, indices)
     keys = [_as_read(_seen(track, crop, i, images[i]), crop, shaped[i], faces[i]) for i in indices]
     portraits = tuple(_seen(track, crop, i, read[i]) for i in clear)
+    movement = with_seen_twist(movement, keys[0], keys[-1])
     return Sign(clip, track, stroke, movement, crop, tuple(keys), portraits)
 
 

@@ -30,6 +30,7 @@ Depth = Literal["toward", "away"]
 _BY_SIZE, _BY_ARM = 2.0, 0.8  # the weights of the log of the hand's size, and of the arm's reach
 _NEARER = 0.28  # any less is within the error of both
 _HINT = 0.7 * _NEARER
+_SWELLS = 0.055  # the log of the growth that a held hand seldom shows
 _THRUST = 0.2  # how far an elbow goes; one that only follows a twist goes less
 _TIPPED = 0.22  # a palm that points nearly at the viewer
 _CARRIED, _TWISTING = 45, 67  # degrees
@@ -55,11 +56,15 @@ def stroke_depth(hand: HandCourse) -> Depth | None:
 
 
 def may_push(hands: Sequence[HandCourse]) -> bool:
-    """Whether the arms and sizes of end-on hands hint at one way in depth, if only faintly."""
-    cues = [(float(change(_by_arm(hand), 0.1)), _BY_SIZE * hand.approach) for hand in hands]
-    reached, grown = np.mean(cues, axis=0)
-    agree = all(hand.end_on and _size_tells(hand) for hand in hands) and reached * grown > 0
-    return bool(agree and abs(reached + grown) > _HINT)
+    """Whether the hands hint at one way in depth, if only faintly: end-on ones by arm and size
+    together, others by both measures of their size."""
+    if not all(map(_size_tells, hands)):
+        return False
+    cues = np.array([(change(_by_arm(h), 0.1), h.approach, change(h.spread, 0.1)) for h in hands])
+    reached, grown, spread = cues.mean(axis=0)
+    if all(hand.end_on for hand in hands):
+        return bool(reached * grown > 0 and abs(reached + _BY_SIZE * grown) > _HINT)
+    return bool(reached * grown > 0 and grown * spread > _SWELLS**2)
 
 
 def thrusts(hand: HandCourse) -> bool:

@@ -113,7 +113,7 @@ def _stroke(track: Track, motion: Motion, sign: _Showing, scope: Span) -> Stroke
 
 def _losses(track: Track, motion: Motion, start: int, end: int, sides: Sides) -> tuple[str, ...]:
     """Doubts about long stretches of the stroke in which a hand, or the signer, was not tracked.
-    A hand that rests through one part of a compound is not missed."""
+    A hand is not missed before it joins a compound, or after it has dropped out."""
 
     def longest(lost: np.ndarray) -> str | None:
         times = track.times[start : end + 1]
@@ -130,7 +130,8 @@ def _losses(track: Track, motion: Motion, start: int, end: int, sides: Sides) ->
         return (f"The signer {loss}",)
     lost = ~track.hand_seen[start : end + 1]
     if len(sides) == 2:
-        lost &= ~motion.resting[[motion.sample(frame) for frame in range(start, end + 1)]]
+        up = ~motion.resting[[motion.sample(frame) for frame in range(start, end + 1)]]
+        lost &= np.logical_or.accumulate(up) & np.logical_or.accumulate(up[::-1])[::-1]
     losses = {side: longest(lost[:, side]) for side in sides}
     return tuple(f"The {SIDE_NAMES[side]} hand {loss}" for side, loss in losses.items() if loss)
 

@@ -60,7 +60,7 @@ def _bent(key: KeyFrame, side: int, limb: Limb, trunk: Trunk, unit: float) -> Li
 
 
 def _from_other_hand(key: KeyFrame, side: int, places: np.ndarray, unit: float) -> np.ndarray:
-    """An elbow that ends behind that hand would seem to stand on it. If it was filmed so, it may."""
+    """An elbow that ends behind that hand seems to stand on it, as it may if it was filmed so."""
     elbow = shapely.Point(key.filmed.pose[ELBOW[side], :2])
     if not has_hand(key, 1 - side) or hand_area(key.filmed, 1 - side).distance(elbow) < 0.15 * unit:
         return np.full(len(places), np.inf)

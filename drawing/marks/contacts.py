@@ -19,6 +19,12 @@ def touch_frames(sign: Sign, step: Step) -> list[int]:
     return [frame - step.first for frame in frames if step.first <= frame <= step.last]
 
 
+def touches_at_end(sign: Sign, step: Step) -> list[int]:
+    """The sides of the contacts that the end pose shows, the last first."""
+    contacts = reversed(sign.movement.contacts)
+    return [side for side, frame in contacts if abs(frame - step.last) <= 0.15 * sign.track.rate]
+
+
 def lands_on_hand(sign: Sign, step: Step, side: int) -> bool:
     """Whether the last swing ends against the other hand as drawn. Tracking can miss the finger
     that touches."""
@@ -27,7 +33,8 @@ def lands_on_hand(sign: Sign, step: Step, side: int) -> bool:
     if touch is None or palm is None:
         return False
     swing = palm[-1] - palm[np.linalg.norm(palm - palm[-1], axis=1).argmax()]
-    return bool(unit(swing) @ unit(touch - palm[-1]) > 0.8)
+    across = (end.hands[1 - side] - end.hands[side])[:, :2].mean(axis=0)
+    return bool(max(unit(swing) @ unit(way) for way in (touch - palm[-1], across)) > 0.8)
 
 
 def two_touches(sign: Sign, step: Step, side: int) -> tuple[np.ndarray, np.ndarray] | None:
@@ -64,9 +71,8 @@ def round_the_face(sign: Sign, step: Step, side: int, path: np.ndarray) -> np.nd
 
 def contact_marks(sign: Sign, step: Step, room: Room) -> list[Mark]:
     """A star at the touch that the end pose shows, if there is room for one close by."""
-    for side, frame in reversed(sign.movement.contacts):
-        touch = touch_point(sign.keys[step.end], side)
-        if touch is not None and abs(frame - step.last) <= 0.15 * sign.track.rate:
+    for side in touches_at_end(sign, step):
+        if (touch := touch_point(sign.keys[step.end], side)) is not None:
             return star(room, side, touch) + _first_star(sign, step, room, side)
     return []
 

@@ -8,6 +8,7 @@ from scipy.ndimage import gaussian_filter1d
 from ...signing.landmarks import FINGERS, FINGERTIPS, INDEX, PALM
 from ...signing.movement_hand import HandCourse
 from ...signing.movement_path import likeness
+from ...signing.movement_turn import twist_of
 from ...signing.sign import Sign
 from ...signing.stroke_motion import motion_of
 from ..curves import length
@@ -33,6 +34,15 @@ def hand_course(sign: Sign, step: Step, side: int) -> HandCourse:
 def hand_frames(sign: Sign, step: Step, side: int) -> np.ndarray | None:
     """(T, 21, 3), bridged where the hand was lost; None if it was seen in under two frames."""
     return _bridged(sign, sign.track.hands[step.first : step.last + 1, side])
+
+
+def twisting_frames(sign: Sign, step: Step, side: int) -> np.ndarray | None:
+    """`hand_frames`, unless the tracker saw only a part of the one twist that the poses show."""
+    start, course = sign.keys[step.start].filmed, hand_course(sign, step, side)
+    turn = twist_of(start, sign.keys[step.end], side)
+    if turn and course.twistings < 3 and course.turned < 0.75 * abs(turn.roll):
+        return turn.frames(start.solid[side])
+    return hand_frames(sign, step, side)
 
 
 def hand_path(sign: Sign, step: Step, side: int, landmark: str) -> np.ndarray | None:

@@ -15,7 +15,7 @@ from ...signing.movement_travel import RHYTHMIC
 from ...signing.sign import Sign
 from ...signing.stroke import MOVEMENT_KINDS, MovementKind
 from ..curves import length, spread, unit
-from ..poses import Step, face_centre, of_step, shoulder_width, steps, travel
+from ..poses import Step, face_centre, of_step, shoulder_width, signing_sides, steps, travel
 from ..readability import ELSEWHERE, keys_of, start_sides
 from ..style import require_choice
 from . import gestures, local
@@ -26,11 +26,12 @@ from .contacts import (
     lands_on_hand,
     round_the_face,
     touch_frames,
+    touches_at_end,
 )
 from .gestures import Gesture
 from .mark import TAPERED, Mark
 from .pairs import as_pair, cross, move_as_one
-from .paths import LANDMARKS, WHOLE_HAND, hand_course, hand_frames, hand_path, leading_landmark
+from .paths import LANDMARKS, WHOLE_HAND, hand_course, hand_path, leading_landmark, twisting_frames
 from .placement import MIRRORED, PARALLEL, aim, place, place_filmed
 from .rings import ring
 from .room import Room
@@ -68,13 +69,17 @@ def plan_marks(
 
 
 def _landing(sign: Sign, step: Step) -> Sign:
-    """With the touch that ends a repeat, if only the drawn hands show it."""
-    movement = sign.movement
-    if movement.kind == "repeat" and len(movement.moving) == 1 and not movement.contacts:
-        (side,) = movement.moving
-        if lands_on_hand(sign.filmed, step, side):
-            movement = replace(movement, contacts=((side, step.last),))
-    return replace(sign, movement=movement)
+    """With the touch in which a hand comes down on the other, if only the drawn hands show it."""
+    movement, start = sign.movement, sign.keys[step.start].filmed
+    if len(movement.moving) != 1 or touches_at_end(sign, step):
+        return sign
+    (side,) = movement.moving
+    arrives = movement.kind in ("line", "arc") and not touches_hand(start, side)
+    arrives = arrives and len(signing_sides(sign)) == 2
+    if (arrives or movement.kind == "repeat") and lands_on_hand(sign.filmed, step, side):
+        contacts = (*movement.contacts, (side, step.last))
+        return replace(sign, movement=replace(movement, contacts=contacts))
+    return sign
 
 
 def _plain_marks(sign: Sign, step: Step, landmark: str, room: Room) -> list[Mark]:
@@ -254,7 +259,7 @@ def _tap(sign: Sign, step: Step, side: int, touch: np.ndarray) -> Gesture:
 
 
 def _twist_marks(sign: Sign, step: Step, room: Room) -> list[Mark]:
-    frames = {side: hand_frames(sign, step, side) for side in sign.movement.moving}
+    frames = {side: twisting_frames(sign, step, side) for side in sign.movement.moving}
     seen = {side: hands for side, hands in frames.items() if hands is not None}
     rolls = [(side, r) for side, hands in seen.items() if (r := local.roll(hands, room.span))]
     if rolls and len(rolls) == len(frames) and sign.movement.kind == "local":

@@ -2,15 +2,25 @@
 
 import numpy as np
 import shapely
+from scipy.spatial.distance import cdist
 from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
 
 from ...signing.keyframe import KeyFrame
-from ...signing.landmarks import EAR, FINGERTIPS, PALM, RIGHT
+from ...signing.landmarks import EAR, FINGERTIPS, PALM, RIGHT, SIDES
 from ...signing.masks_shapes import has_hand
 from ...signing.sign import Sign
 from ..curves import circle, unit
-from ..poses import Step, face_area, face_centre, features_area, hand_area, hidden_share, palm_size
+from ..poses import (
+    Step,
+    face_area,
+    face_centre,
+    features_area,
+    forearm_area,
+    hand_area,
+    hidden_share,
+    palm_size,
+)
 from ..readability import keys_of
 from .arrows import SHAFT, STAR
 from .mark import Mark
@@ -18,6 +28,7 @@ from .room import Room
 
 _NEAR = 0.04  # shoulder widths between two outlines that touch
 _REACH, _ON_HEAD = 0.25, 0.18  # any farther from the touch, a star would name another place
+_TOO_DEAR = 0.5
 _IN_FRONT = 0.4  # the share of the face that a hand covers when it is held before it
 
 
@@ -38,8 +49,7 @@ def touch_point(key: KeyFrame, side: int) -> np.ndarray | None:
         return None
     own = hand_area(key, side)
     if touches_hand(key, side):
-        other = hand_area(key, 1 - side).buffer(1.1 * _NEAR * key.shoulder_width, quad_segs=3)
-        return shapely.get_coordinates(own.intersection(other).centroid)[0]
+        return shapely.get_coordinates(_seam(key, side).centroid)[0]
     hand = key.drawn_hand(side)
     stretched = np.linalg.norm(hand[FINGERTIPS, :] - hand[0], axis=1) > 1.2 * palm_size(hand)
     tucked = stretched[1] and np.linalg.norm(hand[4] - hand[5]) < 0.7 * palm_size(hand)
@@ -52,6 +62,12 @@ def touch_point(key: KeyFrame, side: int) -> np.ndarray | None:
         return None
     tip = tips[(3 * gaps + np.linalg.norm(tips[:, :2] - face_centre(key), axis=1)).argmin()]
     return None if _before_face(key, side, tip) else tip[:2]
+
+
+def _seam(key: KeyFrame, side: int) -> BaseGeometry:
+    """The part of a hand that lies against the other."""
+    other = hand_area(key, 1 - side).buffer(1.1 * _NEAR * key.shoulder_width, quad_segs=3)
+    return hand_area(key, side).intersection(other)
 
 
 def _before_face(key: KeyFrame, side: int, tip: np.ndarray) -> bool:
@@ -76,7 +92,19 @@ def marks_start(sign: Sign, step: Step, mark: Mark) -> bool:
 
 
 def star(room: Room, side: int, touch: np.ndarray) -> list[Mark]:
-    """A star next to a touch; none if it would hide fingers, features or an ear."""
+    """A star next to a touch; none if it would hide fingers, features or an ear. Hands that lie
+    along each other leave no room at the middle of their seam, so it goes to either end."""
+    tries = [_star_place(room, side, touch)]
+    if tries[0][0] >= _TOO_DEAR and touches_hand(room.end, side):
+        rim = shapely.get_coordinates(_seam(room.end, side))
+        ends = np.unravel_index(cdist(rim, rim).argmax(), (len(rim),) * 2)
+        tries = [_star_place(room, side, rim[end]) for end in ends]
+    cost, place = min(tries, key=lambda one: one[0])
+    return [room.take("contact", place[None], side)] if cost < _TOO_DEAR else []
+
+
+def _star_place(room: Room, side: int, touch: np.ndarray) -> tuple[float, np.ndarray]:
+    """The best place near a touch, after its cost."""
     end, hands = room.end, room.star_hands
     on_hand = touches_hand(end, side)
     rings = np.linspace(0.03, _REACH if on_hand else _ON_HEAD, 14) * room.span
@@ -86,17 +114,19 @@ def star(room: Room, side: int, touch: np.ndarray) -> list[Mark]:
     kept = shapely.union_all(
         [*hands, features_area(end), ears, *(() if room.apart else room.marks)]
     )
-    if not on_hand and ears.distance(shapely.Point(touch)) < _NEAR * room.span:
+    if on_hand:  # on a wrist, it would name that
+        kept = shapely.union_all([kept, *(forearm_area(end, one) for one in SIDES)])
+    elif ears.distance(shapely.Point(touch)) < _NEAR * room.span:
         kept = kept.union(face_area(end))  # or a touch on the ear would read as one on the cheek
     hides = np.clip(1 - shapely.distance(kept, places) / radius, 0, 1)
     # It belongs in the nook between the two that touch, not on the far side of either.
     touched = hands[1 - side] if on_hand else head_area(end)
-    astray = np.maximum(*(shapely.distance(area, places) for area in (hands[side], touched)))
+    own = hands[side].union(forearm_area(end, side)) if on_hand else hands[side]
+    astray = np.maximum(*(shapely.distance(area, places) for area in (own, touched)))
     cost = 1.5 * hides + np.linalg.norm(offsets, axis=1) / room.span + (astray > 2 * radius)
     if not on_hand:  # on the skin it names a place; beyond the head, less so
         cost += 0.5 * shapely.distance(face_area(end), places) / room.span
-    best = int(cost.argmin())
-    return [room.take("contact", touch + offsets[[best]], side)] if cost[best] < 0.5 else []
+    return float(cost.min()), touch + offsets[cost.argmin()]
 
 
 def _ears(key: KeyFrame) -> BaseGeometry:

@@ -1,5 +1,5 @@
-"""A flat supporting hand with its palm up. The camera sees only its edge, which looks the same as
-with the palm down, so it is drawn from above, as illustrators do."""
+"""A flat hand with its palm up. The camera sees only its edge, which looks the same as with the
+palm down, so it is drawn from above, as illustrators do."""
 
 from collections.abc import Iterable, Mapping
 
@@ -13,12 +13,13 @@ from .form import Formed
 from .legible import normal
 from .sight import flatness
 
-_LEVEL = 0.75  # the cosine of the palm's tilt
+_LEVEL, _QUITE_LEVEL = 0.75, 0.92  # cosines of the palm's tilt
 _ABOVE, _FORWARD = np.radians([32, 35])  # whence it is seen, and how far it may point at the viewer
 _ACROSS, _STEEPEST = np.radians([52, 25])  # the most that it really points there, and upward
 _THUMB = np.array([(-0.42, 0.62, 0.09), (-0.54, 0.9, 0.07), (-0.59, 1.08, 0.06)])  # lying flat
 _LIKELY = np.r_[12, np.tile((2, 1, 1, 1), 5)]  # seen end-on, a touch is most likely on the palm
 _SURELY = 2.0  # twice what the parts network can say of the order
+_ALONE = 0.8  # palms
 _APART = 0.2, 0.4  # palms between the bones of two hands that touch, and of two that do not
 
 
@@ -39,6 +40,16 @@ def palm_beneath(keys: Iterable[Mapping[int, Formed]]) -> int | None:
     return None
 
 
+def _is_alone(hands: np.ndarray, side: int) -> bool:
+    """Whether the other hand is missing, or too far off to be met."""
+    return not _gaps(hands[side], hands[1 - side]).min() < _ALONE
+
+
+def is_held_out(hands: np.ndarray, side: int) -> bool:
+    """Whether a palm that supports nothing is so level that its edge alone would show."""
+    return _is_alone(hands, side) and bool(-_palm(hands[side], side)[1] > _QUITE_LEVEL)
+
+
 def from_above(hands: np.ndarray, shape: np.ndarray, side: int) -> np.ndarray:
     """The hand of that side, turned about where the other meets it."""
     hand, other = hands[side], hands[1 - side]
@@ -53,6 +64,8 @@ def from_above(hands: np.ndarray, shape: np.ndarray, side: int) -> np.ndarray:
     rise = np.sign(way[0]) * np.clip(np.arctan2(y, np.hypot(x, z)), -_STEEPEST, 0.1)
     turned = (Rotation.from_euler("z", rise - slope) * tipped * level[0]).apply(neat)
 
+    if _is_alone(hands, side):
+        return turned + np.average(hand - turned, axis=0, weights=_LIKELY)
     gaps = _gaps(hand, other).min(axis=1)
     turned += np.average(hand - turned, axis=0, weights=np.exp(-gaps) * _LIKELY)
     # It is broader now, but must not reach a hand that it was clear of.

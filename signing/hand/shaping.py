@@ -15,7 +15,7 @@ from .form import Formed
 from .legible import legibility, legible
 from .measure import Measured
 from .pair import as_close_as_before, gap_to_close, left_ahead
-from .palm_up import from_above, left_ahead_from_above, palm_beneath, palm_is_up
+from .palm_up import from_above, is_held_out, left_ahead_from_above, palm_beneath, palm_is_up
 from .sight import end_on
 from .sightings import form_hands
 from .support import carried_over
@@ -74,9 +74,12 @@ def shape_hands(
         believed = {side: one.formed for side, one in own.items()}
         doubts = hand_doubts(track, index, keys[index], believed, active, len(moving) == 2, hidden)
         ahead = _ahead(hands, formed[index])
-        if base in restored and len(own) == 2 and palm_is_up(formed[index][base], base):
-            restored[base] = from_above(drawn, formed[index][base].shape, base)
-            ahead = left_ahead_from_above(drawn, base) or ahead
+        for side in (side for side in restored if palm_is_up(formed[index][side], side)):
+            if side == base and len(own) == 2:
+                ahead = left_ahead_from_above(drawn, side) or ahead
+            elif not (side in active and side in shapes and is_held_out(drawn, side)):
+                continue
+            restored[side] = from_above(drawn, formed[index][side].shape, side)
         shaped[index] = Shaped(hands, restored, shapes, doubts, ahead, solid)
     return shaped
 

@@ -1,0 +1,71 @@
+"""How a hand has turned between two key frames, from the hands as they were read at true depth.
+
+The tracker's depth is flat, so it often takes a hand that turns over for one that changes shape.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from .hand.chart import same_shape
+from .keyframe import KeyFrame
+from .landmarks import PALM
+from .stroke import Movement
+
+# Degrees.
+_IN_PLACE, _ON_THE_WAY = 55, 130  # the least roll that gets a mark
+_SWUNG = 45  # a hand that tips further turns with its arm, and its arrow says so
+_EITHER_WAY = 150  # so near to half a turn, the two poses do not tell its direction
+
+
+class HandTurn(NamedTuple):
+    axis: np.ndarray  # (3,) the hand's mean length, from wrist to knuckles
+    roll: float  # about that axis, in degrees
+    tip: float  # of that axis
+
+    def frames(self, hand: np.ndarray, count: int = 9) -> np.ndarray:
+        """(count, 21, 3): the hand of the first key frame, as it rolls."""
+        angles = np.linspace(0, self.roll, count)
+        turns = Rotation.from_rotvec(np.outer(angles, self.axis), degrees=True).as_matrix()
+        return hand[0] + (hand - hand[0]) @ turns.swapaxes(1, 2)
+
+
+def hand_turn(start: KeyFrame, end: KeyFrame, side: int) -> HandTurn | None:
+    """None unless the hand surely has one shape in both. A misread hand may face any way."""
+    keys = start.filmed, end.filmed
+    if not all(side in key.shapes and side in key.solid for key in keys):
+        return None
+    if not same_shape(*(key.shapes[side] for key in keys)):
+        return None
+    before, after = (key.solid[side][PALM,] - key.solid[side][0] for key in keys)
+    axis = before[2] + after[2]
+    axis /= np.linalg.norm(axis)
+    turn = Rotation.align_vectors(after, before)[0].as_rotvec(degrees=True)
+    roll = float(turn @ axis)
+    tip = float(np.linalg.norm(turn - roll * axis))
+    # Half way, a forearm has its thumb up or, if it stands upright, toward the signer.
+    halfway = np.sign(roll) * np.cross(axis, before[1] - before[4])
+    if abs(roll) > _EITHER_WAY and halfway @ (0, -1, 0.5) < 0:
+        roll -= np.copysign(360, roll)
+    return HandTurn(axis, roll, tip)
+
+
+def twist_of(
+    start: KeyFrame, end: KeyFrame, side: int, least: float = _IN_PLACE
+) -> HandTurn | None:
+    """The hand's turn, if that is mainly a roll of at least so many degrees."""
+    turn = hand_turn(start, end, side)
+    return (
+        turn if turn and abs(turn.roll) > max(least, 2 * turn.tip) and turn.tip < _SWUNG else None
+    )
+
+
+def with_seen_twist(movement: Movement, start: KeyFrame, end: KeyFrame) -> Movement:
+    """With the twist that the key frames show of every moving hand."""
+    least = {"local": _IN_PLACE, "line": _ON_THE_WAY}.get(movement.kind)
+    if least is None or not all(twist_of(start, end, side, least) for side in movement.moving):
+        return movement
+    changes = tuple(side for side in movement.handshape_changes if side not in movement.moving)
+    return replace(movement, local="twist", handshape_changes=changes)
