@@ -22,7 +22,7 @@ from ..signing.landmarks import (
     WRIST,
 )
 from ..signing.masks_shapes import has_hand
-from ..signing.movement_turn import hand_turn
+from ..signing.movement_keys import hand_turn
 from ..signing.sign import Sign
 
 SHOULDERS = 340.0  # the usual shoulder width on the canvas, for which all pen sizes are given

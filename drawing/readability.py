@@ -54,8 +54,10 @@ def start_sides(sign: Sign, step: Step) -> tuple[int, ...]:
     """The hands whose start pose says something that the end pose and the marks do not."""
     sign, (start, end) = of_step(sign, step), keys_of(sign, step)
     movement = sign.movement
-    if step.start == step.end or movement.kind == "hold":
+    if step.start == step.end:
         return ()
+    if movement.kind == "hold":
+        return tuple(side for side in signing_sides(sign) if side in movement.handshape_changes)
 
     def needed(side: int) -> bool:
         if not has_hand(start, side):

@@ -14,7 +14,7 @@ from .hand.sightings import sample_frames
 from .keyframe import CANVAS, Crop, KeyFrame
 from .landmarkers import landmarkers
 from .landmarks import EAR, ELBOW, NOSE, SHOULDER, WRIST
-from .movement_turn import with_seen_twist
+from .movement_keys import as_keys_show
 from .parts import parts_of
 from .portraits import portrait_frames
 from .sign import Sign
@@ -60,7 +60,7 @@ def frame_sign(clip: Clip, track: Track, stroke: Stroke, movement: Movement) -> 
     faces = refined_faces(track, stroke, images, indices)
     keys = [_as_read(_seen(track, crop, i, images[i]), crop, shaped[i], faces[i]) for i in indices]
     portraits = tuple(_seen(track, crop, i, read[i]) for i in clear)
-    movement = with_seen_twist(movement, keys[0], keys[-1])
+    movement = as_keys_show(movement, keys[0], keys[-1])
     return Sign(clip, track, stroke, movement, crop, tuple(keys), portraits)
 
 

@@ -16,6 +16,7 @@ from .mark import RINGS, TAPERED
 from .placement import MIRRORED, PARALLEL, STACKED, Flip
 
 Pair = tuple[list[tuple[int, Gesture]], Flip]  # and how their places mirror each other
+_LEVEL, _PASSING = 0.25, 0.1  # a slope; and shoulder widths by which each such arrow gives way
 _STAGGER = 0.5  # the share of their length by which the swings of alternating hands are offset
 
 
@@ -97,6 +98,16 @@ def cross(sign: Sign, step: Step) -> bool:
         for key in keys_of(sign, step)
     )
     return bool(abs(before) > 0.3 and after * np.sign(before) < -0.12)
+
+
+def passing(pair: Pair, span: float) -> Pair:
+    """Level arrows that cross would merge into one with two heads, so one passes over the other."""
+    gestures, flip = pair
+    if any(abs(np.subtract(*g.curve[[0, -1], 1])) > _LEVEL * length(g.curve) for _, g in gestures):
+        return pair
+    steps = (0, -_PASSING * span), (0, _PASSING * span)
+    parted = zip(gestures, steps, strict=True)
+    return [(side, replace(one, curve=one.curve + step)) for (side, one), step in parted], flip
 
 
 def move_as_one(sign: Sign, step: Step, paths: Mapping[int, np.ndarray]) -> bool:

@@ -7,8 +7,8 @@ from scipy.ndimage import gaussian_filter1d
 
 from ...signing.landmarks import FINGERS, FINGERTIPS, INDEX, PALM
 from ...signing.movement_hand import HandCourse
+from ...signing.movement_keys import twist_of
 from ...signing.movement_path import likeness
-from ...signing.movement_turn import twist_of
 from ...signing.sign import Sign
 from ...signing.stroke_motion import motion_of
 from ..curves import length

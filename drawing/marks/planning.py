@@ -30,7 +30,7 @@ from .contacts import (
 )
 from .gestures import Gesture
 from .mark import TAPERED, Mark
-from .pairs import as_pair, cross, move_as_one
+from .pairs import as_pair, cross, move_as_one, passing
 from .paths import LANDMARKS, WHOLE_HAND, hand_course, hand_path, leading_landmark, twisting_frames
 from .placement import MIRRORED, PARALLEL, aim, place, place_filmed
 from .rings import ring
@@ -159,7 +159,8 @@ def _path_marks(sign: Sign, step: Step, paths: dict[int, np.ndarray], room: Room
             shared = _gesture(sign, step, lead, (paths[0] + paths[1]) / 2)
             return place_filmed(room, [(lead, replace(shared, shared=True))])
         if pair := as_pair(sign, step, paths, drawn):
-            return place_filmed(room, *pair, sign.movement.kind != "circle" and cross(sign, step))
+            crossing = sign.movement.kind != "circle" and cross(sign, step)
+            return place_filmed(room, *(passing(pair, room.span) if crossing else pair), crossing)
     marks = []
     for side in sorted(sides, key=lambda side: side not in sign.movement.moving):
         touch = touch_point(sign.keys[step.end], side) if touch_frames(sign, step) else None

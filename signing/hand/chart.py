@@ -37,7 +37,11 @@ def laid_over(shape: np.ndarray, hand: np.ndarray, side: int) -> np.ndarray:
 
 
 def same_shape(one: np.ndarray, other: np.ndarray) -> bool:
-    return bool(np.linalg.norm((one - other)[FINGERTIPS,], axis=1).max() < _SAME)
+    return shapes_apart(one, other) < _SAME
+
+
+def shapes_apart(one: np.ndarray, other: np.ndarray) -> float:
+    return float(np.linalg.norm((one - other)[FINGERTIPS,], axis=1).max())
 
 
 def obscure(hand: np.ndarray, shape: np.ndarray, side: int) -> bool:

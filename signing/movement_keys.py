@@ -1,6 +1,7 @@
-"""How a hand has turned between two key frames, from the hands as they were read at true depth.
+"""What a hand has done between two key frames, from the hands as they were read at true depth.
 
-The tracker's depth is flat, so it often takes a hand that turns over for one that changes shape.
+The tracker's depth is flat. It often takes a hand that turns over for one that changes shape, and
+misses the change of one that points at the camera.
 """
 
 from dataclasses import replace
@@ -9,11 +10,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from .hand.chart import same_shape
+from .hand.chart import same_shape, shapes_apart
 from .keyframe import KeyFrame
 from .landmarks import PALM
 from .stroke import Movement
 
+_NEW_SHAPE = 0.55  # palms between the fingertips; any less may be one shape read in two ways
 # Degrees.
 _IN_PLACE, _ON_THE_WAY = 55, 130  # the least roll that gets a mark
 _SWUNG = 45  # a hand that tips further turns with its arm, and its arrow says so
@@ -62,8 +64,15 @@ def twist_of(
     )
 
 
-def with_seen_twist(movement: Movement, start: KeyFrame, end: KeyFrame) -> Movement:
-    """With the twist that the key frames show of every moving hand."""
+def as_keys_show(movement: Movement, start: KeyFrame, end: KeyFrame) -> Movement:
+    """With a twist that the key frames show of every moving hand, or with the new handshape of a
+    hand that seemed only to be held. The class stays, since the user may have chosen it."""
+    if movement.kind == "hold":
+        both = sorted(start.shapes.keys() & end.shapes.keys())
+        changes = tuple(
+            s for s in both if shapes_apart(start.shapes[s], end.shapes[s]) > _NEW_SHAPE
+        )
+        return replace(movement, handshape_changes=changes)
     least = {"local": _IN_PLACE, "line": _ON_THE_WAY}.get(movement.kind)
     if least is None or not all(twist_of(start, end, side, least) for side in movement.moving):
         return movement
