@@ -25,7 +25,7 @@ _EITHER_WAY = 150  # so near to half a turn, the two poses do not tell its direc
 class HandTurn(NamedTuple):
     axis: np.ndarray  # (3,) the hand's mean length, from wrist to knuckles
     roll: float  # about that axis, in degrees
-    tip: float  # of that axis
+    tip: float  # between the hand's two lengths
 
     def frames(self, hand: np.ndarray, count: int = 9) -> np.ndarray:
         """(count, 21, 3): the hand of the first key frame, as it rolls."""
@@ -46,7 +46,8 @@ def hand_turn(start: KeyFrame, end: KeyFrame, side: int) -> HandTurn | None:
     axis /= np.linalg.norm(axis)
     turn = Rotation.align_vectors(after, before)[0].as_rotvec(degrees=True)
     roll = float(turn @ axis)
-    tip = float(np.linalg.norm(turn - roll * axis))
+    # Not from `turn`, which takes any swing for a part of the roll when that nears half a turn.
+    tip = float(Rotation.align_vectors(after[2], before[2])[0].magnitude() * 180 / np.pi)
     # Half way, a forearm has its thumb up or, if it stands upright, toward the signer.
     halfway = np.sign(roll) * np.cross(axis, before[1] - before[4])
     if abs(roll) > _EITHER_WAY and halfway @ (0, -1, 0.5) < 0:

@@ -1,5 +1,7 @@
 """The touches of a step: when they fall, the path between two of them, and their stars."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...signing.movement_path import bulge
@@ -25,7 +27,21 @@ def touches_at_end(sign: Sign, step: Step) -> list[int]:
     return [side for side, frame in contacts if abs(frame - step.last) <= 0.15 * sign.track.rate]
 
 
-def lands_on_hand(sign: Sign, step: Step, side: int) -> bool:
+def with_landing(sign: Sign, step: Step) -> Sign:
+    """With the touch in which a hand comes down on the other, if only the drawn hands show it."""
+    movement, start = sign.movement, sign.keys[step.start].filmed
+    if len(movement.moving) != 1 or touches_at_end(sign, step):
+        return sign
+    (side,) = movement.moving
+    arrives = movement.kind in ("line", "arc") and not touches_hand(start, side)
+    arrives = arrives and len(signing_sides(sign)) == 2
+    if (arrives or movement.kind == "repeat") and _lands_on_hand(sign.filmed, step, side):
+        contacts = (*movement.contacts, (side, step.last))
+        return replace(sign, movement=replace(movement, contacts=contacts))
+    return sign
+
+
+def _lands_on_hand(sign: Sign, step: Step, side: int) -> bool:
     """Whether the last swing ends against the other hand as drawn. Tracking can miss the finger
     that touches."""
     end, palm = sign.keys[step.end], hand_path(sign, step, side, "palm")

@@ -55,33 +55,42 @@ def shape_hands(
         models = _models(accounts, index, side, active, moving)
         around = _around(track, index, images[index], keys[index], side, formed[index][side])
         accounts[index][side] = chosen(side, keys[index], formed[index][side], models, around)
-    shaped, base = {}, palm_beneath(formed.values()) if still is None else still
+    base = palm_beneath(formed.values()) if still is None else still
+    shaped = {}
     for index, own in accounts.items():
-        hands, drawn = keys[index].hands.copy(), keys[index].hands.copy()
-        for side, one in own.items():
-            drawn[side] = one.landmarks
-            gap = np.linalg.norm((drawn - hands)[side, FINGERTIPS, :2], axis=1).max()
-            if not one.named or gap > _OVERRULED * np.linalg.norm(drawn[side, 9] - drawn[side, 0]):
-                hands[side] = one.landmarks
+        key, named = keys[index], formed[index]
+        hands, drawn = _landmarks(key, own)
         known = {side: known_shape(one, side) for side, one in own.items()}
         shapes = {side: shape for side, shape in known.items() if shape is not None}
-        solid = {side: _solid(one, formed[index][side]) for side, one in own.items()}
-        restored = _turned(drawn, tuple(side for side in own if own[side].named), keys[index])
+        solid = {side: _solid(one, named[side]) for side, one in own.items()}
+        restored = _turned(drawn, tuple(side for side in own if own[side].named), key)
         hidden = [s for s in shapes if unreadable(restored.get(s, hands[s]), shapes[s], s)]
         if hidden:  # following the picture gives only a tangle, so the neat shape is drawn
             drawn[hidden] = [laid_over(shapes[side], solid[side], side) for side in hidden]
-            restored = _turned(drawn, tuple({*restored, *hidden}), keys[index])
+            restored = _turned(drawn, tuple({*restored, *hidden}), key)
         believed = {side: one.formed for side, one in own.items()}
-        doubts = hand_doubts(track, index, keys[index], believed, active, len(moving) == 2, hidden)
-        ahead = _ahead(hands, formed[index])
-        for side in (side for side in restored if palm_is_up(formed[index][side], side)):
-            if side == base and len(own) == 2:
+        doubts = hand_doubts(track, index, key, believed, active, len(moving) == 2, hidden)
+        ahead = _ahead(hands, named)
+        for side in (side for side in restored if palm_is_up(named[side], side)):
+            supports = side == base and len(own) == 2
+            if supports:
                 ahead = left_ahead_from_above(drawn, side) or ahead
-            elif not (side in active and side in shapes and is_held_out(drawn, side)):
-                continue
-            restored[side] = from_above(drawn, formed[index][side].shape, side)
+            if supports or (side in active and side in shapes and is_held_out(drawn, side)):
+                restored[side] = from_above(drawn, named[side].shape, side)
         shaped[index] = Shaped(hands, restored, shapes, doubts, ahead, solid)
     return shaped
+
+
+def _landmarks(key: Measured, own: Mapping[int, Account]) -> tuple[np.ndarray, np.ndarray]:
+    """Both hands for the masks, which keep the measured ones unless they are overruled, and both
+    as they are drawn."""
+    hands, drawn = key.hands.copy(), key.hands.copy()
+    for side, one in own.items():
+        drawn[side] = one.landmarks
+        gap = np.linalg.norm((drawn - hands)[side, FINGERTIPS, :2], axis=1).max()
+        if not one.named or gap > _OVERRULED * np.linalg.norm(drawn[side, 9] - drawn[side, 0]):
+            hands[side] = one.landmarks
+    return hands, drawn
 
 
 def _surest_first(formed: Mapping[int, Mapping[int, Formed]]) -> list[tuple[int, int]]:

@@ -258,6 +258,13 @@ def test_the_arrows_of_hands_that_cross_cross_too():
     assert marks[RIGHT].points[-1][0] - marks[LEFT].points[-1][0] > 0.3 * SPAN
 
 
+def test_level_arrows_that_cross_pass_one_above_the_other():
+    sign = acted_sign("line", *(Script((-1, 0.4)).move((0.3, 0.4)) for _ in range(2)))
+    one, other = (mark_area(mark, SHAFT) for mark in plan_marks(sign))
+    assert not one.intersects(other)
+    assert min(one.bounds[2], other.bounds[2]) > max(one.bounds[0], other.bounds[0])
+
+
 @pytest.mark.parametrize(("height", "swings"), [(0.05, 4), (0, 0)])
 def test_strokes_that_ride_on_a_line_make_it_wavy(height, swings):
     script = Script(SIDE).trace(1.2, lambda t: (0.8 * t, height * np.sin(8 * np.pi * t), 0, 0, 0))

@@ -9,6 +9,7 @@ from signsketch.signing.hand.measure import Measured
 from signsketch.signing.hand.network import neat_shapes
 from signsketch.signing.hand.palm_up import (
     from_above,
+    is_held_out,
     left_ahead_from_above,
     palm_beneath,
     palm_is_up,
@@ -108,3 +109,22 @@ def test_a_lost_hand_is_as_in_the_other_key_frame_if_its_arm_has_stayed(sample_t
     found = carried_over(replace(sample_track, pose=pose), keys, LEFT)[1]
     np.testing.assert_array_equal(found.hands, [both[0] if kept else one[0], one[1]])
     assert found.verdicts == {LEFT: "unread"} and np.isnan(one[0]).all()
+
+
+@pytest.mark.parametrize("side", SIDES)
+def test_a_palm_is_held_out_only_if_it_is_quite_level_and_alone(side):
+    hand = level("flat", side)
+    assert is_held_out(with_other(hand, side, 2), side)
+    assert not is_held_out(with_other(hand, side, 0), side)
+    tilted = posed("flat", side, y=180, x=55) @ turn(45 if side == LEFT else -45)
+    assert not is_held_out(with_other(tilted, side, 2), side)
+
+
+@pytest.mark.parametrize("side", SIDES)
+def test_a_palm_that_is_held_out_stays_in_its_place_with_or_without_the_other_hand(side):
+    hands = with_other(level("flat", side), side, 2)
+    shown = from_above(hands, FLAT, side)
+    assert -normal(shown)[2] * (1 if side == RIGHT else -1) > 0.4
+    assert np.linalg.norm((shown - hands[side])[[0, 9], :2].mean(axis=0)) < 0.25 * PALM
+    hands[1 - side] = np.nan
+    assert from_above(hands, FLAT, side) == pytest.approx(shown)

@@ -160,3 +160,13 @@ def test_repeated_pushes_show_in_the_arm(rise, depth):
     track.pose[:, ELBOW[RIGHT], 1] -= rise * WIDTH * pushed(track.times / 1.2)
     movement = whole(track)
     assert (movement.kind, movement.depth) == ("repeat", depth)
+
+
+@pytest.mark.parametrize(
+    ("size", "rise", "doubted"), [(1.08, 0.04, True), (1, 0.04, False), (1.08, -0.04, False)]
+)
+def test_an_upright_hold_is_doubted_if_it_grows_as_its_arm_reaches_out(size, rise, doubted):
+    track = act(Script(PLACE).move(seconds=0.8, size=size), noise=0.0005)
+    reach_out(track, rise)
+    movement = whole(track)
+    assert (movement.kind, bool(movement.doubts)) == ("hold", doubted)

@@ -1,0 +1,38 @@
+"""Stars for hands that touch each other."""
+
+import pytest
+from acted_signs import SPAN, acted_sign
+from acted_tracks import Script
+from signsketch.drawing.marks.arrows import SHAFT, mark_area
+from signsketch.drawing.marks.planning import plan_marks
+from signsketch.drawing.poses import forearm_area, hand_area
+from signsketch.signing.landmarks import RIGHT, SIDES
+
+
+def stars(sign):
+    return [mark_area(mark, SHAFT) for mark in plan_marks(sign) if mark.kind == "contact"]
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "count"),
+    [
+        ((-0.9, 0.5), (-0.12, 0.5), 1),
+        ((-0.9, 0.5), (-0.4, 0.5), 0),
+        ((-0.12, -0.3), (-0.12, 0.5), 0),
+    ],
+)
+def test_a_hand_that_lands_on_a_still_one_gets_a_star_but_not_one_that_stops_short_or_beside_it(
+    start, end, count
+):
+    sign = acted_sign("line", Script(start).move(end), Script((-0.1, 0.5)), moving=(RIGHT,))
+    assert len(stars(sign)) == count
+
+
+@pytest.mark.parametrize("across", [-0.1, -0.06])
+def test_hands_that_lie_along_each_other_have_a_star_beside_both_and_off_their_wrists(across):
+    scripts = (Script((-0.7, 0.5), size=1.4).move((across, 0.5)) for _ in range(2))
+    sign = acted_sign("line", *scripts, contacts=((RIGHT, 13),))
+    (star,) = stars(sign)
+    for side in SIDES:
+        assert star.distance(hand_area(sign.end, side)) < 0.1 * SPAN
+        assert star.intersection(forearm_area(sign.end, side)).area < 0.1 * star.area
