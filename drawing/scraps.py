@@ -80,10 +80,14 @@ def without_scraps(
 ) -> list[int]:
     """The lines to keep: not those `loose` ones that are a tick, a dash or a sliver beside `limbs`.
 
-    A short line stays if it joins two others, as a neck joins jaw and collar.
+    A short line stays if it joins two others, as a neck joins jaw and collar. One that runs out
+    at the drawing's lower edge needs the length of a dash.
     """
     alive = list(range(len(lines)))
     shapes = np.array([shapely.LineString(line.points) for line in lines])
+    lowest = np.array([line.points[[0, -1], 1].max() for line in lines])
+    long = loose & (shapely.length(shapes) > _CREASE * pen) & free_ends(lines).any(axis=1)
+    at_edge = np.abs(lowest - lowest[long].max(initial=-np.inf)) < _CLOSE * pen
     for _ in range(2):  # a scrap may hang on another
         before = alive.copy()
         for index, ends in zip(before, free_ends([lines[i] for i in before]), strict=True):
@@ -92,7 +96,7 @@ def without_scraps(
             points = lines[index].points
             others = shapely.multilinestrings(shapes[[i for i in alive if limbs[i] and i != index]])
             probes = shapely.points(spread(points, 6))
-            if length(points) < (_DASH if ends.all() else _TICK) * pen or all(
+            if length(points) < (_DASH if ends.all() or at_edge[index] else _TICK) * pen or all(
                 shapely.dwithin(others, probe, _SLIVER * pen) for probe in probes
             ):
                 alive.remove(index)

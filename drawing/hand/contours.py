@@ -20,7 +20,7 @@ from ..joints import bent
 from ..pen import area, kept, rim, rounded, within
 from ..scraps import merged
 from .blade import bladed
-from .lengthened import lengthened
+from .lengthened import lengthened, thumb_swung_out
 from .liberties import clawed, fanned, forked, opposed, ringed, snug
 from .markings import clefts, markings
 from .overlaps import overlaps
@@ -69,6 +69,7 @@ def hand_pieces(key: KeyFrame, side: int) -> Pieces:
     # foreshortening that shows a hand to be level.
     if side in key.restored and not key.turn:
         fit = replace(fit, joints=lengthened(fit, key, side))
+        fit = replace(fit, joints=thumb_swung_out(fit))
     rolls: tuple[int, ...] = ()
     if (joints := bladed(fit)) is None:
         for liberty in (fanned, forked, clawed, snug, knuckled, ringed, opposed):

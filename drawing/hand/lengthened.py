@@ -50,3 +50,15 @@ def lengthened(fit: HandFit, key: KeyFrame, side: int) -> np.ndarray:
     for digit, way, push in zip(_DIGITS, ways, pushes, strict=True):
         joints[digit, :2] += np.outer((joints[digit] - joints[digit[0]]) @ way, push)
     return joints
+
+
+def thumb_swung_out(fit: HandFit) -> np.ndarray:
+    """The joints of an open palm that faces the viewer. A thumb that points there too would be a
+    knob on the wrist, so it swings out to its own side."""
+    joints, own = fit.joints.copy(), fit.joints / fit.unit
+    way = unit(own[4] - own[2])
+    if telling_digits(own).min() > 0.5 and fit.rotation[2, 2] < -0.6:
+        aside = unit((own[5] - own[17])[:2] + 0.65 * (own[9] - own[0])[:2])
+        share = np.interp(-way[2], (0.8, 0.9), (0, 0.5))
+        joints[2:5, :2] += share * np.outer((joints[2:5] - joints[1]) @ way, aside)
+    return joints

@@ -6,6 +6,7 @@ from scipy.spatial.distance import cdist
 from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
 
+from ...signing.hand.sight import flatness
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import EAR, FINGERTIPS, PALM, RIGHT, SIDES
 from ...signing.masks_shapes import has_hand
@@ -56,6 +57,8 @@ def touch_point(key: KeyFrame, side: int) -> np.ndarray | None:
     stretched[0] = True  # a thumb is never that long
     face, tips = face_area(key), hand[FINGERTIPS, :][stretched | (stretched.sum() == 1)]
     gaps = shapely.distance(head_area(key), shapely.points(tips))
+    if flatness(hand) > 0.9 and gaps[:2].min() > 3 * _NEAR * key.shoulder_width:
+        return None  # an open hand touches with its thumb or its index; the others only overlap
     if tucked and gaps[1:].min() < _NEAR * key.shoulder_width:
         tips, gaps = tips[1:], gaps[1:]  # the thumb only follows where the fingers touch
     if gaps.min() > _NEAR * key.shoulder_width or hidden_share(face, own) > _IN_FRONT:

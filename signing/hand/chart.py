@@ -9,7 +9,7 @@ from .sight import shown_shares, straightness, telling_digits, thumb_gaps
 # Lengths in palms.
 _PINCH = 0.4  # from the thumb's tip to a finger that it works with
 _SAME = 0.4  # between the fingertips of two shapes that one picture serves
-_HOOKED = 0.75  # from a finger's knuckle to its tip, as a share of its length
+_HOOKED, _CURVED = 0.75, 0.97  # from a finger's knuckle to its tip, as a share of its length
 _PLAIN = 0.66, 0.9  # the share of its clearest view that a straight shape needs, and a curled one
 _THREE_QUARTER, _PROFILE = -44, 100  # degrees from the palm's view, toward the thumb's side
 
@@ -42,6 +42,11 @@ def same_shape(one: np.ndarray, other: np.ndarray) -> bool:
 
 def shapes_apart(one: np.ndarray, other: np.ndarray) -> float:
     return float(np.linalg.norm((one - other)[FINGERTIPS,], axis=1).max())
+
+
+def belies(hand: np.ndarray, shape: np.ndarray) -> bool:
+    """Whether the picture shows curved fingers where the shape that was named has straight ones."""
+    return bool(straightness(shape).min() > 0.98 and np.sort(straightness(hand))[1] < _CURVED)
 
 
 def obscure(hand: np.ndarray, shape: np.ndarray, side: int) -> bool:

@@ -83,3 +83,20 @@ def test_hands_that_nod_far_keep_both_poses_though_one_is_in_doubt(nod, shown):
     start = replace(read(key=sign.start, sides=SIDES), doubts=("Blurred.",))
     step = whole_step(replace(sign, keys=(start, read(key=sign.end, sides=SIDES, x=nod))))
     assert (step.start, step.end) == shown
+
+
+@pytest.mark.parametrize(
+    ("turns", "local", "depth"),
+    [
+        ({"x": 70}, "bend", "toward"),
+        ({"x": -70}, "bend", "away"),
+        ({"z": 70}, "bend", None),
+        ({"x": 30}, "twist", None),
+        ({"y": 60, "x": 70}, "twist", None),
+    ],
+)
+def test_a_tracked_twist_in_which_the_hand_only_tips_is_a_bend(turns, local, depth):
+    tracked = Movement("local", moving=(RIGHT,), local="twist")
+    assert as_keys_show(tracked, read(), read(**turns)) == replace(
+        tracked, local=local, depth=depth
+    )

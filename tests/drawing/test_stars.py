@@ -1,11 +1,13 @@
-"""Stars for hands that touch each other."""
+"""Stars for hands that touch each other or the face."""
 
 import pytest
 from acted_signs import SPAN, acted_sign
-from acted_tracks import Script
+from acted_tracks import SIDE, Script
+from plain_hands import posed
 from signsketch.drawing.marks.arrows import SHAFT, mark_area
 from signsketch.drawing.marks.planning import plan_marks
-from signsketch.drawing.poses import forearm_area, hand_area
+from signsketch.drawing.marks.touches import touch_point
+from signsketch.drawing.poses import face_area, face_centre, forearm_area, hand_area
 from signsketch.signing.landmarks import RIGHT, SIDES
 
 
@@ -36,3 +38,13 @@ def test_hands_that_lie_along_each_other_have_a_star_beside_both_and_off_their_w
     for side in SIDES:
         assert star.distance(hand_area(sign.end, side)) < 0.1 * SPAN
         assert star.intersection(forearm_area(sign.end, side)).area < 0.1 * star.area
+
+
+@pytest.mark.parametrize(("finger", "touches"), [(8, True), (20, False)])
+def test_an_open_hand_does_not_touch_the_face_with_its_little_finger_alone(finger, touches):
+    key = acted_sign("hold", Script(SIDE).wait(0.3)).end
+    hand = posed("5", y=180 if finger == 20 else 0)
+    cheek = face_centre(key)
+    cheek[0] = face_area(key).bounds[0] + 0.01 * SPAN
+    key.hands[RIGHT] = hand - hand[finger] + (*cheek, 0)
+    assert (touch_point(key, RIGHT) is not None) == touches

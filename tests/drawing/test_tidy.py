@@ -290,3 +290,9 @@ def test_no_short_edge_of_the_upper_arm_runs_from_a_thumb_to_the_wrist(length, s
     forearm = solid("left arm", 400, 520 + length, 700, 800)
     lines = inked("Arms", upper, forearm, HAND)
     assert any(line.distance(shapely.Point(590, 540)) < 1 for line in lines) == shown
+
+
+@pytest.mark.parametrize(("end", "count"), [(535, 2), (700, 3)])
+def test_a_flank_leaves_no_stub_between_a_forearm_and_the_lower_edge(end, count):
+    flanks = part("body", [(300, 100), (300, end)], [(550, 100), (550, 535)])
+    assert len(inked("Body", flanks, solid("left arm", 450, 400, 700, 500))) == count

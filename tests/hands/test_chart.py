@@ -7,7 +7,7 @@ import pytest
 import shapely
 from acted_signs import acted_sign, stick_drawing
 from acted_tracks import BROW, SIDE, Script
-from plain_hands import NUMBERS, posed
+from plain_hands import NUMBERS, number, placed, posed
 from scipy.spatial.distance import pdist
 from signsketch.drawing.page.layout import Layout, lay_out
 from signsketch.drawing.poses import palm_size
@@ -137,3 +137,19 @@ def test_only_a_curled_shape_that_hardly_shows_is_unreadable(side):
     assert unreadable(posed("flat-O", side, y=180), shape("flat-O"), side)
     assert not unreadable(charted(shape("flat-O"), side), shape("flat-O"), side)
     assert not unreadable(posed("flat", side, y=90), shape("flat"), side)
+
+
+@pytest.mark.parametrize(("drawn", "count"), [("flat", 1), ("curved", 0)])
+def test_no_inset_straightens_fingers_that_are_drawn_curved(drawn, count):
+    drawing = stick_drawing(acted_sign("hold", Script(SIDE).wait(0.5), moving=()))
+    own = shape("flat") if drawn == "flat" else (shape("flat") + neat_shapes()[number("C")]) / 2
+    hand = placed(own, y=90)
+    keys = tuple(
+        replace(
+            key,
+            restored={RIGHT: hand - hand[0] + key.hands[RIGHT, 0]},
+            shapes={RIGHT: shape("flat")},
+        )
+        for key in drawing.sign.keys
+    )
+    assert len(insets(lay_out(replace(drawing, sign=replace(drawing.sign, keys=keys))))) == count

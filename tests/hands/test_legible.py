@@ -84,3 +84,7 @@ def test_a_finger_that_points_at_the_viewer_shows_its_length():
     before = posed("1", x=90)
     lengths = [np.linalg.norm((hand[8] - hand[5])[:2]) for hand in (before, legible(before, RIGHT))]
     assert lengths[0] < 0.15 * PALM < 0.3 * PALM < lengths[1]
+
+
+def test_a_flat_hand_on_its_edge_that_only_tips_toward_the_viewer_stays_slim():
+    assert abs(facing(legible(posed("flat", y=90, x=58), RIGHT))) < 0.35

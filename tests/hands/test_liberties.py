@@ -8,6 +8,7 @@ import shapely
 from plain_hands import NUMBERS, PALM, key_frame, number, placed, posed
 from signsketch.drawing.hand.blade import bladed
 from signsketch.drawing.hand.contours import draw_hand
+from signsketch.drawing.hand.lengthened import thumb_swung_out
 from signsketch.drawing.hand.liberties import clawed, opposed
 from signsketch.signing.hand.fit import fit_hand
 from signsketch.signing.hand.model import CHAINS
@@ -80,3 +81,16 @@ def test_a_free_thumb_has_a_nail_unless_its_pad_is_seen(turn, nail):
     hand = posed("5", y=turn)
     nails = [line.points.mean(axis=0) for line in drawn(hand).lines if line.closed]
     assert any(np.linalg.norm(one - hand[4, :2]) < 0.12 * PALM for one in nails) == nail
+
+
+@pytest.mark.parametrize("side", SIDES)
+def test_a_thumb_that_points_at_the_viewer_stands_out_from_an_open_palm(side):
+    opposite = max(neat_shapes()[:9], key=lambda shape: shape[4, 2])
+    fit = fitted(placed(opposite, side, x=35), side)
+    joints = thumb_swung_out(fit)
+    palm = shapely.multipoints(joints[[0, 1, 5, 17], :2]).convex_hull
+    before, after = (palm.distance(shapely.Point(one[4, :2])) for one in (fit.joints, joints))
+    assert before < 0.2 * PALM < 0.35 * PALM < after
+    assert joints[5:] == pytest.approx(fit.joints[5:])
+    for plain in (fitted(posed("5", side, y=180), side), fitted(posed("S", side), side)):
+        assert thumb_swung_out(plain) == pytest.approx(plain.joints)
