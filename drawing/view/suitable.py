@@ -9,7 +9,8 @@ from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import SIDES
 from ...signing.masks_shapes import has_hand
 from ...signing.sign import Sign
-from ..poses import far_side, forearm_area, hand_area, misread, signing_sides, steps
+from ..marks.paths import hand_course
+from ..poses import Step, far_side, forearm_area, hand_area, misread, of_step, signing_sides, steps
 from ..readability import start_sides
 from .hands import is_raised, meeting
 from .reach import at_face
@@ -36,18 +37,18 @@ def may_turn(sign: Sign) -> bool:
         and any(end_on(key.solid[side]) for key, side in hands)
         and all(far_side(key) is None for key in sign.keys)
         and not any(misread(sign, key) for key in sign.keys)
-        and not _moves_otherwise(sign)
+        and not any(_moves_otherwise(sign, step) for step in steps(sign))
         and not any(_supported(sign, key, side) for key, side in hands)
         and not any(at_face(sign, key, side) > 0.6 for key, side in hands)
     )
 
 
-def _moves_otherwise(sign: Sign) -> bool:
-    """From the side, a stroke across the body would seem to go forward, and the plane of a circle
-    is not known."""
-    across = np.abs((sign.end.hands - sign.start.hands)[..., 0].mean(axis=1)) / sign.end.body_size
-    sweeps = not sign.movement.depth and (across[sign.movement.moving,] > _ACROSS).any()
-    return bool(sweeps or sign.movement.kind == "circle")
+def _moves_otherwise(sign: Sign, step: Step) -> bool:
+    """From the side, a stroke or a swing across the body would seem to go forward, and the plane of
+    a circle is not known."""
+    movement = of_step(sign, step).movement
+    across = (np.ptp(hand_course(sign, step, side).path[:, 0]) for side in movement.moving)
+    return movement.kind == "circle" or (not movement.depth and max(across, default=0) > _ACROSS)
 
 
 def _supported(sign: Sign, key: KeyFrame, side: int) -> bool:

@@ -42,6 +42,11 @@ def offering(kind="line", start=HIGH, end=LOW, turns=PALM_UP, **movement):
     return with_hands(acted_sign(kind, Script(start).move(end), **movement), turns=turns)
 
 
+def swinging():
+    script = Script(HIGH).move((0.3, 0.35)).move(HIGH).move((0.3, 0.35)).move(HIGH)
+    return with_hands(acted_sign("repeat", script))
+
+
 def two_hands(across, **movement):
     scripts = [Script((-across, 0.35)).move((-across, 0.7)) for _ in range(2)]
     return with_hands(acted_sign("line", *scripts, **movement), sides=(LEFT, RIGHT))
@@ -96,6 +101,7 @@ def filmed_from_the_side(sign):
         pytest.param(lambda: offering(turns=UPRIGHT), id="upright"),
         pytest.param(lambda: offering(start=CHIN), id="from the chin"),
         pytest.param(lambda: offering(start=(-0.8, 0.5), end=(0.1, 0.5)), id="across"),
+        pytest.param(swinging, id="to and fro across"),
         pytest.param(lambda: offering("circle"), id="circle"),
         pytest.param(lambda: filmed_from_the_side(offering()), id="already turned"),
         pytest.param(lambda: with_a_fist(two_hands(0.5)), id="unlike"),
