@@ -32,6 +32,7 @@ from .hair_tone import hair_tone
 _SIDES = (-1, 1)
 _BUN = 1.2  # the least height of one; tufts and the mask's own bumps reach about 0.7
 _JAW = 11.0  # how far down the side of the head its corner lies
+_LIT = 0.45, 0.9  # the shares of hanging hair's depth that neither ears nor the neck's shade reach
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +116,7 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
     if lie == "parted" and abs(parting - CROWN) < 5:  # hair falls away from its parting
         parting -= round(np.interp(brushed, (-1, -0.5, 0.5, 1), (-6, 0, 0, 6)))
     inner[TOP] = _tidied(rays, inner, parting, "swept" if kind == "curls" else lie)
-    tone = like.tone if like else hair_tone(rays, _body_of(rays, inner, outer, falls), cheeks)
+    tone = like.tone if like else _tone(rays, inner, outer, falls, cheeks)
     if not falls[1].rays and kind == "hair":  # drawn, short hair looks taller than it is
         outer -= 0.35 * np.maximum(outer - rays.skull - 1.5, 0)
     if lie == "tufted" and kind in ("hair", "cropped"):  # a deep band of it would be a cap
@@ -166,15 +167,34 @@ def _band(
     return np.vstack([first, last[::-1]])
 
 
+def _hanging(
+    rays: Rays, inner: np.ndarray, outer: np.ndarray, falls: dict[int, Fall]
+) -> list[np.ndarray]:
+    """On each side where hair hangs, its rays from the ear to the shoulder or to its ends."""
+    landed = (rays.on_body & span((inner + outer) / 2, outer)).any(axis=1)
+    sides = (side_rays(side)[: fall.rays] for side, fall in falls.items())
+    free = (down[np.cumsum(landed[down]) == 0] for down in sides)
+    return [down[6:-1] for down in free if len(down) > 9]
+
+
 def _wave(
     study: Study, rays: Rays, inner: np.ndarray, outer: np.ndarray, falls: dict[int, Fall]
 ) -> float:
-    hanging = [side_rays(side)[6 : fall.rays] for side, fall in falls.items() if fall.rays > 9]
+    hanging = _hanging(rays, inner, outer, falls)
     if not hanging or not study.face.measured or abs(rays.yaw) > 0.3:
-        return 0.0  # from the side, even straight hair slants
-    across = waviness(study, [_band(rays, inner, outer, down, 0.2, 0.85) for down in hanging])
-    straight = 0.07 if falls[1].lock else 0.2  # the ends of a bob curve in, and so run across
-    return float(np.interp(across - straight, (0, 0.08), (0, 1)))
+        return 0.0  # from the side, the ear and the cheek get in the way
+    across = waviness(study, [_band(rays, inner, outer, down, *_LIT) for down in hanging])
+    straight = 0.21 if falls[1].clear else 0.12  # the ends of a bob curve in, and so run across
+    return float(np.interp(across - straight, (0, 0.035), (0, 1)))
+
+
+def _tone(
+    rays: Rays, inner: np.ndarray, outer: np.ndarray, falls: dict[int, Fall], cheeks: np.ndarray
+) -> float:
+    depth, lengths = outer - inner, np.zeros_like(cheeks)
+    for down in _hanging(rays, inner, outer, falls):
+        lengths[down] = (span(*(inner + s * depth for s in _LIT)) & rays.clear & rays.person)[down]
+    return hair_tone(rays, _body_of(rays, inner, outer, falls), cheeks, lengths)
 
 
 def _behind_far_cheek(rays: Rays, outer: np.ndarray) -> np.ndarray:

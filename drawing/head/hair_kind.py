@@ -10,6 +10,7 @@ from ...signing.masks_colour import colour_bins, density
 from ...signing.masks_survey import probe
 from ..body.study import Study
 from .hair_rays import ANGLES, CROWN, DROPS, FEW, PITCH, RADII, SIDE, STEP, Rays, side_rays, span
+from .hair_tail import tail_side
 
 Kind = Literal["bald", "balding", "cropped", "hair", "waves", "curls", "scarf"]
 HAIRLESS = ("bald", "balding")  # on top; a balding head keeps its hair above the ears
@@ -21,6 +22,7 @@ _BOB, _STEP_IN, _NOTCH = 2.2, 1.4, 2.5
 # Hair that frames the face is wider than this; and, under a receding hairline, than this.
 _SCANT, _SHAGGY = 2.2, 3.4
 _SLIVER = 3.2  # what stands out further below the ear is a shoulder or a collar
+_FLARE = 0.4  # loose hair stands further out from the jaw than this, and a neck in shade does not
 _SIDES = (-1, 1)
 
 
@@ -94,7 +96,9 @@ def hair_falls(
         napes = {side: _nape(study, rays, cover, side) for side in _SIDES}
         if receded and (not short or max(napes.values()) > _TO_COLLAR):
             napes = dict.fromkeys(_SIDES, _TO_COLLAR + 0.4)
-        loose = min(napes.values()) > _TO_COLLAR
+        if not any([*tails.values(), *napes.values()]) and (side := tail_side(study)):
+            tails[side] = True
+        loose = min(napes.values()) > _TO_COLLAR and (receded or _flare(study, rays) > _FLARE)
         if abs(study.face.yaw) < 0.15:  # seen from the front, it lies behind both ears
             napes = dict.fromkeys(_SIDES, max(napes.values()))
         return {side: Fall(tail=tails[side], nape=napes[side], loose=loose) for side in _SIDES}
@@ -116,6 +120,13 @@ def _beside_cheeks(rays: Rays) -> np.ndarray:
     return (
         (rays.edge[0] - np.maximum(rays.face, 5.5))[seen] if seen.sum() > 8 else np.array([_SCANT])
     )
+
+
+def _flare(study: Study, rays: Rays) -> float:
+    """How far the outline beside the neck stands out from the corners of the jaw."""
+    lobes = study.face.across(132)
+    neck = np.abs(rays.origins[:, 1] - lobes[:, 1].mean() - 2.7) < 1.3
+    return float(rays.edge[0][neck].mean() - np.ptp(lobes[:, 0]) / 2) if neck.any() else 0.0
 
 
 def _overhang(study: Study, rays: Rays) -> int:

@@ -16,6 +16,7 @@ _SLEEK = 2.15  # the greatest bulk of hair that is drawn back
 _TAPERED = 0.67  # above the ears, cut hair has less than this share of its depth on top
 _SLANT = 0.6  # the least by which a side parting bares one temple more than the other
 _BROAD = 7.2  # a centimetre below its peak, only a hairline with corners is wider than this
+_SQUARE = 8.0  # and only one that was cut, than this
 
 
 def hair_lie(rays: Rays, inner: np.ndarray, long: bool) -> tuple[int, Lie]:
@@ -38,13 +39,16 @@ def hair_lie(rays: Rays, inner: np.ndarray, long: bool) -> tuple[int, Lie]:
 def is_tied(rays: Rays, inner: np.ndarray, outer: np.ndarray, falls: dict[int, Fall]) -> bool:
     """Hair that is drawn back is sleek, and as deep above the ears as on top. Cut hair tapers.
 
-    A fringe makes any hair deep on top, so with that some must show behind.
+    A fringe makes any hair deep on top, so with that some must show behind. So does hair that is
+    combed across the brow; but a tail settles it, unless the hairline is that of a crop.
     """
     if rays.bulk(outer) > _SLEEK:
         return False
     behind = any(fall.tail or fall.nape for fall in falls.values())
     if _has_fringe(rays, inner):
         return behind
+    if any(fall.tail for fall in falls.values()) and _peak_width(inner) < _SQUARE:
+        return True
     depth, angles = (outer - inner)[TOP], np.abs(ANGLES[TOP])
     sides, top = depth[angles > 1.3].mean(), depth[angles < 0.4].mean()
     cornered = 0.1 * max(_peak_width(inner) - _BROAD + 0.5, 0)

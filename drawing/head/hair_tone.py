@@ -21,6 +21,8 @@ _BLACK, _BLOND = 0.3, 0.9
 _TONES = _BLACK, FAIR, 0.62, _BLOND
 _HATCH = 0.56, 0.56, 0.6, 0.95  # centimetres between the strands of hair of those tones
 _BOLD = 1.05, 0.95, 0.66, 0.44  # and their weight
+_FAIR_LENGTHS = 0.5, 0.6  # from the tone of brown hair with highlights, to that of fair hair
+_ROOTS = 0.38  # what seems fair below darker hair than this is a wall or a hand
 _BLOTS = 0.68  # short strokes that are bolder would be spots
 _DIM = 0.65  # a face with less of the brightest thing's light is dark itself, and is no measure
 _HAZIEST = 110  # of 255: the black of the most faded video
@@ -28,8 +30,11 @@ _APART = 0.75  # centimetres; streaks that run closer would turn the hair grey
 _STREAKS = 0.24, 0.4  # centimetres at the widest, in black hair and in brown
 
 
-def hair_tone(rays: Rays, hair: np.ndarray, cheeks: np.ndarray) -> float:
-    """Its share of the face's light. Colour counts too, as fair hair keeps that in dim light."""
+def hair_tone(rays: Rays, hair: np.ndarray, cheeks: np.ndarray, lengths: np.ndarray) -> float:
+    """Its share of the face's light. Colour counts too, as fair hair keeps that in dim light.
+
+    Hair whose hanging `lengths` are fair is seen by its highlights, and not by its darker roots.
+    """
     if min(hair.sum(), cheeks.sum()) < FEW:
         return 1.0
     # Faded video has no black, and its tint would pass for the colour of brown hair.
@@ -38,9 +43,14 @@ def hair_tone(rays: Rays, hair: np.ndarray, cheeks: np.ndarray) -> float:
     grey = person.sum(axis=1)
     haze = 0.95 * np.minimum(person[grey <= np.percentile(grey, 0.3)].mean(axis=0), _HAZIEST)
     lab = to_lab(np.clip((rays.rgb - haze) * 255 / (255 - haze), 0, 255).astype(np.uint8))
-    light = np.percentile(lab[hair, 0] + np.hypot(lab[hair, 1], lab[hair, 2]), 58)
     white = np.percentile(lab[rays.clear, 0], 99)
-    return float(light / max(np.percentile(lab[cheeks, 0], 90), _DIM * white, 1))
+    light = lab[..., 0] + np.hypot(lab[..., 1], lab[..., 2])
+    light /= max(np.percentile(lab[cheeks, 0], 90), _DIM * white, 1)
+    tone = float(np.percentile(light[hair], 58))
+    if lengths.sum() < FEW or tone < _ROOTS:
+        return tone
+    usual, highlights = np.percentile(light[lengths], (58, 85))
+    return float(np.interp(usual, _FAIR_LENGTHS, (tone, max(tone, highlights))))
 
 
 def hatched(

@@ -138,7 +138,8 @@ def _behind_face(
         return []
     if hair.kind == "scarf":
         return [draw_scarf(study, hair)]
-    tails = [draw_tail(study, side) for side, fall in hair.falls.items() if fall.tail]
+    held = hair.tied or hair.bun  # a beard may have shown that the hair is cut after all
+    tails = [draw_tail(study, side) for side, fall in hair.falls.items() if fall.tail and held]
     buns = [draw_bun(hair, hair.bun)] if hair.bun else []
     if hair.tied and not tails and study.face.turned_from and study.face.aside:
         buns = [draw_knot(study, hair, -study.face.far)]
