@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 
 from .errors import SignSketchError
-from .movement_class import FLOURISH, IN_PLACE, TWIST, classify, fingers_alone, twists
+from .movement_class import FLOURISH, IN_PLACE, TWIST, classify, fingers_alone, may_be_a_lap, twists
 from .movement_contact import contact_samples, stay_joined
 from .movement_depth import (
     Depth,
@@ -30,6 +30,7 @@ _ROUND = 0.35  # a path that is less round in the picture goes to and fro there
 _FLIPPED = 240  # no forearm turns so far, so the tracker has taken the palm for the back
 _END_ON = "A hand that points at the camera is hard to track, so the movement may be wrong."
 _TWO_PARTS = "The sign is drawn as one movement, but may be a compound of two."
+_LAP = "The movement is drawn as a swing to and fro, but may be a level circle."
 _MAY_PUSH = "The hands seem to hold still, but may move toward or away from the camera."
 
 
@@ -78,6 +79,8 @@ def describe_movement(track: Track, stroke: Stroke, kind: MovementKind | None = 
     local = _in_place(lead) if kind == "local" else _on_the_way(lead, moving, kind)
     if not chosen and all(_unsure(hand, local) for hand in moving):
         doubts += (_END_ON,)
+    if not chosen and kind == "repeat" and may_be_a_lap(lead):
+        doubts += (_LAP,)
     if not (chosen or parts) and any(cut.nearly for cut in cuts):
         doubts += (_TWO_PARTS,)
     return Movement(

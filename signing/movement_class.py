@@ -163,6 +163,13 @@ def _circles(hand: HandCourse) -> bool:
     return hand.roundness + 0.1 * roundness_in_depth(hand) > 0.52 and laps(hand.path) > 0.7
 
 
+def may_be_a_lap(hand: HandCourse) -> bool:
+    """Whether it makes one wide, level sweep and comes back. A repeat seldom does, and a level
+    circle looks just so."""
+    across, down = np.ptp(hand.path, axis=0)
+    return bool(len(hand.turns) <= 3 and _closed(hand) and across > max(down, 5 * IN_PLACE))
+
+
 def _one_lap(hand: HandCourse) -> bool:
     """Whether it goes out to one side, over to the other and back to the middle, where it began.
     A hand that only swings starts and stops at a side."""

@@ -145,3 +145,16 @@ def test_hands_alternate_though_the_tracker_collapses_one_for_a_moment():
 def test_swings_beside_a_still_hand_are_no_winding_path():
     script = Script(CHEST).trace(1.2, lambda t: (0.14 * np.sin(4 * np.pi * t), 0, 0, 0, 0.2 * t))
     assert whole(act(script, Script(CHEST).wait(1.2))).kind == "repeat"
+
+
+@pytest.mark.parametrize(
+    ("to", "times", "doubted"),
+    [((-1.2, 0.4), 1, True), ((-1.2, 0.4), 2, False), ((-0.6, 0.4), 1, False)],
+)
+def test_one_wide_swing_is_doubted_since_a_level_circle_looks_the_same(to, times, doubted):
+    script = Script((-0.2, 0.4))
+    for _ in range(times):
+        script.move(to).move((-0.2, 0.4))
+    movement = whole(act(script))
+    assert movement.kind == "repeat"
+    assert any("level circle" in doubt for doubt in movement.doubts) == doubted
