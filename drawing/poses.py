@@ -74,7 +74,7 @@ def _surest(sign: Sign, step: Step) -> Step:
     """Any moment shows two hands that flutter, rock, or alternate unchanged, so of their two poses
     the one that is more in doubt is left out. The doubt stays, since that pose may have had a
     handshape of its own. So is a pose in which only one of two fluttering hands has another shape.
-    A start that only leads into the movement stands for it only in place of a misread end.
+    A start that only leads into the movement cannot stand for it.
     """
     movement, keys = sign.movement, (sign.keys[step.start], sign.keys[step.end])
     flutters = movement.kind == "local" and movement.local == "wiggle"
@@ -90,8 +90,7 @@ def _surest(sign: Sign, step: Step) -> Step:
         start, end = map(_mismatch, keys)
     if end < start:
         return replace(step, start=step.end)
-    alone = start < end and (_start_recurs(sign) or misread(sign, keys[1]))
-    return replace(step, end=step.start) if alone else step
+    return replace(step, end=step.start) if start < end and _start_recurs(sign) else step
 
 
 def _mismatch(key: KeyFrame) -> float:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 from acted_signs import acted_sign
-from acted_tracks import BROW, CHEST, SIDE, Script
+from acted_tracks import CHEST, SIDE, Script
 from plain_hands import NUMBERS, key_frame, posed
 from signsketch.drawing.marks.paths import hand_frames, twisting_frames
 from signsketch.drawing.poses import whole_step
@@ -100,13 +100,3 @@ def test_a_tracked_twist_in_which_the_hand_only_tips_is_a_bend(turns, local, dep
     assert as_keys_show(tracked, read(), read(**turns)) == replace(
         tracked, local=local, depth=depth
     )
-
-
-@pytest.mark.parametrize(("shape", "shown"), [("flat", (0, 1)), ("1", (0, 0))])
-def test_a_start_that_only_leads_in_is_drawn_alone_if_the_end_is_misread(shape, shown):
-    scripts = (Script(BROW).move(CHEST).move(SIDE).move(CHEST).move(SIDE) for _ in "LR")
-    sign = acted_sign("repeat", *scripts)
-    end = read(key=sign.end, sides=SIDES)
-    end = replace(end, solid={**end.solid, RIGHT: posed(shape)}, doubts=("Blurred.",))
-    step = whole_step(replace(sign, keys=(read(key=sign.start, sides=SIDES), end)))
-    assert (step.start, step.end) == shown
