@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from ...signing.hand.chart import belies, charted, obscure, same_shape
+from ...signing.hand.chart import as_drawn, charted, obscure, same_shape
 from ...signing.hand.fit import PALM_LENGTH
 from ...signing.hand.model import CHAINS
 from ...signing.keyframe import KeyFrame
@@ -52,8 +52,6 @@ def wanted(drawing: Drawing, step: Step, earlier: Sequence[Shown]) -> list[Shown
         unsure = drawing.sign.movement.kind != "compound" and misread(drawing.sign, key)
         if shape is None or unsure or _filmed(drawing, hand) is None:
             continue
-        if belies(key.drawn_hand(hand.side), shape):
-            continue
         fingers = key.drawn_hand(hand.side)[CHAINS[1:, 1:], :2]
         covered = within(hand_area(key, 1 - hand.side), fingers).mean()
         hard = covered > _COVERED or obscure(key.drawn_hand(hand.side), shape, hand.side)
@@ -83,7 +81,7 @@ def _filmed(drawing: Drawing, shown: Shown) -> Part | None:
 
 def _inset(drawing: Drawing, shown: Shown, radius: float) -> list[Layer]:
     key, side = drawing.sign.keys[shown.key], shown.side
-    hand = charted(key.shapes[side], side)
+    hand = charted(as_drawn(key.drawn_hand(side), key.shapes[side], side), side)
     span = shapely.minimum_bounding_circle(shapely.multipoints(hand[:, :2]))
     hand[:, :2] -= shapely.get_coordinates(span.centroid)[0]
     palm = radius / max(np.linalg.norm(hand[:, :2], axis=1).max() + 0.27, 1.0)

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from ..landmarks import FINGERTIPS, RIGHT
+from .network import neat_shapes
 from .sight import shown_shares, straightness, telling_digits, thumb_gaps
 
 # Lengths in palms.
@@ -44,9 +45,13 @@ def shapes_apart(one: np.ndarray, other: np.ndarray) -> float:
     return float(np.linalg.norm((one - other)[FINGERTIPS,], axis=1).max())
 
 
-def belies(hand: np.ndarray, shape: np.ndarray) -> bool:
-    """Whether the picture shows curved fingers where the shape that was named has straight ones."""
-    return bool(straightness(shape).min() > 0.98 and np.sort(straightness(hand))[1] < _CURVED)
+def as_drawn(hand: np.ndarray, shape: np.ndarray, side: int) -> np.ndarray:
+    """The shape that was named or, if that has straight fingers where the picture shows curved
+    ones, the nearest shape that has curved ones."""
+    if straightness(shape).min() < _CURVED or np.sort(straightness(hand))[1] > _CURVED:
+        return shape
+    curved = (one for one in neat_shapes() if straightness(one).max() < _CURVED)
+    return min(curved, key=lambda one: float(np.linalg.norm(laid_over(one, hand, side) - hand)))
 
 
 def obscure(hand: np.ndarray, shape: np.ndarray, side: int) -> bool:

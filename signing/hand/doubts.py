@@ -29,7 +29,7 @@ def hand_doubts(
     hidden: Container[int] = (),
 ) -> tuple[str, ...]:
     """At most one for each hand, and one for the pair. `alike` says that both hands move, and
-    `hidden` which are drawn in a neat shape, since little of theirs shows."""
+    `hidden` which show too little of a curled shape."""
     doubts, both = [], [hand.landmarks for hand in formed.values() if hand]
     for side in active:
         trouble = _in_the_frame(track, index, measured.hands[side], side)

@@ -16,7 +16,7 @@ from .legible import legibility, legible
 from .measure import Measured
 from .pair import as_close_as_before, gap_to_close, left_ahead
 from .palm_up import from_above, is_held_out, left_ahead_from_above, palm_beneath, palm_is_up
-from .sight import end_on
+from .sight import end_on, pinches
 from .sightings import form_hands
 from .support import carried_over
 from .surroundings import Surroundings
@@ -68,6 +68,8 @@ def shape_hands(
         if hidden:  # following the picture gives only a tangle, so the neat shape is drawn
             drawn[hidden] = [laid_over(shapes[side], solid[side], side) for side in hidden]
             restored = _turned(drawn, tuple({*restored, *hidden}), key)
+        # From behind, nothing in the drawing tells a pinch from a bent hand.
+        hidden += [s for s in own if not (own[s].named or s in shapes) and pinches(named[s].shape)]
         believed = {side: one.formed for side, one in own.items()}
         doubts = hand_doubts(track, index, key, believed, active, len(moving) == 2, hidden)
         ahead = _ahead(hands, named)

@@ -12,7 +12,7 @@ from scipy.spatial.distance import pdist
 from signsketch.drawing.page.layout import Layout, lay_out
 from signsketch.drawing.poses import palm_size
 from signsketch.drawing.scene import points_on
-from signsketch.signing.hand.chart import charted, obscure, unreadable
+from signsketch.signing.hand.chart import as_drawn, charted, obscure, unreadable
 from signsketch.signing.hand.network import neat_shapes
 from signsketch.signing.hand.sight import straightness
 from signsketch.signing.landmarks import LEFT, RIGHT, SIDES
@@ -139,17 +139,10 @@ def test_only_a_curled_shape_that_hardly_shows_is_unreadable(side):
     assert not unreadable(posed("flat", side, y=90), shape("flat"), side)
 
 
-@pytest.mark.parametrize(("drawn", "count"), [("flat", 1), ("curved", 0)])
-def test_no_inset_straightens_fingers_that_are_drawn_curved(drawn, count):
-    drawing = stick_drawing(acted_sign("hold", Script(SIDE).wait(0.5), moving=()))
-    own = shape("flat") if drawn == "flat" else (shape("flat") + neat_shapes()[number("C")]) / 2
-    hand = placed(own, y=90)
-    keys = tuple(
-        replace(
-            key,
-            restored={RIGHT: hand - hand[0] + key.hands[RIGHT, 0]},
-            shapes={RIGHT: shape("flat")},
-        )
-        for key in drawing.sign.keys
-    )
-    assert len(insets(lay_out(replace(drawing, sign=replace(drawing.sign, keys=keys))))) == count
+@pytest.mark.parametrize("side", SIDES)
+def test_an_inset_does_not_straighten_fingers_that_are_drawn_curved(side):
+    flat, curved = shape("flat"), (shape("flat") + neat_shapes()[number("C")]) / 2
+    assert as_drawn(placed(flat, side, y=90), flat, side) is flat
+    assert 0.7 < straightness(as_drawn(placed(curved, side, y=90), flat, side)).max() < 0.97
+    ring = shape("F")
+    assert as_drawn(placed(curved, side), ring, side) is ring
