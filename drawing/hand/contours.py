@@ -23,6 +23,7 @@ from .blade import bladed
 from .lengthened import lengthened, thumb_swung_out
 from .liberties import clawed, fanned, forked, opposed, ringed, snug
 from .markings import clefts, markings
+from .nested import nested
 from .overlaps import overlaps
 from .pieces import PALM, Pieces
 from .rolls import knuckled, rolled
@@ -71,7 +72,7 @@ def hand_pieces(key: KeyFrame, side: int) -> Pieces:
         fit = replace(fit, joints=lengthened(fit, key, side))
         fit = replace(fit, joints=thumb_swung_out(fit))
     rolls: tuple[int, ...] = ()
-    if (joints := bladed(fit)) is None:
+    if (joints := bladed(fit)) is None and (joints := nested(fit)) is None:
         for liberty in (fanned, forked, clawed, snug, knuckled, ringed, opposed):
             fit = replace(fit, joints=liberty(fit))
         joints, rolls = rolled(replace(fit, joints=staggered(fit)))

@@ -18,7 +18,7 @@ from ..compose import OUTLINE, compose
 from ..curves import circle
 from ..drawing import Drawing
 from ..figure import Part
-from ..hand.contours import draw_hand
+from ..hand.contours import draw_hand, hand_pieces
 from ..overlay import Placed
 from ..pen import within
 from ..poses import Step, hand_area, misread, pen_scale, shoulder_width, signing_sides
@@ -82,15 +82,12 @@ def _filmed(drawing: Drawing, shown: Shown) -> Part | None:
 def _inset(drawing: Drawing, shown: Shown, radius: float) -> list[Layer]:
     key, side = drawing.sign.keys[shown.key], shown.side
     hand = charted(as_drawn(key.drawn_hand(side), key.shapes[side], side), side)
-    span = shapely.minimum_bounding_circle(shapely.multipoints(hand[:, :2]))
-    hand[:, :2] -= shapely.get_coordinates(span.centroid)[0]
-    palm = radius / max(np.linalg.norm(hand[:, :2], axis=1).max() + 0.27, 1.0)
-    hands, pose = np.full_like(key.hands, np.nan), key.filmed.pose.copy()
-    hands[side] = hand * palm
-    pose *= palm / PALM_LENGTH / body_size(pose)
-    pose[ELBOW[side]] = hands[side, 0] + (0, 2.6 * palm, 0)
-    alone = replace(key.filmed, pose=pose, hands=hands, restored={side: hands[side]})
-    part = draw_hand(alone, side)
+    # Its fingers are drawn a little off their landmarks.
+    joints = hand_pieces(_alone(key, side, hand, radius), side).fit.joints[:, :2] / radius
+    span = shapely.minimum_bounding_circle(shapely.multipoints(joints))
+    centre = shapely.get_coordinates(span.centroid)[0]
+    palm = radius / max(np.linalg.norm(joints - centre, axis=1).max() + 0.27, 1.0)
+    part = draw_hand(_alone(key, side, hand - (*centre, 0), palm), side)
     filmed = _filmed(drawing, shown)
     assert part and filmed
     regions = tuple(replace(r, colour=filmed.regions[0].colour) for r in part.regions)
@@ -99,6 +96,15 @@ def _inset(drawing: Drawing, shown: Shown, radius: float) -> list[Layer]:
     rim = outline(shapely.Polygon(circle(np.zeros(2), radius)), 0.1)
     width = 0.7 * OUTLINE * scale * drawing.style.weight
     return [*layers, Layer("Rim", (Shape(rim, None, INK, width, dashed=True),))]
+
+
+def _alone(key: KeyFrame, side: int, hand: np.ndarray, palm: float) -> KeyFrame:
+    """With only this hand, which is given in palms, on an upright forearm."""
+    hands, pose = np.full_like(key.hands, np.nan), key.filmed.pose.copy()
+    hands[side] = hand * palm
+    pose *= palm / PALM_LENGTH / body_size(pose)
+    pose[ELBOW[side]] = hands[side, 0] + (0, 2.6 * palm, 0)
+    return replace(key.filmed, pose=pose, hands=hands, restored={side: hands[side]})
 
 
 def _place(ink: np.ndarray, key: KeyFrame, side: int, radius: float) -> list[float]:

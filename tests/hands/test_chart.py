@@ -9,10 +9,13 @@ from acted_signs import acted_sign, stick_drawing
 from acted_tracks import BROW, SIDE, Script
 from plain_hands import NUMBERS, number, placed, posed
 from scipy.spatial.distance import pdist
+from signsketch.drawing.hand.nested import nested
+from signsketch.drawing.page.handshapes import Shown, with_handshapes
 from signsketch.drawing.page.layout import Layout, lay_out
 from signsketch.drawing.poses import palm_size
 from signsketch.drawing.scene import points_on
 from signsketch.signing.hand.chart import as_drawn, charted, obscure, unreadable
+from signsketch.signing.hand.fit import fit_hand
 from signsketch.signing.hand.network import neat_shapes
 from signsketch.signing.hand.sight import straightness
 from signsketch.signing.landmarks import LEFT, RIGHT, SIDES
@@ -146,3 +149,16 @@ def test_an_inset_does_not_straighten_fingers_that_are_drawn_curved(side):
     assert 0.7 < straightness(as_drawn(placed(curved, side, y=90), flat, side)).max() < 0.97
     ring = shape("F")
     assert as_drawn(placed(curved, side), ring, side) is ring
+
+
+@pytest.mark.parametrize("curved", [13, 14, 15, 16])
+def test_a_c_is_charted_as_arcs_well_inside_its_rim(curved):
+    hand = charted(neat_shapes()[curved], RIGHT) * 100
+    assert nested(fit_hand(hand, RIGHT, 400, true_depth=True)) is not None
+    drawing = page(PLAIN, PLAIN).drawing
+    keys = tuple(replace(key, shapes={RIGHT: neat_shapes()[curved]}) for key in drawing.sign.keys)
+    drawing = replace(drawing, sign=replace(drawing.sign, keys=keys))
+    *_, inset = with_handshapes(drawing, drawing.pose_layers(0), [Shown(0, RIGHT, False)])
+    ink, rim = (points_on([replace(inset, items=i)]) for i in (inset.items[:-1], inset.items[-1:]))
+    disc = shapely.multipoints(rim).convex_hull
+    assert shapely.contains_xy(disc.buffer(-0.02 * np.ptp(rim[:, 0])), *ink.T).all()
