@@ -13,6 +13,7 @@ from .hidden import outside_all, sampled, visible_runs
 from .tidy import FINE
 
 _PLAIN = 0.45  # a band, or one of two necklines, is only loose strokes if less of it shows
+_STRETCH = 0.22  # but so much of a band in one piece still reads
 # In pen widths.
 _RUNG, _ADRIFT = (
     6.0,
@@ -45,7 +46,8 @@ def simplified(
     pieces = []
     for garment, hull, trim, share in zip(garments, hulls, trims, shares, strict=True):
         outdone = (shapely.intersects(hulls, hull) & ~trims & (shares > share)).any()
-        if share < _PLAIN and (trim or outdone):
+        in_bits = all(_longest(clear[i] & bare[i]) < _STRETCH * len(bare[i]) for i in garment)
+        if share < _PLAIN and (in_bits if trim else outdone):
             continue
         for i in garment:
             points = seams[i].points
@@ -66,6 +68,10 @@ def _short_of(placket: np.ndarray, limbs: Sequence[BaseGeometry], pen: float) ->
 
 def _share(masks: Sequence[np.ndarray]) -> float:
     return sum(mask.sum() for mask in masks) / max(sum(map(len, masks)), 1)
+
+
+def _longest(mask: np.ndarray) -> int:
+    return int(np.diff(np.flatnonzero(np.r_[True, ~mask, True])).max()) - 1
 
 
 def _readable(

@@ -83,3 +83,8 @@ def test_a_placket_stops_well_short_of_a_hand_below_it(top):
     hand = shapely.box(-20, top, 20, top + 25)
     drawn = left((*COLLAR, PLACKET), hand)
     assert shows(drawn, PLACKET) and drawn.distance(hand) > 4.5 * PEN
+
+
+def test_a_band_stays_if_one_long_stretch_of_it_shows():
+    drawn = left(BAND, shapely.box(-99, -10, 20, 200))
+    assert all(shows(drawn, seam) for seam in BAND)
