@@ -23,11 +23,13 @@ def marks_layer(marks: Iterable[Mark], arrow: ArrowStyle, scale: float) -> Layer
     width = SHAFT * scale * arrow.width
     halos, bodies = [], []
     for mark in marks:
-        paths = outline(mark_area(mark, width, arrow.look == "thin"), 0.25)
-        if not paths:
+        area = mark_area(mark, width, arrow.look == "thin")
+        if not (paths := outline(area, 0.25)):
             continue
         edge = 0.26 * width if arrow.look == "outline" else 0.0
-        halos.append(Shape(paths, PAPER, PAPER, 2 * HALO * scale + edge))
+        halos.append(
+            Shape(outline(_blank(mark, area), 0.25), PAPER, PAPER, 2 * HALO * scale + edge)
+        )
         bodies.append(
             Shape(paths, PAPER, arrow.colour, edge) if edge else Shape(paths, arrow.colour)
         )
@@ -37,8 +39,15 @@ def marks_layer(marks: Iterable[Mark], arrow: ArrowStyle, scale: float) -> Layer
 def marks_cover(marks: Iterable[Mark], arrow: ArrowStyle, scale: float) -> BaseGeometry:
     """What the marks and their halos hide."""
     width = SHAFT * scale * arrow.width
-    areas = [mark_area(mark, width, arrow.look == "thin") for mark in marks]
+    areas = [_blank(mark, mark_area(mark, width, arrow.look == "thin")) for mark in marks]
     return shapely.union_all(areas).buffer(HALO * scale, quad_segs=2)
+
+
+def _blank(mark: Mark, area: BaseGeometry) -> BaseGeometry:
+    """What the halo surrounds. Between a star's points, a line behind it would show as specks."""
+    if mark.kind != "contact":
+        return area
+    return area | area.centroid.buffer(0.8 * shapely.minimum_bounding_radius(area))
 
 
 def second_head(mark: Mark, scale: float) -> Mark:

@@ -29,6 +29,7 @@ from .touches import touch_point, touches_hand
 from .turned import in_view
 
 TINY, _GIVE = 0.13, 0.25  # shoulder widths
+_TAP = 0.7  # one longer way out and back between two touches is the sign, and no recoil
 
 
 def path_marks(sign: Sign, step: Step, paths: dict[int, np.ndarray], room: Room) -> list[Mark]:
@@ -114,7 +115,8 @@ def _cycle(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
     one_way = len(turns) % 2 == 0
     sideways = abs(unit(swing[-1] - swing[0])[0]) > 0.75
     if contacts:  # a hand that starts and ends on the head may as well be flicking away from it
-        beats = one_way or touches_hand(sign.keys[step.end], side)
+        taps = len(turns) > 3 or length(swing) < _TAP * shoulder_width(sign)
+        beats = one_way or (taps and touches_hand(sign.keys[step.end], side))
     else:  # of a see-saw, or of hands that rock against each other, neither way is the return
         rocks = len(sign.movement.moving) == 2 and stay_joined(
             *(hand_course(sign, step, one) for one in SIDES)

@@ -238,3 +238,11 @@ def test_taps_point_at_a_touch_that_is_held_though_one_is_seen_at_the_other_end(
     sign = acted_sign("repeat", script.wait(1), base, moving=(RIGHT,), contacts=contacts)
     mark = plan_marks(sign)[0]
     assert mark.kind == "double" and mark.points[-1][1] > mark.points[0][1]
+
+
+@pytest.mark.parametrize(("far", "kind"), [(-0.45, "double"), (-1.3, "both_ways")])
+def test_one_long_way_out_and_back_to_the_other_hand_is_no_double_tap(far, kind):
+    script = Script((-0.1, 0.5)).move((far, 0.5)).move((-0.1, 0.5))
+    contacts = ((RIGHT, 0), (RIGHT, 26))
+    sign = acted_sign("repeat", script, Script((-0.1, 0.5)), moving=(RIGHT,), contacts=contacts)
+    assert kinds(sign)[0] == kind

@@ -1,13 +1,16 @@
 """Stars for hands that touch each other or the face."""
 
 import pytest
+import shapely
 from acted_signs import SPAN, acted_sign
 from acted_tracks import SIDE, Script
 from plain_hands import posed
-from signsketch.drawing.marks.arrows import SHAFT, mark_area
+from signsketch.drawing.marks.arrows import SHAFT, STAR, mark_area, marks_cover
+from signsketch.drawing.marks.mark import Mark
 from signsketch.drawing.marks.planning import plan_marks
 from signsketch.drawing.marks.touches import touch_point
 from signsketch.drawing.poses import face_area, face_centre, forearm_area, hand_area
+from signsketch.drawing.style import ArrowStyle
 from signsketch.signing.landmarks import RIGHT, SIDES
 
 
@@ -48,3 +51,9 @@ def test_an_open_hand_does_not_touch_the_face_with_its_little_finger_alone(finge
     cheek[0] = face_area(key).bounds[0] + 0.01 * SPAN
     key.hands[RIGHT] = hand - hand[finger] + (*cheek, 0)
     assert (touch_point(key, RIGHT) is not None) == touches
+
+
+@pytest.mark.parametrize("width", [1, 3])
+def test_no_line_shows_between_the_points_of_a_star(width):
+    cover = marks_cover([Mark("contact", ((0, 0),), 0, RIGHT)], ArrowStyle(width=width), 1)
+    assert cover.contains(shapely.Point(0, 0).buffer(0.8 * STAR * SHAFT * width))
