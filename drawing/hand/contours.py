@@ -21,7 +21,7 @@ from ..pen import area, kept, rim, rounded, within
 from ..scraps import merged
 from .blade import bladed
 from .lengthened import lengthened, thumb_swung_out
-from .liberties import clawed, fanned, forked, opposed, ringed, snug
+from .liberties import bunched, clawed, fanned, forked, opposed, ringed, snug
 from .markings import clefts, markings
 from .nested import nested
 from .overlaps import overlaps
@@ -71,6 +71,7 @@ def hand_pieces(key: KeyFrame, side: int) -> Pieces:
     if side in key.restored and not key.turn:
         fit = replace(fit, joints=lengthened(fit, key, side))
         fit = replace(fit, joints=thumb_swung_out(fit))
+        fit = replace(fit, joints=bunched(fit))
     rolls: tuple[int, ...] = ()
     if (joints := bladed(fit)) is None and (joints := nested(fit)) is None:
         for liberty in (fanned, forked, clawed, snug, knuckled, ringed, opposed):

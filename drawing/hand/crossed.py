@@ -41,7 +41,7 @@ def with_thumbs_apart(key: KeyFrame) -> KeyFrame:
 
 def with_tips_clear(key: KeyFrame) -> KeyFrame:
     """Two lone index fingers that cross both reach well past the crossing, or they would seem to
-    meet at their tips."""
+    meet at their tips. One whose tip only rests on the other stays as it is."""
     if not all(has_hand(key, side) for side in SIDES):
         return key
     hands = np.array([key.drawn_hand(side) for side in SIDES], float)
@@ -51,7 +51,8 @@ def with_tips_clear(key: KeyFrame) -> KeyFrame:
     if (out != (1, 0, 0, 0)).any() or abs(ways[0] @ ways[1]) > 0.9:
         return key
     past = np.linalg.solve(ways.T * (1, -1), (hands[0, 8] - hands[1, 8])[:2]) / palm
-    if past.max() < _CROSSED or past.min() < -0.05 or past.max() > 0.8:
+    if past.min() < -0.05 or past.max() > 0.8:
         return key
-    hands[:, 6:9, :2] += _RAMP * (ways * palm * np.maximum(_CLEAR - past, 0)[:, None])[:, None]
+    short = np.maximum(_CLEAR - past, 0) * (past >= _CROSSED)
+    hands[:, 6:9, :2] += _RAMP * (ways * palm * short[:, None])[:, None]
     return replace(key, hands=hands, restored={side: hands[side] for side in key.restored})

@@ -20,27 +20,43 @@ _HOOK = 0.04, 0.1  # how far aside the last two joints of a claw lie
 _PARTED = 0.235, 0.28  # between the fingers of a claw: the least that it has, and the least to show
 _FORK = 0.4, 0.25  # between the tips of a V: the least that it has, and the least to show
 _BUNCH = PINCH * np.array([1, 1, 1.5])  # from the thumb's tip to three fingertips that lie on it
+_SLIT = 0.16  # a wider gap between two of them is meant
+_NEIGHBOURS = (2, 1), (0, 1), (3, 2)  # each finger, and the one that it moves toward
 _RAMP = np.array([0.15, 0.6, 0.85, 1])[:, None]
 
 
 def snug(fit: HandFit) -> np.ndarray:
-    """The joints, with no slit between the fingers of a fist, or between fingers that are held
-    together or bunched on the thumb."""
+    """The joints, with no slit between the fingers of a fist, or between fingers held together."""
     joints = fit.joints.copy()
     shut = np.linalg.norm(joints[8::4] - joints[5::4], axis=1) < _SHUT * fit.unit
     shut &= fit.parameters[FLEX][3::3] > 0.7
-    bunched = (thumb_gaps(joints)[:3] < _BUNCH * fit.unit).all() and not shut[:3].any()
-    for outer, inner in ((2, 1), (0, 1), (3, 2)):
+    for outer, inner in _NEIGHBOURS:
         gaps = (fit.joints[CHAINS[1 + inner]] - fit.joints[CHAINS[1 + outer]]) @ fit.rotation[:, 0]
         bends = np.abs(np.subtract(*fit.parameters[FLEX].reshape(5, 3)[[1 + inner, 1 + outer]]))
         together = np.abs(gaps[2:]).max() < _TOGETHER * fit.unit and bends.max() < 0.5
         # Of straight fingers, only the index has its knuckle far enough off to leave a slit.
-        if (together and outer == 0) or bunched or (shut[outer] and shut[inner]):
-            gaps = (joints[CHAINS[1 + inner]] - joints[CHAINS[1 + outer]]) @ fit.rotation[:, 0]
-            touching = (RADII[1 + inner] + RADII[1 + outer] + 0.008) * fit.unit
-            excess = np.sign(gaps) * np.maximum(np.abs(gaps) - touching, 0) * (0.4, 1, 1, 0.8)
-            joints[CHAINS[1 + outer]] += excess[:, None] * fit.rotation[:, 0]
+        if (together and outer == 0) or (shut[outer] and shut[inner]):
+            joints[CHAINS[1 + outer]] += _closing(fit, joints, outer, inner)
     return joints
+
+
+def bunched(fit: HandFit) -> np.ndarray:
+    """The joints, with no slit between fingers whose tips all lie on the thumb's."""
+    joints, own = fit.joints.copy(), fit.joints / fit.unit
+    out = np.linalg.norm(own[8:20:4] - own[5:17:4], axis=1) > _SHUT
+    if out.all() and (thumb_gaps(own)[:3] < _BUNCH).all():
+        for outer, inner in _NEIGHBOURS:
+            if np.abs(_closing(fit, fit.joints, outer, inner)).max() < _SLIT * fit.unit:
+                joints[CHAINS[1 + outer]] += _closing(fit, joints, outer, inner)
+    return joints
+
+
+def _closing(fit: HandFit, joints: np.ndarray, outer: int, inner: int) -> np.ndarray:
+    """The move that lays one finger against its neighbour."""
+    gaps = (joints[CHAINS[1 + inner]] - joints[CHAINS[1 + outer]]) @ fit.rotation[:, 0]
+    touching = (RADII[1 + inner] + RADII[1 + outer] + 0.008) * fit.unit
+    excess = np.sign(gaps) * np.maximum(np.abs(gaps) - touching, 0) * (0.4, 1, 1, 0.8)
+    return excess[:, None] * fit.rotation[:, 0]
 
 
 def clawed(fit: HandFit) -> np.ndarray:

@@ -54,6 +54,7 @@ def clefts(pieces: Pieces, shape: BaseGeometry, drawn: Sequence[Line]) -> Iterat
         return
     taken = np.concatenate([fit.joints[:1, :2], *(line.points[::3] for line in drawn)])
     knuckles, bones = pieces.heads[3::3, :2], pieces.bones[3::3]
+    raised = [first + 1 for first in range(3, PALM, 3) if first not in pieces.crooks]
     for pair in (slice(first, first + 2) for first in range(3)):
         if unit(bones[pair])[:, 2].max() < 0.6:
             continue
@@ -61,9 +62,9 @@ def clefts(pieces: Pieces, shape: BaseGeometry, drawn: Sequence[Line]) -> Iterat
         way = unit(unit(middle - fit.joints[0, :2]) + unit(bones[pair].mean(axis=0))[:2])
         points = middle + fit.unit * np.linspace(-0.1, 0.35, 46)[:, None] * way
         points = points[: np.argmin(np.r_[within(shape, points), False])]
-        if len(points) > 32 and unit(bones[pair])[:, 2].min() < 0.3:
-            continue  # it misses the notch, and runs up the raised finger
         points = points[-20:]
+        if pieces.inside(points, -0.03)[:, raised].any():
+            continue  # it misses the notch, and runs up the raised finger
         if len(points) > 12 and cdist(points, taken).min() > 0.12 * fit.unit:
             yield Line(points, 0.5)
 
@@ -120,8 +121,8 @@ def _crease(pieces: Pieces, piece: int, ways: np.ndarray, backs: np.ndarray) -> 
     way, back = (unit(one[piece] + one[piece - 1]) for one in (ways, backs))
     radius = GIRTHS[piece // 3, piece % 3] * pieces.fit.unit
     seen = np.linalg.norm(pieces.bones[piece - 1 : piece + 1, :2], axis=1).min()
-    if seen < 1.3 * radius:
-        return
+    if seen < 1.3 * radius or (piece == 2 and pieces.covered(pieces.fit.joints[4:5, :2], 2)[0]):
+        return  # on a thumb whose tip is hidden, it would be a loose tick
     points = pieces.heads[piece] + 0.55 * radius * _SWEEP * np.cross(way, back)
     if back[2] > 0.75 and pieces.fit.parameters[FLEX][piece] < _FOLDED:
         line = Line((points - 0.8 * radius * back)[:, :2], 0.36, detail=1)

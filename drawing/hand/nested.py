@@ -9,11 +9,12 @@ from ..curves import distances, perpendicular, points_at, unit
 from .pieces import PINCH
 
 _SIDEWAYS = 0.72  # the share of the knuckles' row that lies in depth
+_LEANING = 0.5  # and of the palm's length; with more, the arcs would turn it round
 _CURVED = 0.62, 0.975  # the straightness of index and middle finger
 _ALIKE = 0.8  # the cosine between the ways of two fingers
 # In palms: from one finger to the next, at each joint.
-_TOGETHER, _APART = np.array([(0.065, 0.115, 0.115, 0.115), (0.07, 0.135, 0.17, 0.2)])
-_SPREAD = 0.26, 0.34  # between neighbouring fingertips, over which they part
+_TOGETHER, _APART = np.array([(0.065, 0.115, 0.115, 0.115), (0.075, 0.15, 0.195, 0.235)])
+_SPREAD = 0.26, 0.3  # between neighbouring fingertips, over which they part
 _RANKS = 1.25, 0.25, -0.75, -1.65  # steps outward from the fingers' mean course
 
 
@@ -25,6 +26,7 @@ def nested(fit: HandFit) -> np.ndarray | None:
     ways = unit(fingers[:, 3] - fingers[:, 0])
     if (
         fit.rotation[2, 0] < _SIDEWAYS
+        or abs(fit.rotation[2, 1]) > _LEANING
         or not _CURVED[0] < straightness(own)[:2].mean() < _CURVED[1]
         or (ways[1:] * ways[:-1]).sum(axis=1).min() < _ALIKE
         or thumb_gaps(own).min() < PINCH

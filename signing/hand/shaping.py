@@ -9,7 +9,6 @@ from ..landmarks import ELBOW, FINGERTIPS
 from ..track import Track
 from .chart import laid_over, unreadable
 from .choice import Account, Model, chosen, known_shape
-from .crest import crested
 from .doubts import hand_doubts
 from .fit import palm_length
 from .form import Formed
@@ -80,9 +79,6 @@ def shape_hands(
                 ahead = left_ahead_from_above(drawn, side) or ahead
             if supports or (side in active and side in shapes and is_held_out(drawn, side)):
                 restored[side] = from_above(drawn, named[side].shape, side)
-        for side in restored.keys() & shapes.keys():
-            near = np.r_[track.face[index], restored.get(1 - side, hands[1 - side])][:, :2]
-            restored[side] = crested(restored[side], shapes[side], side, near)
         shaped[index] = Shaped(hands, restored, shapes, doubts, ahead, solid)
     return shaped
 

@@ -111,3 +111,13 @@ def test_crossed_index_fingers_clear_one_another_but_a_roof_stays_one(past, long
     key = plain_hands.key_frame(right * (-1, 1, 1) + (2 * crossing, 0, 0), right)
     grown = (with_tips_clear(key).hands - key.hands)[RIGHT, 8] @ way
     assert grown > 0.08 * plain_hands.PALM if longer else grown == pytest.approx(0)
+
+
+def test_an_index_whose_tip_rests_on_the_other_is_not_led_across_it():
+    right = plain_hands.posed("1", z=45)
+    way = (right[8] - right[5]) / np.linalg.norm((right[8] - right[5])[:2])
+    left = right * (-1, 1, 1)
+    left += right[8] - 0.15 * plain_hands.PALM * way - left[8]
+    key = plain_hands.key_frame(left, right)
+    grown = np.linalg.norm((with_tips_clear(key).hands - key.hands)[:, 8], axis=1)
+    assert grown[1 - RIGHT] == 0 and grown[RIGHT] > 0.08 * plain_hands.PALM
