@@ -46,7 +46,8 @@ def arm_pieces(limb: Limb, unit: float, heel: float = 0) -> tuple[list[Piece], l
     crest = shapely.Point(limb.joints[0]).buffer(limb.radii[0] - 1)
     inside, below_armpit = _inner_side(limb, -0.3), _inner_side(limb, 0.9)
     lowered = direction(limb.joints[1] - limb.joints[0])[1] > 0.55  # else the armpit must show
-    inner = upper[-1].shape.intersection(below_armpit).difference(front)
+    whole = shapely.union_all([piece.shape for piece in upper])
+    inner = whole.intersection(below_armpit).difference(front)
     long_and_thin = (
         inner.convex_hull.length > 0.2 * unit and inner.buffer(-1.5 * GAP * unit).is_empty
     )

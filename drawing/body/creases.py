@@ -49,6 +49,9 @@ def with_armpit(
     turn = np.clip(1.15 * upright, -0.9, 0.9)
     reach = np.clip(knee[1] - shoulder[1] - _TOP * unit, _LEAST * unit, 0.27 * unit)
     crease = _stroke(knee, heading, reach, turn)
+    at_knee, at_tip = shapely.distance(forearms, shapely.points(crease[[0, -1]]))
+    if at_tip < 2 * _ROOM * unit < at_knee:
+        crease = _stroke(knee, heading, reach, 0.2 * turn)  # or it would close the arm off
     edge, in_front = resample(np.vstack([edge, crease]), 1.5), forearms.union(hands)
     edge = _without_stub(edge, chest, hands, _ON_HAND * unit)
     edge = _without_stub(edge, chest, in_front, _LEAST * unit)

@@ -8,6 +8,7 @@ from signsketch.drawing.body.arms import draw_arm
 from signsketch.drawing.body.arms_facing import lengthened
 from signsketch.drawing.body.arms_rest import hangs
 from signsketch.drawing.body.arms_shapes import arm_pieces, forearm, upper_arm
+from signsketch.drawing.body.creases import with_armpit
 from signsketch.drawing.body.looks import own_looks
 from signsketch.drawing.body.study import study_of
 from signsketch.drawing.body.torso import armhole
@@ -138,3 +139,19 @@ def test_an_arm_that_holds_the_camera_hangs(signer):
         seen = replace(key, bounds=bounds)
         study = study_of(seen, part_masks(seen))
         assert hangs(seen, side, study.limbs[side], study.trunk) == (bounds is cropped)
+
+
+def test_a_short_sleeve_is_not_cut_in_half_beside_an_upright_forearm():
+    limb = limb_at((0.42, 0.285), (0.35, -0.44), 0.9)
+    limb = replace(limb, radii=np.array([0.16, 0.18, 0.1]) * UNIT)
+    assert not any(piece.tucked for piece in arm_pieces(limb, UNIT)[0])
+
+
+def test_the_crease_of_a_folded_arm_does_not_run_into_its_forearm():
+    limb = limb_at((0.42, 0.58), (0, -0.21), 2.0)
+    shoulder, elbow, wrist = limb.joints
+    edge = np.linspace(elbow, shoulder + 0.45 * (elbow - shoulder), 60) - 48 * limb.normal(0)
+    front = shapely.LineString([elbow, wrist]).buffer(0.1 * UNIT)
+    chest = shapely.box(-UNIT, -UNIT, UNIT, UNIT)
+    (line,), _ = with_armpit([Line(edge)], limb, chest, front, shapely.Polygon(), UNIT)
+    assert len(line.points) > 60 and front.distance(shapely.Point(line.points[-1])) > 0.08 * UNIT
