@@ -53,6 +53,7 @@ class Hair:
     tied: bool = False  # drawn back over the ears, and gathered out of sight or in a tail
     # On a turned head, how far each ray has moved at the hairline, half way and at the outline.
     slides: np.ndarray | None = None  # (3, rays), as x + iy
+    like: "Hair | None" = None  # the same hair in the frame that settles its style
 
     def at(self, rays: np.ndarray, share: np.ndarray | float) -> np.ndarray:
         """Points on fractional rays, from the hairline (share 0) to the outline (1)."""
@@ -137,7 +138,7 @@ def fit_hair(study: Study, like: Hair | None = None) -> Hair:
     inner = np.minimum(inner, outer - 0.3)
     wave = like.wave if like else _wave(study, rays, inner, outer, falls) * (kind == "hair")
     seen = rays.origins, study.face.bearing, inner, outer
-    return Hair(*seen, falls, kind, lie, parting, bun, colour, brushed, wave, tone, tied)
+    return Hair(*seen, falls, kind, lie, parting, bun, colour, brushed, wave, tone, tied, like=like)
 
 
 def _alike(rays: Rays, cover: np.ndarray, other: np.ndarray) -> bool:

@@ -47,7 +47,8 @@ def flows(hair: Hair) -> bool:
 
 
 def _is_shaved(hair: Hair) -> bool:
-    shallow = bool((hair.outer - hair.inner)[CROWN] < _SHAVED)
+    model = hair.like or hair
+    shallow = bool((model.outer - model.inner)[CROWN] < _SHAVED)
     return hair.lie == "tufted" and hair.kind == "cropped" and shallow
 
 

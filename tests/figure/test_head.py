@@ -17,7 +17,7 @@ from signsketch.drawing.head.hair_grain import sweep, waviness
 from signsketch.drawing.head.hair_kind import HAIRLESS, Fall, hair_kind
 from signsketch.drawing.head.hair_locks import between, cuts, pointed
 from signsketch.drawing.head.hair_rays import TOP, Rays, span
-from signsketch.drawing.head.hair_strands import hairline, strands
+from signsketch.drawing.head.hair_strands import flows, hairline, strands
 from signsketch.drawing.head.mesh import AVERAGE
 from signsketch.drawing.head.mouth import draw_mouth
 from signsketch.drawing.head.whole import draw_head
@@ -397,3 +397,11 @@ def test_a_hidden_chin_is_taken_from_the_clearest_frame():
     looks = replace(read_looks([study.key], [part_masks(study.key)]), face=long)
     face = looks.with_head(replace(study, face=replace(study.face, trust=trust))).face
     assert (face.shape - AVERAGE)[[152, 10], 1] == pytest.approx((1, 0))
+
+
+@pytest.mark.parametrize("depth", [0.5, 8])
+def test_cropped_hair_keeps_its_strokes_when_it_is_measured_anew(depth):
+    study = studied()
+    hair = fit_hair(study)
+    hair = replace(hair, kind="cropped", lie="tufted", outer=hair.inner + depth)
+    assert flows(fit_hair(study, like=hair)) == flows(hair) == (depth > 4)
