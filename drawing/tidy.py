@@ -129,7 +129,7 @@ def fingers_closed(runs: list[Run], pen: float) -> list[Run]:
 
 
 def under_marks(lines: Inked, marks: BaseGeometry, pen: float) -> Inked:
-    """Body, arms and hair leave no specks beside the marks, and sleeves no folds under them."""
+    """Body, arms, jaw and hair leave no specks beside marks, and sleeves no folds under them."""
     left = []
     boldest = max((line.width for placed, line in lines if placed.is_body_or_arm), default=0)
     for (placed, line), free in zip(lines, free_ends([line for _, line in lines]), strict=True):
@@ -137,8 +137,10 @@ def under_marks(lines: Inked, marks: BaseGeometry, pen: float) -> Inked:
         is_fold = is_arm and not placed.light and line.width < FINE * boldest
         if is_fold and shapely.dwithin(marks, shapely.LineString(line.points), pen):
             continue
-        behind = (placed.is_body_or_arm or placed.part.name == "hair") and not placed.light
-        pieces = beside_marks(line, free, marks, pen, is_arm) if behind else [line]
+        is_jaw = placed.part.name == "face" and line.width >= 0.8 * boldest
+        behind = placed.is_body_or_arm or is_jaw or placed.part.name == "hair"
+        mended = behind and not placed.light
+        pieces = beside_marks(line, free, marks, pen, is_arm) if mended else [line]
         left += [(placed, piece) for piece in pieces]
     return left
 

@@ -71,7 +71,9 @@ def as_pair(
         return both(curves[1] + (0, middle - curve[:, 1].mean()), MIRRORED)
 
     ways = [paths[lead], paths[other]]
-    if sign.movement.kind in ("line", "arc"):  # the clean curves tell more than the raw paths
+    if gesture.kind in TAPERED and gesture.nodes == WAVE:  # its swings are all that shows of it
+        ways = [way * (1, 0) for way in ways]
+    elif sign.movement.kind in ("line", "arc"):  # the clean curves tell more than the raw paths
         ways = [spread(drawn[side].curve, 9) for side in (lead, other)]
         if length(ways[1]) < 0.25 * length(ways[0]):
             return None

@@ -12,7 +12,7 @@ from ...signing.movement_path import bulge, likeness, turning_points
 from ...signing.movement_travel import RHYTHMIC
 from ...signing.sign import Sign
 from ..curves import length, unit
-from ..poses import Step, face_centre, shoulder_width
+from ..poses import Step, face_centre, shoulder_width, signing_sides
 from . import gestures
 from .contacts import (
     round_the_face,
@@ -29,6 +29,7 @@ from .touches import touch_point, touches_hand
 from .turned import in_view
 
 TINY, _GIVE = 0.13, 0.25  # shoulder widths
+_FLAP = 0.25  # a hand that nods so far swings from its wrist, and does not push
 _TAP = 0.7  # one longer way out and back between two touches is the sign, and no recoil
 
 
@@ -71,7 +72,7 @@ def _gesture(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
         return replace(gestures.sweep(skirting, span, bend=0.03), pinned=True)
     middle = sign.keys[step.end].pose[SHOULDER, 0].mean()
     outward = np.sign(path[-1, 0] - middle)
-    if movement.kind == "repeat" and movement.depth:
+    if movement.kind == "repeat" and movement.depth and course.nod < _FLAP:
         return gestures.pushes(path, span, movement.depth, outward)
     returns = np.linalg.norm(path[-1] - path[0]) < 0.4 * length(path)
     bends = movement.local == "bend"
@@ -114,14 +115,16 @@ def _cycle(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
     beat = _toward_touch(sign, step, side, swing, contacts) if contacts else last
     one_way = len(turns) % 2 == 0
     sideways = abs(unit(swing[-1] - swing[0])[0]) > 0.75
-    if contacts:  # a hand that starts and ends on the head may as well be flicking away from it
+    joined = len(signing_sides(sign)) == 2 and stay_joined(
+        *(hand_course(sign, step, one) for one in SIDES)
+    )
+    if joined:  # they rub or rock against each other, and neither way is the return
+        beats = False
+    elif contacts:  # a hand that starts and ends on the head may as well be flicking away from it
         taps = len(turns) > 3 or length(swing) < _TAP * shoulder_width(sign)
         beats = one_way or (taps and touches_hand(sign.keys[step.end], side))
-    else:  # of a see-saw, or of hands that rock against each other, neither way is the return
-        rocks = len(sign.movement.moving) == 2 and stay_joined(
-            *(hand_course(sign, step, one) for one in SIDES)
-        )
-        beats = one_way and not (sideways or sign.movement.alternating or rocks)
+    else:  # nor is it in a see-saw
+        beats = one_way and not (sideways or sign.movement.alternating)
     swing = swing if beat >= 0 else swing[::-1]
     return gestures.sweep(swing, shoulder_width(sign), "double" if beats else "both_ways")
 

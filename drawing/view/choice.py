@@ -21,6 +21,7 @@ VIEWS = ("auto", "front", "left", "right")
 _WAYS = {"left": -1, "right": 1}
 _FURTHER = np.radians([0, -15, 15, 30])  # than the body, by which a hand may turn
 _USUAL = 0.1  # what the usual side is worth, in clarity
+_GAIN = 0.15  # the least that pays for a posed depth, and for a movement seen from aside
 _GUESSED = "The figure is turned, so check how far its hands are from the body and from each other."
 
 
@@ -38,7 +39,7 @@ def viewed(sign: Sign, view: str = "auto") -> Sign:
         return sign
     ways = _WAYS.values() if view == "auto" else [_WAYS[view]]
     best = max((_best_from(sign, way) for way in ways), key=lambda side: _liking(sign, side))
-    if view == "auto" and best.clarity < _from_the_front(sign):
+    if view == "auto" and best.clarity < _from_the_front(sign) + _GAIN:
         return sign
     return sign_with_doubts(turned(sign, best.way, best.further), [_GUESSED])
 

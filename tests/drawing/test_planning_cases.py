@@ -246,3 +246,30 @@ def test_one_long_way_out_and_back_to_the_other_hand_is_no_double_tap(far, kind)
     contacts = ((RIGHT, 0), (RIGHT, 26))
     sign = acted_sign("repeat", script, Script((-0.1, 0.5)), moving=(RIGHT,), contacts=contacts)
     assert kinds(sign)[0] == kind
+
+
+def test_a_hand_that_rubs_on_the_other_goes_both_ways():
+    script = Script((-0.06, 0.4))
+    for height in (0.58, 0.4, 0.58):
+        script.move((-0.06, height), 0.25)
+    base = Script((-0.06, 0.5)).wait(0.75)
+    sign = acted_sign("repeat", script, base, moving=(RIGHT,), contacts=((RIGHT, 0),))
+    assert kinds(sign)[0] == "both_ways"
+
+
+def test_a_hand_that_flaps_toward_the_viewer_gets_its_swing_and_no_push():
+    script = Script(SIDE).move((-0.95, 0.35)).move(SIDE).move((-0.95, 0.35))
+    sign = acted_sign("repeat", script, depth="toward")
+    flaps = turned(sign, lambda t: Rotation.from_euler("x", 50 - 50 * np.cos(3 * np.pi * t), True))
+    assert kinds(flaps) == ["double"]
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_hands_that_wind_toward_the_viewer_have_parallel_or_mirrored_waves_as_they_go(way):
+    scripts = (
+        Script(SIDE).trace(1.2, lambda t, w=w: (0.14 * w * np.sin(4 * np.pi * t), 0, 0, 0, 0.2 * t))
+        for w in (1, -way)
+    )
+    marks = plan_marks(acted_sign("line", *scripts, depth="toward"))
+    across = [spread(mark_curve(mark), 40)[:, 0] for mark in marks]
+    assert way * np.corrcoef(across)[0, 1] > 0.9

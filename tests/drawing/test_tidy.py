@@ -296,3 +296,12 @@ def test_no_short_edge_of_the_upper_arm_runs_from_a_thumb_to_the_wrist(length, s
 def test_a_flank_leaves_no_stub_between_a_forearm_and_the_lower_edge(end, count):
     flanks = part("body", [(300, 100), (300, end)], [(550, 100), (550, 535)])
     assert len(inked("Body", flanks, solid("left arm", 450, 400, 700, 500))) == count
+
+
+@pytest.mark.parametrize(("start", "stub"), [(492, False), (420, True)])
+def test_a_mark_leaves_no_speck_of_the_jaw(start, stub):
+    jaw = part("face", [(start, 400), (800, 400)], weight=0.85)
+    body = part("body", [(100, 700), (800, 700)])
+    layers = compose([body, jaw], Style(taper=False), 1, marks=shapely.box(500, 380, 540, 420))
+    (line,) = next(layer.items for layer in layers if layer.name == "Face")
+    assert (segments(line.paths[0])[..., 0].min() < 497) == stub

@@ -11,6 +11,7 @@ from signsketch.drawing.curves import unit
 from signsketch.drawing.marks.planning import plan_marks
 from signsketch.drawing.page.alt_text import alt_text
 from signsketch.drawing.poses import face_area, hand_area
+from signsketch.drawing.view import choice
 from signsketch.drawing.view.choice import viewed
 from signsketch.drawing.view.hands import facing, pointing
 from signsketch.signing.errors import SignSketchError
@@ -184,3 +185,10 @@ def test_the_alt_text_names_the_view_and_the_filmed_place():
     assert abs(turned.end.filmed.hands[RIGHT, :, 0].mean() - on_canvas(LOW)[0]) < 0.2 * SPAN
     text = alt_text(turned, plan_marks(turned))
     assert "half from the side" in text and "in front of the body" in text
+
+
+def test_a_slight_gain_is_not_worth_a_turn(monkeypatch):
+    signs = [offering(turns={"x": tilt}) for tilt in (58, 90)]
+    assert [viewed(sign).facing for sign in signs] == ["front", "left"]
+    monkeypatch.setattr(choice, "_GAIN", 0)
+    assert viewed(signs[0]).facing == "left"
