@@ -71,7 +71,8 @@ def hand_pieces(key: KeyFrame, side: int) -> Pieces:
     if side in key.restored and not key.turn:
         fit = replace(fit, joints=lengthened(fit, key, side))
         fit = replace(fit, joints=thumb_swung_out(fit))
-        fit = replace(fit, joints=bunched(fit))
+        if side in key.shapes:  # else the thumb's place is a guess
+            fit = replace(fit, joints=bunched(fit))
     rolls: tuple[int, ...] = ()
     if (joints := bladed(fit)) is None and (joints := nested(fit)) is None:
         for liberty in (fanned, forked, clawed, snug, knuckled, ringed, opposed):

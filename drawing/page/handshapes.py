@@ -19,6 +19,7 @@ from ..curves import circle
 from ..drawing import Drawing
 from ..figure import Part
 from ..hand.contours import draw_hand, hand_pieces
+from ..hand.nested import side_on
 from ..overlay import Placed
 from ..pen import within
 from ..poses import Step, hand_area, misread, pen_scale, shoulder_width, signing_sides
@@ -81,7 +82,7 @@ def _filmed(drawing: Drawing, shown: Shown) -> Part | None:
 
 def _inset(drawing: Drawing, shown: Shown, radius: float) -> list[Layer]:
     key, side = drawing.sign.keys[shown.key], shown.side
-    hand = charted(as_drawn(key.drawn_hand(side), key.shapes[side], side), side)
+    hand = side_on(charted(as_drawn(key.drawn_hand(side), key.shapes[side], side), side), side)
     # Its fingers are drawn a little off their landmarks.
     joints = hand_pieces(_alone(key, side, hand, radius), side).fit.joints[:, :2] / radius
     span = shapely.minimum_bounding_circle(shapely.multipoints(joints))

@@ -9,12 +9,10 @@ from .sight import shown_shares, straightness, telling_digits, thumb_gaps
 
 # Lengths in palms.
 _PINCH = 0.4  # from the thumb's tip to a finger that it works with
-_OPEN = 0.55  # and to every finger of a C
 _SAME = 0.4  # between the fingertips of two shapes that one picture serves
 _HOOKED, _CURVED = 0.75, 0.97  # from a finger's knuckle to its tip, as a share of its length
 _PLAIN = 0.66, 0.9  # the share of its clearest view that a straight shape needs, and a curled one
-# Degrees from the palm's view, toward the thumb's side.
-_THREE_QUARTER, _ARCS, _PROFILE = -44, -66, 100
+_THREE_QUARTER, _PROFILE = -44, 100  # degrees from the palm's view, toward the thumb's side
 
 
 def charted(shape: np.ndarray, side: int) -> np.ndarray:
@@ -24,8 +22,6 @@ def charted(shape: np.ndarray, side: int) -> np.ndarray:
     turn = _THREE_QUARTER * np.interp(forward.max(), (0.15, 0.5), (0, 1))
     if telling[1:].min() > 0.5 and straightness(shape).max() < _HOOKED:
         turn /= 7  # or each hook would hide the next
-    elif _HOOKED < straightness(shape).min() <= straightness(shape).max() < _CURVED:
-        turn = _ARCS if thumb_gaps(shape).min() > _OPEN else turn
     closed = thumb_gaps(shape)[1] < 0.3 and thumb_gaps(shape)[2] < 0.5
     if shape[16, 2] > 0.45 and (closed or straightness(shape).min() > 0.97):
         turn = _PROFILE  # a wall of fingers would hide the thumb, or the hole that they make

@@ -9,7 +9,7 @@ from acted_signs import acted_sign, stick_drawing
 from acted_tracks import BROW, SIDE, Script
 from plain_hands import NUMBERS, number, placed, posed
 from scipy.spatial.distance import pdist
-from signsketch.drawing.hand.nested import nested
+from signsketch.drawing.hand.nested import nested, side_on
 from signsketch.drawing.page.handshapes import Shown, with_handshapes
 from signsketch.drawing.page.layout import Layout, lay_out
 from signsketch.drawing.poses import palm_size
@@ -153,8 +153,9 @@ def test_an_inset_does_not_straighten_fingers_that_are_drawn_curved(side):
 
 @pytest.mark.parametrize("curved", [13, 14, 15, 16])
 def test_a_c_is_charted_as_arcs_well_inside_its_rim(curved):
-    hand = charted(neat_shapes()[curved], RIGHT) * 100
-    assert nested(fit_hand(hand, RIGHT, 400, true_depth=True)) is not None
+    for side in SIDES:
+        hand = side_on(charted(neat_shapes()[curved], side), side) * 100
+        assert nested(fit_hand(hand, side, 400, true_depth=True)) is not None
     drawing = page(PLAIN, PLAIN).drawing
     keys = tuple(replace(key, shapes={RIGHT: neat_shapes()[curved]}) for key in drawing.sign.keys)
     drawing = replace(drawing, sign=replace(drawing.sign, keys=keys))
