@@ -13,6 +13,7 @@ from . import models
 from .errors import SignSketchError
 
 _LOCK = threading.RLock()
+_KEPT = 0.9  # the share of a pose's visibility that MediaPipe carries on to the next frame
 
 
 def _mediapipe() -> Any:
@@ -87,10 +88,31 @@ class Landmarker:
         masks = self._run(image, 0).segmentation_masks or []
         return [np.array(mask.numpy_view()).reshape(image.shape[:2]) for mask in masks]
 
+
+class PoseFollower(Landmarker):
+    """MediaPipe goes on smoothing visibility from one person and clip to the next, so what the
+    earlier ones leave in it is taken out. A new task for each clip would cost about 80 MB."""
+
+    def __init__(self, bundle: bytes) -> None:
+        super().__init__("Pose", bundle, follow=True)
+        self._smoothed: np.ndarray | None = None
+        self._left_over: np.ndarray | float | None = 0.0  # None until the next pose tells
+
+    def find(self, image: np.ndarray, elapsed: float = 0.04) -> list[np.ndarray]:
+        found = super().find(image, elapsed)
+        for pose in found:
+            before, self._smoothed = self._smoothed, pose[:, 3].copy()
+            if self._left_over is None:
+                self._left_over = 0.0 if before is None else (before - pose[:, 3]) / (1 - _KEPT)
+            self._left_over *= _KEPT
+            pose[:, 3] = np.clip(pose[:, 3] - self._left_over, 0, 1)
+        return found
+
     def forget(self) -> None:
-        """Lose the followed thing, and with it the smoothing history."""
+        """Lose the followed person, and with them the smoothing history."""
         for _ in range(2):
-            self._run(np.zeros((64, 64, 3), np.uint8), 1)
+            self.find(np.zeros((64, 64, 3), np.uint8), 1)
+        self._left_over = None
 
 
 class Embedder:
@@ -126,8 +148,8 @@ class Landmarkers:
         )
 
     @cached_property
-    def pose(self) -> Landmarker:
-        return Landmarker("Pose", models.read(models.POSE), follow=True)
+    def pose(self) -> PoseFollower:
+        return PoseFollower(models.read(models.POSE))
 
     @cached_property
     def aimed_hand(self) -> Landmarker:

@@ -133,3 +133,13 @@ def test_a_resting_hand_below_the_waist_is_left_out_whatever_its_arm_suggests(sc
     track = replace(track, pose=pose, hands=hands, hand_seen=seen)
     measured = measure_hands(track, index, {index: image}, (side,))
     assert np.isfinite(measured.hands[1 - side]).all() == drawn
+
+
+def test_what_one_clip_hides_does_not_seem_hidden_in_the_next(sample_sign):
+    frames = np.stack(list(sample_sign.clip.read(range(6)).values()))
+    cut_off = np.ascontiguousarray(frames[:, : frames.shape[1] // 2])
+    first = track_clip(ArrayClip(frames, 25))
+    other = track_clip(ArrayClip(np.repeat(cut_off, 4, axis=0), 25))
+    again = track_clip(ArrayClip(frames, 25))
+    assert np.abs(other.visibility[-1] - first.visibility[0]).max() > 0.3
+    assert again.visibility == pytest.approx(first.visibility, abs=1e-4)
