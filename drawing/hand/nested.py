@@ -1,12 +1,10 @@
 """Four curved fingers seen from the little finger's side, drawn as arcs one within the next."""
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from ...signing.hand.fit import HandFit
 from ...signing.hand.model import CHAINS
 from ...signing.hand.sight import straightness, thumb_gaps
-from ...signing.landmarks import RIGHT
 from ..curves import distances, perpendicular, points_at, unit
 from .pieces import PINCH
 
@@ -18,15 +16,6 @@ _ALIKE = 0.8  # the cosine between the ways of two fingers
 _TOGETHER, _APART = np.array([(0.065, 0.115, 0.115, 0.115), (0.075, 0.15, 0.195, 0.235)])
 _SPREAD = 0.26, 0.3  # between neighbouring fingertips, over which they part
 _RANKS = 1.25, 0.25, -0.75, -1.65  # steps outward from the fingers' mean course
-_FURTHER = 22  # degrees from a chart's three-quarter view
-
-
-def side_on(chart: np.ndarray, side: int) -> np.ndarray:
-    """A charted hand, in palms. A C is turned on until it is drawn as arcs."""
-    straight = straightness(chart)
-    if straight.min() < 0.75 or straight.max() > 0.97 or thumb_gaps(chart).min() < 1.5 * PINCH:
-        return chart
-    return Rotation.from_euler("y", -_FURTHER if side == RIGHT else _FURTHER, True).apply(chart)
 
 
 def nested(fit: HandFit) -> np.ndarray | None:

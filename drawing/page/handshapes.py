@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from ...signing.hand.chart import as_drawn, charted, obscure, same_shape
+from ...signing.hand.chart import as_drawn, charted, obscure, same_shape, side_on
 from ...signing.hand.fit import PALM_LENGTH
 from ...signing.hand.model import CHAINS
 from ...signing.keyframe import KeyFrame
@@ -19,7 +19,6 @@ from ..curves import circle
 from ..drawing import Drawing
 from ..figure import Part
 from ..hand.contours import draw_hand, hand_pieces
-from ..hand.nested import side_on
 from ..overlay import Placed
 from ..pen import within
 from ..poses import Step, hand_area, misread, pen_scale, shoulder_width, signing_sides

@@ -9,10 +9,12 @@ from .sight import shown_shares, straightness, telling_digits, thumb_gaps
 
 # Lengths in palms.
 _PINCH = 0.4  # from the thumb's tip to a finger that it works with
+_OPEN = 0.54  # and to every finger of a C
 _SAME = 0.4  # between the fingertips of two shapes that one picture serves
 _HOOKED, _CURVED = 0.75, 0.97  # from a finger's knuckle to its tip, as a share of its length
 _PLAIN = 0.66, 0.9  # the share of its clearest view that a straight shape needs, and a curled one
 _THREE_QUARTER, _PROFILE = -44, 100  # degrees from the palm's view, toward the thumb's side
+_FURTHER = -22  # than three-quarters, for a C in an inset
 
 
 def charted(shape: np.ndarray, side: int) -> np.ndarray:
@@ -27,6 +29,15 @@ def charted(shape: np.ndarray, side: int) -> np.ndarray:
         turn = _PROFILE  # a wall of fingers would hide the thumb, or the hole that they make
     right = Rotation.from_euler("y", turn, degrees=True).apply(-shape)
     return right * (1 if side == RIGHT else -1, 1, 1)
+
+
+def side_on(chart: np.ndarray, side: int) -> np.ndarray:
+    """A `charted` hand as an inset has it: a C is turned on until its fingers are arcs. How much
+    of a shape shows is still judged against the chart, in which they hide one another less."""
+    straight = straightness(chart)
+    if straight.min() < _HOOKED or straight.max() > _CURVED or thumb_gaps(chart).min() < _OPEN:
+        return chart
+    return Rotation.from_euler("y", _FURTHER if side == RIGHT else -_FURTHER, True).apply(chart)
 
 
 def laid_over(shape: np.ndarray, hand: np.ndarray, side: int) -> np.ndarray:

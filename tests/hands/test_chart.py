@@ -9,12 +9,12 @@ from acted_signs import acted_sign, stick_drawing
 from acted_tracks import BROW, SIDE, Script
 from plain_hands import NUMBERS, number, placed, posed
 from scipy.spatial.distance import pdist
-from signsketch.drawing.hand.nested import nested, side_on
+from signsketch.drawing.hand.nested import nested
 from signsketch.drawing.page.handshapes import Shown, with_handshapes
 from signsketch.drawing.page.layout import Layout, lay_out
 from signsketch.drawing.poses import palm_size
 from signsketch.drawing.scene import points_on
-from signsketch.signing.hand.chart import as_drawn, charted, obscure, unreadable
+from signsketch.signing.hand.chart import as_drawn, charted, obscure, side_on, unreadable
 from signsketch.signing.hand.fit import fit_hand
 from signsketch.signing.hand.network import neat_shapes
 from signsketch.signing.hand.sight import straightness
