@@ -8,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..scene import Layer, Scene, Text, moved
+from ..scripts import SIMPLE_SCRIPTS, from_right, scripts
 from ..svg import to_pixels
 
 MAX_CAPTION = 300
@@ -15,7 +16,6 @@ _SIZE = 64.0
 _LEADING, _SPACE = 1.4, 0.34  # ems
 _PROBE = 20  # the font size at which text is measured
 _NO_GLYPH = "\U0010fffd"
-_SIMPLE_SCRIPTS = ("LATIN", "GREEK", "CYRILLIC", "CJK", "HIRAGANA", "KATAKANA", "HANGUL")
 Row = list[tuple[str, float]]  # stretches of text with their widths in ems
 
 
@@ -79,19 +79,15 @@ def _runs(line: str) -> list[str]:
     runs: list[str] = []
     previous = ""
     for word in line.split(" "):
-        script = next((unicodedata.name(c, "?").split()[0] for c in word if c.isalpha()), previous)
-        script = "simple" if script in _SIMPLE_SCRIPTS else script
+        script = next(iter(scripts(word)), previous)
+        script = "simple" if script in SIMPLE_SCRIPTS else script
         if runs and previous in (script, ""):
             runs[-1] += " " + word
         else:
             runs.append(word)
         previous = script
-    marked = [_marked(run) if _from_right(run) else run for run in runs]
-    return marked[::-1] if _from_right(line) else marked
-
-
-def _from_right(text: str) -> bool:
-    return next((unicodedata.bidirectional(c) != "L" for c in text if c.isalpha()), False)
+    marked = [_marked(run) if from_right(run) else run for run in runs]
+    return marked[::-1] if from_right(line) else marked
 
 
 def _marked(run: str) -> str:
