@@ -33,6 +33,9 @@ class Looks(NamedTuple):
     stranger: Tensor  # (F,) True where z is plain noise, so that attributes overrule z
     noise: Tensor  # (F, latent)
 
+    def to(self, device: torch.device) -> "Looks":
+        return Looks(*(tensor.to(device) for tensor in self))
+
 
 class Views(NamedTuple):
     """N views of another frame of each signer: whole, or CROPS crops of each in turn."""
@@ -42,10 +45,13 @@ class Views(NamedTuple):
     masks: Tensor  # (N, 4, H, W), summing to 1
     background: Tensor  # (N, 3)
 
+    def to(self, device: torch.device) -> "Views":
+        return Views(*(tensor.to(device) for tensor in self))
+
 
 class Sampler:
-    def __init__(self, dataset: Dataset, config: ModelConfig, device: torch.device) -> None:
-        self.dataset, self.config, self.device = dataset, config, device
+    def __init__(self, dataset: Dataset, config: ModelConfig) -> None:
+        self.dataset, self.config = dataset, config
         self._reference = lru_cache(2**25 // config.reference_size**2)(self._draw_reference)
         self._portrait = cache(self._draw_portrait)
 
@@ -59,7 +65,7 @@ class Sampler:
         return np.median([shrink(self._reference(i)[..., :3], PORTRAIT) for i in chosen], axis=0)
 
     def _tensor(self, images: Sequence[np.ndarray]) -> Tensor:
-        return torch.from_numpy(np.stack(images)).to(self.device).permute(0, 3, 1, 2).float() / 255
+        return torch.from_numpy(np.stack(images)).permute(0, 3, 1, 2).float() / 255
 
     def looks(self, random: np.random.Generator, count: int) -> tuple[Looks, list[int]]:
         """Signers, and for each a frame other than its reference.
@@ -78,7 +84,7 @@ class Sampler:
         looks = Looks(
             self._tensor([self._reference(index) for index, _ in pairs]),
             self._tensor([self._portrait(clip).astype(np.uint8) for clip in clips]),
-            *(torch.from_numpy(a).to(self.device) for a in (labels, given, stranger, noise)),
+            *map(torch.from_numpy, (labels, given, stranger, noise)),
         )
         return looks, [index for _, index in pairs]
 
@@ -89,7 +95,7 @@ class Sampler:
         views = [view for index in frames for view in self._views(random, index, crop)]
         skeleton, image, masks = (self._tensor(column) for column in zip(*views, strict=True))
         greys = torch.from_numpy(random.uniform(0.35, 0.85, (len(views), 1))).float()
-        background = greys.expand(-1, 3).to(self.device)
+        background = greys.repeat(1, 3)
         return looks, Views(skeleton, image.contiguous(), masks.contiguous(), background)
 
     def _views(

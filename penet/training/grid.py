@@ -15,6 +15,7 @@ _COLUMNS = 4
 def sample_grid(model: PENet, sampler: Sampler) -> np.ndarray:
     """Rows: skeletons, true frames, reconstructions, and samples from the prior."""
     looks, batch = sampler.batch(np.random.default_rng(0), _COLUMNS)
+    looks, batch = looks.to(model.table.device), batch.to(model.table.device)
     attribute = model.attribute(looks.labels)
     mean, _ = model.posterior(*looks.reference.chunk(2, dim=1), attribute)
     truth = batch.image[:, None] * batch.masks[:, 1:, None]

@@ -168,7 +168,7 @@ class Run:
         return trainer.done >= steps
 
     def grid(self) -> np.ndarray:
-        return sample_grid(self.trainer.averaged.model, self.trainer.sampler)
+        return sample_grid(self.trainer.averaged.model, self.trainer.feed.sampler)
 
     def _save_grid(self) -> None:
         if self.runtime.rank == 0:

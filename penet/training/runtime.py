@@ -1,9 +1,10 @@
 """Where training runs: on one device, or through `accelerate` on several."""
 
+import os
+import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from importlib.util import find_spec
-from os import environ
 from typing import Any
 
 import torch
@@ -11,6 +12,8 @@ from torch import Tensor
 
 from ...signing.errors import SignSketchError
 from ..device import default_device
+
+_WORKERS = 6
 
 
 def fast_bfloat16(device: torch.device) -> bool:
@@ -24,6 +27,7 @@ class Runtime:
     """One process on one device. It keeps no global state, so it can run inside ComfyUI."""
 
     rank, processes = 0, 1
+    workers = 0  # processes that draw batches ahead
 
     def __init__(self, device: torch.device, precision: str = "auto") -> None:
         self.device = device
@@ -70,7 +74,12 @@ class Accelerated(Runtime):
 
 def command_runtime(precision: str) -> Runtime:
     if find_spec("accelerate"):
-        return Accelerated(precision)
-    if int(environ.get("WORLD_SIZE", 1)) > 1:
+        runtime: Runtime = Accelerated(precision)
+    elif int(os.environ.get("WORLD_SIZE", 1)) > 1:
         raise SignSketchError("Training in several processes needs `pip install accelerate`.")
-    return Runtime(default_device(), precision)
+    else:
+        runtime = Runtime(default_device(), precision)
+    if runtime.device.type == "cuda" and sys.platform == "linux":  # workers are forked
+        cores = len(os.sched_getaffinity(0)) // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
+        runtime.workers = max(0, min(_WORKERS, cores - 1))
+    return runtime

@@ -1,10 +1,9 @@
 """Training steps, and the state from which they resume exactly."""
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -13,13 +12,13 @@ from ..checkpoint import Checkpoint
 from ..config import Recipe
 from .batches import Sampler
 from .dataset import Dataset
+from .feed import Batch, Feed
 from .muon import Muon
 from .objective import Critics, Objective
 from .pretrained import Features
 from .runtime import Runtime
 
 _RISE, _FALL = 100, 0.4  # the learning rate rises for so many steps, and falls over this share
-_PRIMER_FRAMES = 16
 _AVERAGE_EVERY, _AVERAGE_SPAN = 4, 400  # steps
 
 
@@ -40,7 +39,8 @@ class Trainer:
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(recipe.seed)
             self.critics = Critics(recipe.critic_width, self.model.attributes).to(runtime.device)
-        self.sampler = Sampler(dataset, self.model.config, runtime.device)
+        self.feed = Feed(Sampler(dataset, self.model.config), recipe, runtime)
+        self._batches: Iterator[Batch] | None = None
         frozen = perception.to(runtime.device), resnet.to(runtime.device)
         self.objective = Objective(self.model, self.critics, recipe, *frozen)
 
@@ -60,18 +60,12 @@ class Trainer:
         if inner:
             self.optimisers["muon"] = Muon([w for w in self._weights if w in inner], recipe.rate)
 
-    def random(self) -> np.random.Generator:
-        """This step's and this process's own numbers, so that a resumed run repeats itself."""
-        return np.random.default_rng([self.recipe.seed, self.done, self.runtime.rank])
-
     def _losses(self) -> tuple[dict[str, Tensor], Tensor | None]:
-        recipe, random = self.recipe, self.random()
-        if self.done < min(recipe.primer, recipe.warm_up):
-            looks, _ = self.sampler.looks(random, _PRIMER_FRAMES)
+        self._batches = self._batches or self.feed.starting_at(self.done)
+        looks, views = next(self._batches)
+        if views is None:
             return self.objective.appearance(looks)[1], None
-        crop = recipe.crop if (self.done + 1) % recipe.whole_every else None
-        frames = max(1, recipe.frames // 2) if crop != recipe.crop else recipe.frames
-        return self.objective(*self.sampler.batch(random, frames, crop), self.done < recipe.warm_up)
+        return self.objective(looks, views, self.done < self.recipe.warm_up)
 
     def step(self) -> dict[str, float]:
         """Train on one batch, and give its unweighted losses."""
@@ -134,4 +128,4 @@ class Trainer:
                         value = torch.empty_like(weights[int(index)]).copy_(value)
                     state["state"].setdefault(int(index), {})[slot] = value
             optimiser.load_state_dict(state)
-        self.done = done
+        self.done, self._batches = done, None

@@ -61,9 +61,7 @@ def test_sampling_evens_out_signers_and_rare_values():
 
 
 def test_augmented_skeletons_stay_on_their_pictures(entries, tmp_path):
-    sampler = Sampler(
-        Dataset(entries, attributes_of(entries), tmp_path), PRESETS["starter"][0], CPU.device
-    )
+    sampler = Sampler(Dataset(entries, attributes_of(entries), tmp_path), PRESETS["starter"][0])
     _, batch = sampler.batch(np.random.default_rng(0), 8, crop=64)
     red, green, _ = batch.skeleton.unbind(dim=1)
     drawn, true = (red > 0.6) & (green < 0.55), batch.masks[:, 2] > 0.5
@@ -101,6 +99,15 @@ def test_a_run_that_dies_resumes_to_the_very_same_weights(
     resumed = start(entries, tmp_path / "killed", Settings())
     assert resumed.trainer.done == 2 and resumed.train()
     torch.testing.assert_close(resumed.trainer.state(), whole.trainer.state(), atol=0, rtol=0)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="workers are forked")
+def test_batches_drawn_ahead_by_workers_give_the_very_same_weights(entries, tmp_path, offline):
+    ahead = Runtime(CPU.device, "fp32")
+    ahead.workers = 2
+    jobs = start(entries, tmp_path / "a"), Run(entries, tmp_path / "b", BRIEF, ahead, print)
+    assert all(job.train() for job in jobs)
+    torch.testing.assert_close(*(job.trainer.state() for job in jobs), atol=0, rtol=0)
 
 
 def test_a_run_is_never_overwritten_by_another(entries, tmp_path, offline):
@@ -174,7 +181,7 @@ from signsketch.cli.main import main
 from signsketch.penet.training.run import Run
 train = Run.train
 def watched(self, *arguments):
-    batch = self.trainer.random().random()
+    batch = self.trainer.feed.random(0).random()
     finished = train(self, *arguments)
     weights = sum(t.double().abs().sum().item() for t in self.trainer.state().values())
     facts = f"{type(self.runtime).__name__} {self.runtime.processes} {weights!r} {batch}"
