@@ -21,6 +21,7 @@ from signsketch.tools.host import PACK, import_comfy
 from torch import Tensor
 
 Figures = dict[str, Any]
+_WARM_UP = {"steps": 4, "skip": 1}
 
 
 def with_nodes(
@@ -87,6 +88,9 @@ def compare(options: argparse.Namespace) -> Figures:
     masks[0, side : 5 * side, : 4 * side] = masks[1, 3 * side :, 3 * side : 6 * side] = 1
     schedule = {"steps": options.steps, "skip": options.skip}
 
+    # A first short run of each bears the cost of loading weights and choosing kernels.
+    with_nodes(model, prompt, latents, masks, _WARM_UP)
+    meter.rows, meter.seconds = 0, 0.0
     ours, nodes = timed(lambda: with_nodes(model, prompt, latents, masks, schedule))
     nodes["evaluations"] = meter.rows
     nodes["share_outside_unet"] = round(1 - meter.seconds / nodes["seconds"], 4)
@@ -96,6 +100,7 @@ def compare(options: argparse.Namespace) -> Figures:
         return figures
 
     literal_for = runpy.run_path(str(PACK / "tests" / "illusign_literal.py"))["literal_for"]
+    with_literal(literal_for(model, prompt, empty, **_WARM_UP), latents, masks)
     literal = literal_for(model, prompt, empty, **schedule)
     theirs, figures["literal"] = timed(lambda: with_literal(literal, latents, masks))
     errors = (((a - b).norm() / b.norm()).item() for a, b in zip(ours, theirs, strict=True))
