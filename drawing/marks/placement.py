@@ -169,6 +169,8 @@ def _cost(
         cost += 4 * (-ahead / length(curve) - 0.35).clip(0)
         tail, head = (gaps(hand)[:, at] for hand, at in zip(room.ends(side), (0, -1), strict=True))
         cost += 0.7 * (tail - 0.1).clip(0) + 1.5 * (head - 0.1).clip(0)
+    if gesture.kind == "both_ways":  # its middle is where the hand swings about
+        cost += 4 * (np.abs(ahead) / length(curve) - 0.3).clip(0)
     # On the face, places a finger's length apart make different signs.
     on_face = shapely.contains_xy(room.face, *curve.T).mean()
     cost += 3 * (held - 0.12).clip(0) + 10 * gesture.pinned * (away - 0.05).clip(0)

@@ -273,3 +273,15 @@ def test_hands_that_wind_toward_the_viewer_have_parallel_or_mirrored_waves_as_th
     marks = plan_marks(acted_sign("line", *scripts, depth="toward"))
     across = [spread(mark_curve(mark), 40)[:, 0] for mark in marks]
     assert way * np.corrcoef(across)[0, 1] > 0.9
+
+
+@pytest.mark.parametrize("height", [-0.45, -0.35, -0.25, -0.15])
+@pytest.mark.parametrize("across", [-0.1, -0.25, -0.4])
+def test_a_small_swing_by_the_head_is_marked_at_its_own_height(across, height):
+    script = Script((across, height - 0.07))
+    for way in (1, -1, 1, -1):
+        script.move((across, height + 0.07 * way), 0.2)
+    sign = acted_sign("repeat", script)
+    curve = mark_curve(plan_marks(sign)[0])
+    swung = sign.crop.to_canvas(sign.track.hands[sign.stroke.start : sign.stroke.end, RIGHT, 8])
+    assert abs(curve[:, 1].mean() - swung[:, 1].mean()) < 0.31 * np.ptp(curve[:, 1])
