@@ -38,7 +38,7 @@ def _samples(args: argparse.Namespace) -> None:
 
 
 def _training(args: argparse.Namespace) -> None:
-    write_training_set(args.output, args.signers, args.poses, args.seed)
+    write_training_set(args.output, args.signers, args.poses, args.seed, args.workers)
 
 
 def _calibrate(_: argparse.Namespace) -> None:
@@ -92,6 +92,7 @@ def main(arguments: list[str] | None = None) -> None:
     training.add_argument("--signers", type=count, default=300)
     training.add_argument("--poses", type=count, default=16)
     training.add_argument("--seed", type=seed, default=0)
+    training.add_argument("--workers", type=count, default=1, help="processes")
     training.set_defaults(run=_training)
 
     calibration = commands.add_parser("calibrate", help="fit the rig's landmarks to the tracker's")

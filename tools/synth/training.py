@@ -2,25 +2,27 @@
 
 import csv
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from tqdm import tqdm
 
 from ...signing.landmarks import SHOULDER
 from .avatar import Avatar
 from .gesture import Posture
 from .landmarks import landmarks
-from .poses import random_pose
+from .poses import beside, clear_of_body, hand_joints, random_pose
 from .render import render
-from .rig import Pose
+from .rig import Pose, Rig
 from .scene import Scene
 from .signer import HairStyle, Signer, random_signer
 from .surface import HAND_LABELS, Label
+from .workers import for_each_signer
 
 _COLUMNS = ("file", "signer", "skin_tone", "gender_presentation", "age", "clothing_colour")
 _SIDE = 256
 _SHOULDERS = (85, 105)  # pixels apart
+_MEETING = 0.55  # of the poses with both hands raised
 _STUDIO = Scene((_SIDE, _SIDE), light=(-15, 28), background="plain", wall=(128, 128, 128))
 # PENet takes the shape of face and shoulders from the source's landmarks, so only grooming can show
 # a presentation: its hair styles, and its ranges of beard and make-up.
@@ -33,22 +35,29 @@ _PARTS = np.full(len(Label), 3, np.uint8)  # PENet's torso includes the arms
 _PARTS[Label.BACKGROUND], _PARTS[[Label.HEAD, Label.NECK]], _PARTS[list(HAND_LABELS)] = 0, 1, 2
 
 
-def write_training_set(folder: Path, signers: int, poses: int, seed: int = 0) -> None:
+def write_training_set(
+    folder: Path, signers: int, poses: int, seed: int = 0, workers: int = 1
+) -> None:
     """One file a signer, and signers.csv. A signer depends on its number and the seed alone."""
     folder.mkdir(parents=True, exist_ok=True)
+    write = partial(_write_signer, folder, poses, seed)
     with (folder / "signers.csv").open("w", encoding="utf-8", newline="", buffering=1) as file:
         table = csv.writer(file)
         table.writerow(_COLUMNS)
-        for number in tqdm(range(signers), unit="signer", disable=None):
-            own = 1_000_000 * (seed + 1) + number
-            rng = np.random.default_rng(own)
-            signer = _signer(own, rng)
-            name = f"signer{number:04}"
-            frames = _frames(Avatar(signer), poses, rng)
-            np.savez_compressed(folder / f"{name}.npz", allow_pickle=False, version=1, **frames)
-            age = signer.age.removesuffix("-aged")
-            row = f"{name}.npz", name, signer.skin_tone, signer.gender, age, signer.clothing
-            table.writerow(row)  # only now, so that training can start on an unfinished set
+        # Each row follows its file, so that training can start on an unfinished set.
+        table.writerows(for_each_signer(write, signers, workers))
+
+
+def _write_signer(folder: Path, poses: int, seed: int, number: int) -> tuple[str, ...]:
+    """Returns its row of the list."""
+    own = 1_000_000 * (seed + 1) + number
+    rng = np.random.default_rng(own)
+    signer = _signer(own, rng)
+    name = f"signer{number:04}"
+    frames = _frames(Avatar(signer), poses, rng)
+    np.savez_compressed(folder / f"{name}.npz", allow_pickle=False, version=1, **frames)
+    age = signer.age.removesuffix("-aged")
+    return f"{name}.npz", name, signer.skin_tone, signer.gender, age, signer.clothing
 
 
 def _signer(seed: int, rng: np.random.Generator) -> Signer:
@@ -63,6 +72,17 @@ def _signer(seed: int, rng: np.random.Generator) -> Signer:
     )
 
 
+def _pose(rng: np.random.Generator, rig: Rig) -> Pose:
+    """Hands meet far more often in signs than by chance."""
+    pose = random_pose(rng, rig)
+    left, right = pose.hands
+    if rng.random() < _MEETING and not (left.slack or right.slack):
+        left = replace(left, place=left.place * (0.4, 1, 1))
+        if clear_of_body(hand_joints(left, rig)) and (near := beside(rng, rig, left, right)):
+            return replace(pose, hands=(left, near))
+    return pose
+
+
 def _frames(avatar: Avatar, count: int, rng: np.random.Generator) -> dict[str, np.ndarray]:
     hand = Posture("flat", "neutral").pose()
     upright = landmarks(avatar, avatar.pose(Pose((hand, hand))), _STUDIO, as_tracked=True)
@@ -71,7 +91,7 @@ def _frames(avatar: Avatar, count: int, rng: np.random.Generator) -> dict[str, n
     height = _STUDIO.centre[1] + _STUDIO.span / 2 - float(shoulders[:, 1].mean())
     rows = []
     for _ in range(count):
-        posed = avatar.pose(random_pose(rng, avatar.rig))
+        posed = avatar.pose(_pose(rng, avatar.rig))
         scene = replace(
             _STUDIO,
             span=width * _SIDE / rng.uniform(*_SHOULDERS),
