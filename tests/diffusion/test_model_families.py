@@ -111,6 +111,7 @@ class NoFloat64(TorchDispatchMode):
 def test_half_precision_on_each_device(rig, inverted, dtype, device):
     if not DEVICES[device]:
         pytest.skip(f"no {device} device")
+    torch.zeros(1, device=device)  # a ComfyUI that runs on the CPU has not started the device
 
     def both_stages(rig):
         patched = rig.but(model=rig.comfy.run("SignFreeU", model=rig.model)[0])
