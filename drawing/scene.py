@@ -33,6 +33,7 @@ class Text:
     x: float  # of its middle
     y: float  # of its baseline
     size: float
+    font: str | None = None  # to be tried before the usual ones
 
 
 Item = Shape | Picture | Text
@@ -74,7 +75,7 @@ def moved(
             return replace(item, paths=paths, width=item.width * scale)
         if isinstance(item, Text):
             x, y = np.array([item.x, item.y]) * factors + shift
-            return Text(item.text, x, y, item.size * scale)
+            return replace(item, x=x, y=y, size=item.size * scale)
         corners = np.sort(np.reshape(item.box, (2, 2)) * factors + shift, axis=0)
         return Picture(item.pixels[:, ::-1] if mirror else item.pixels, tuple(corners.ravel()))
 

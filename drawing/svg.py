@@ -12,10 +12,11 @@ from PIL import Image, PngImagePlugin
 
 from ..signing.errors import SignSketchError
 from .scene import Item, Picture, Scene, Shape, Text
-from .scripts import fonts_for, from_right
+from .scripts import from_right
 from .style import INK, PAPER
 
 MAX_SIZE = 16384
+FONTS = "'Noto Sans', 'DejaVu Sans', 'Liberation Sans', Arial, Helvetica, sans-serif"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -128,8 +129,9 @@ def _path(shape: Shape) -> Element:
 
 def _text(text: Text) -> Element:
     attributes = {"x": _number(text.x), "y": _number(text.y), "font-size": _number(text.size)}
-    element = Element("text", attributes | {"font-family": fonts_for(text.text)})
-    element.attrib |= {"text-anchor": "middle", "font-weight": "bold", "fill": INK}
+    fonts = f"'{text.font}', {FONTS}" if text.font else FONTS
+    element = Element("text", attributes | {"font-family": fonts, "text-anchor": "middle"})
+    element.attrib |= {"font-weight": "bold", "fill": INK}
     if from_right(text.text):  # or Inkscape scatters the digits and brackets
         element.set("direction", "rtl")
     element.text = text.text

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..scene import Layer, Scene, Text, moved
-from ..scripts import SIMPLE_SCRIPTS, from_right, scripts
+from ..scripts import SIMPLE_SCRIPTS, font_for, from_right, scripts
 from ..svg import to_pixels
 
 MAX_CAPTION = 300
@@ -51,7 +51,7 @@ def fit_caption(text: str, width: float) -> Caption:
     for index, row in enumerate(rows):
         x, y = -_width(row) / 2, 1.1 + _LEADING * index
         for run, wide in row:
-            texts.append(Text(run, (x + wide / 2) * size, y * size, size))
+            texts.append(Text(run, (x + wide / 2) * size, y * size, size, font_for(run)))
             x += wide + _SPACE
     doubt = (
         f"No installed font has the caption's characters {missing}, so the PNG lacks them. "
@@ -106,7 +106,10 @@ def _measure(lines: list[str]) -> tuple[list[float], str]:
     letters = [c for c in dict.fromkeys("".join(lines)) if unicodedata.category(c)[0] in "LNS"]
     row, columns = 3 * _PROBE, max(*map(len, lines), len(letters) + 1)
     width = min(row * columns, 16000)
-    texts = [Text(line, width / 2, row * (i + 0.7), _PROBE) for i, line in enumerate(lines)]
+    texts = [
+        Text(line, width / 2, row * (i + 0.7), _PROBE, font_for(line))
+        for i, line in enumerate(lines)
+    ]
     probes = [_NO_GLYPH, *letters][: width // row]
     texts += [
         Text(c, row * (i + 0.5), row * (len(lines) + 0.7), _PROBE) for i, c in enumerate(probes)

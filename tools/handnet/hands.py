@@ -6,7 +6,6 @@ from functools import cache
 from typing import Literal
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from ...signing.hand.fit import OFFSETS
 from ...signing.hand.model import CHAINS, hand_model
@@ -18,7 +17,7 @@ from ..synth.hand import Hand, shape_angles
 from ..synth.handshapes import Handshape
 from ..synth.landmarks import anchors
 from ..synth.performance import REST
-from ..synth.poses import ANYWHERE, AT_THE_HEAD, clear_of_body, hand_joints, placed_hand
+from ..synth.poses import ANYWHERE, AT_THE_HEAD, beside, placed_hand
 from ..synth.render import render
 from ..synth.rig import HandPose, Pose, Rig
 from ..synth.scene import random_scene
@@ -215,15 +214,7 @@ def _other_hand(rng: np.random.Generator, rig: Rig, hand: HandPose) -> HandPose:
     if rng.random() < 0.5:
         return REST
     _, shares, plain = _inventory()
-    own, flip = hand_joints(hand, rig), np.array([-1, 1, 1])
     other = hand
     if rng.random() < 0.6:
         other = placed_hand(rng, rig, plain[rng.choice(len(plain), p=shares)])
-    for _ in range(20):
-        moved = replace(
-            other, place=flip * hand.place + rng.normal([0.7, 0, -0.1], [0.6, 0.6, 0.4])
-        )
-        joints = hand_joints(moved, rig)
-        if cdist(own, flip * joints).min() > 0.17 and clear_of_body(joints):
-            return moved
-    return REST
+    return beside(rng, rig, hand, other) or REST

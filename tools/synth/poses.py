@@ -90,19 +90,6 @@ def beside(rng: np.random.Generator, rig: Rig, hand: HandPose, other: HandPose) 
     return None
 
 
-def meeting(rng: np.random.Generator, rig: Rig, hand: HandPose) -> tuple[HandPose, HandPose] | None:
-    """The hand and nearly its mirror image, brought together until they touch, if they can be."""
-    shift, flip = rng.normal(0, [0, 0.12, 0.2]), np.array([-1, 1, 1])
-    own = hand_joints(hand, rig) - (hand.place[0], 0, 0)
-    for x in np.arange(1.5, -0.5, -0.04):
-        left = own + np.array([x, 0, 0])
-        if cdist(left, flip * (left + shift)).min() < 0.17:
-            moved = replace(hand, place=np.r_[x, hand.place[1:]])
-            possible = clear_of_body(left) and rig.strain(moved)[0] < 68
-            return (moved, replace(moved, place=moved.place + shift)) if possible else None
-    return None
-
-
 def clear_of_body(points: np.ndarray) -> bool:
     x, y, z = points.T
     half_width = np.interp(y, [5.6, 6.0, 8.8, 9.0], [2.1, 1.1, 1.1, 0])
