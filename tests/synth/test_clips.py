@@ -158,6 +158,19 @@ def test_the_training_set_has_penets_parts_and_framing(tmp_path):
     assert np.abs(np.ptp(shoulders[..., 0], axis=1) - 95).max() < 20
 
 
+def test_training_hands_often_meet_and_workers_render_the_same_set(tmp_path):
+    for workers in "12":
+        options = ["--signers", "2", "--poses", "20", "--workers", workers]
+        main(["training", "-o", str(tmp_path / workers), *options])
+    lists = [(tmp_path / workers / "signers.csv").read_bytes() for workers in "12"]
+    one, two = ([dict(np.load(p)) for p in sorted((tmp_path / w).glob("*.npz"))] for w in "12")
+    assert lists[0] == lists[1]
+    np.testing.assert_equal(one, two)
+    left, right = np.concatenate([signer["hands"] for signer in one])[..., :2].swapaxes(0, 1)
+    gaps = np.linalg.norm(left[:, :, None] - right[:, None], axis=-1).min(axis=(1, 2))
+    assert 0.25 < (gaps < 16).mean() < 0.7  # by chance, one pair in twenty
+
+
 def test_the_tracker_agrees_with_the_calibrated_landmarks(sample_track):
     clip = sample("line")
     frame = clip.truth["end_frame"]
