@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..scene import Layer, Scene, Text, moved
-from ..scripts import SIMPLE_SCRIPTS, font_for, from_right, scripts
+from ..scripts import family, font_for, from_right
 from ..svg import to_pixels
 
 MAX_CAPTION = 300
@@ -79,8 +79,7 @@ def _runs(line: str) -> list[str]:
     runs: list[str] = []
     previous = ""
     for word in line.split(" "):
-        script = next(iter(scripts(word)), previous)
-        script = "simple" if script in SIMPLE_SCRIPTS else script
+        script = family(word) or previous
         if runs and previous in (script, ""):
             runs[-1] += " " + word
         else:

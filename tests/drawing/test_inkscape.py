@@ -25,7 +25,15 @@ def saved(sign, folder, **layout):
 
 @pytest.mark.parametrize(
     "caption",
-    ["R&D <1> māori", "手话 सीखना", "مرحبا (1)!", "שלום 2, עולם?", "สวัสดี", "手話です 수어"],
+    [
+        "R&D <1> māori",
+        "手话 सीखना",
+        "مرحبا (1)!",
+        "שלום 2, עולם?",
+        "สวัสดี",
+        "手話です 수어",
+        "Łódź 手話",
+    ],
 )
 def test_inkscape_shows_what_the_png_shows(sample_sign, tmp_path, caption):
     png, svg = saved(sample_sign, tmp_path, caption=caption)
