@@ -27,6 +27,7 @@ from ..scene import Layer, Shape, moved, outline, points_on
 from ..style import INK
 
 _RADIUS, _GAP = 0.37, 0.06  # in shoulder widths
+_OFF_MARKS = 0.22  # nearer, an arrow would seem to point at the inset
 _COVERED = 0.4  # the share of a hand's fingers that lies on or under the other
 
 
@@ -67,7 +68,7 @@ def with_handshapes(drawing: Drawing, panel: list[Layer], hands: Sequence[Shown]
     radius = _RADIUS * shoulder_width(drawing.sign)
     for number, hand in enumerate(hands, 1):
         key = drawing.sign.keys[hand.key]
-        centre = _place(points_on(panel), key, hand.side, radius)
+        centre = _place(panel, key, hand.side, radius)
         items = [i for layer in moved(_inset(drawing, hand, radius), centre) for i in layer.items]
         panel = [*panel, Layer(f"Handshape {number}", tuple(items))]
     return panel
@@ -107,13 +108,14 @@ def _alone(key: KeyFrame, side: int, hand: np.ndarray, palm: float) -> KeyFrame:
     return replace(key.filmed, pose=pose, hands=hands, restored={side: hands[side]})
 
 
-def _place(ink: np.ndarray, key: KeyFrame, side: int, radius: float) -> list[float]:
+def _place(panel: list[Layer], key: KeyFrame, side: int, radius: float) -> list[float]:
     """Clear of the figure and on the hand's side of it, widening the panel as little as may be."""
-    room = radius * (1 + _GAP / _RADIUS)
+    ink, room = points_on(panel), radius * (1 + _GAP / _RADIUS)
     low, high = ink.min(axis=0), ink.max(axis=0)
     hand, neck = key.drawn_hand(side)[:, :2].mean(axis=0), key.pose[SHOULDER, :2].mean(axis=0)
-    xs = np.arange(low[0] - room, high[0] + 1.2 * room, radius / 8)
-    ys = np.arange(low[1] - room, max(neck[1], hand[1] + radius), radius / 8)
+    reach = room + radius / 2  # enough to get clear of a mark at the panel's edge
+    xs = np.arange(low[0] - reach, high[0] + 1.2 * reach, radius / 8)
+    ys = np.arange(low[1] - reach, max(neck[1], hand[1] + radius), radius / 8)
     spots = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
     # The side of its shoulder, unless the hand lies far across the body.
     way = np.sign(key.pose[SHOULDER[side], 0] + 1.5 * hand[0] - 2.5 * neck[0])
@@ -122,6 +124,9 @@ def _place(ink: np.ndarray, key: KeyFrame, side: int, radius: float) -> list[flo
     growth = np.maximum(np.maximum(low + radius - spots, spots + radius - high), 0)
     away = np.linalg.norm(spots - hand, axis=1)
     cost = growth @ (1.2, 1.6) + 0.5 * away
+    if marks := [layer for layer in panel if layer.name == "Marks" and layer.items]:
+        gaps = KDTree(points_on(marks)).query(spots)[0]
+        cost += 3 * np.maximum(radius * (1 + _OFF_MARKS / _RADIUS) - gaps, 0)
     other = key.shapes.get(1 - side)
     if has_hand(key, 1 - side) and (other is None or not same_shape(other, key.shapes[side])):
         # It must not pass for the other hand's.

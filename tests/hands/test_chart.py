@@ -8,12 +8,12 @@ import shapely
 from acted_signs import acted_sign, stick_drawing
 from acted_tracks import BROW, SIDE, Script
 from plain_hands import NUMBERS, number, placed, posed
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import cdist, pdist
 from signsketch.drawing.hand.nested import nested
 from signsketch.drawing.page.handshapes import Shown, with_handshapes
 from signsketch.drawing.page.layout import Layout, lay_out
 from signsketch.drawing.poses import palm_size
-from signsketch.drawing.scene import points_on
+from signsketch.drawing.scene import Layer, Shape, outline, points_on
 from signsketch.signing.hand.chart import as_drawn, charted, obscure, side_on, unreadable
 from signsketch.signing.hand.fit import fit_hand
 from signsketch.signing.hand.network import neat_shapes
@@ -163,3 +163,17 @@ def test_a_c_is_charted_as_arcs_well_inside_its_rim(curved):
     ink, rim = (points_on([replace(inset, items=i)]) for i in (inset.items[:-1], inset.items[-1:]))
     disc = shapely.multipoints(rim).convex_hull
     assert shapely.contains_xy(disc.buffer(-0.02 * np.ptp(rim[:, 0])), *ink.T).all()
+
+
+def test_an_inset_keeps_further_from_a_mark_than_from_the_figure():
+    drawing = stick_drawing(acted_sign("line", Script(BROW).move(SIDE)))
+    keys = tuple(replace(key, shapes={RIGHT: shape("flat")}) for key in drawing.sign.keys)
+    drawing = replace(drawing, sign=replace(drawing.sign, keys=keys))
+    x, y, _ = keys[-1].hands[RIGHT].mean(axis=0)
+    bar = (Shape(outline(shapely.box(x - 120, y - 5, x + 40, y + 5), 0.1), "#000000"),)
+
+    def gap(name):
+        ink, inset = with_handshapes(drawing, [Layer(name, bar)], [Shown(1, RIGHT, False)])
+        return cdist(points_on([ink]), points_on([inset])).min()
+
+    assert gap("Marks") > 2.5 * gap("Body")
