@@ -23,6 +23,7 @@ from .blade import bladed
 from .lengthened import lengthened, thumb_swung_out
 from .liberties import bunched, clawed, fanned, forked, opposed, ringed, snug
 from .markings import clefts, markings
+from .nails import nails
 from .nested import nested
 from .overlaps import overlaps
 from .pieces import PALM, Pieces
@@ -55,10 +56,11 @@ def draw_hand(key: KeyFrame, side: int) -> Part | None:
     lines += tuple(
         line
         for line in markings(pieces)
-        if line.closed
-        or (within(beside, line.points).mean() < 0.4 and length(line.points) > 0.06 * fit.unit)
+        if within(shape, line.points).all()
+        and within(beside, line.points).mean() < 0.4
+        and length(line.points) > 0.06 * fit.unit
     )
-    lines += tuple(clefts(pieces, shape, inner))
+    lines += (*nails(pieces, shape), *clefts(pieces, shape, inner))
     skin = Region(shape, "skin", _colour(key.filmed, side))
     return Part(f"{SIDE_NAMES[side]} hand", shape, lines, (skin,))
 

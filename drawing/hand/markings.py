@@ -1,4 +1,4 @@
-"""Nails and creases, which tell the back of a hand from its palm."""
+"""Knuckles, tendons and creases, which tell the back of a hand from its palm."""
 
 from collections.abc import Iterator, Sequence
 
@@ -15,24 +15,19 @@ from .pieces import GIRTHS, PALM, Pieces
 from .strokes import smooth
 
 _SWEEP = np.linspace(-1, 1, 16)[:, None]
-_TURN = np.linspace(0, 2 * np.pi, 28, endpoint=False)[:, None]
-_NAIL = [np.sign(wave) * np.abs(wave) ** 0.75 for wave in (np.cos(_TURN), np.sin(_TURN))]
-_NAIL_ROOM = 0.58  # the share of a fingertip's radius that its nail may reach
 _FOLDED = 1.0  # radians at a joint whose crease is lost in the fold
 
 
 def markings(pieces: Pieces) -> Iterator[Line]:
-    fit = pieces.fit
-    ways = unit(pieces.bones)
-    backs = hand_model().backs(fit.parameters).reshape(15, 3) @ fit.rotation.T
-    backs = unit(backs - (backs * ways).sum(axis=1, keepdims=True) * ways)
+    fit, ways, backs = pieces.fit, unit(pieces.bones), pieces.backs
     yield from _knuckles(pieces, backs)
-    yield from _nails(pieces, ways[2::3], backs[2::3])
     for digit in range(5):
         for piece in range(3 * digit + (1 if digit else 2), 3 * digit + 3):
             yield from _crease(pieces, piece, ways, backs)
     if fit.rotation[2, 2] < -0.28:
         yield from _palm_creases(pieces)
+    elif fit.rotation[2, 2] > 0.55:
+        yield from _tendons(pieces)
 
 
 def _palm_creases(pieces: Pieces) -> Iterator[Line]:
@@ -72,10 +67,11 @@ def clefts(pieces: Pieces, shape: BaseGeometry, drawn: Sequence[Line]) -> Iterat
 def _knuckles(pieces: Pieces, backs: np.ndarray) -> list[Line]:
     """A row of arcs where the fingers begin, without which they would be toes."""
     fit, arcs = pieces.fit, []
-    seen = np.linalg.norm(pieces.bones[3::3, :2], axis=1) / fit.unit
-    away = unit(pieces.bones[3::3])[:, 2] > 0.6  # then `clefts` mark them
-    if np.hypot(*fit.rotation[:2, 0]) < 0.65 or (away & (seen < 0.3)).sum() > 1:
+    if np.hypot(*fit.rotation[:2, 0]) < 0.6:
         return []
+    seen = np.linalg.norm(pieces.bones[3::3, :2], axis=1) / fit.unit
+    folded = ((unit(pieces.bones[3::3])[:, 2] > 0.6) & (seen < 0.3)).sum() > 1
+    rise = 0.8 if folded else 0.3  # then they lie further up the hand, clear of the `clefts`
     for piece in range(3, PALM, 3):
         back = unit(backs[piece] - fit.rotation[:, 2])
         way = unit(np.cross(back, fit.rotation[:, 0]))
@@ -83,37 +79,23 @@ def _knuckles(pieces: Pieces, backs: np.ndarray) -> list[Line]:
         radius = GIRTHS[piece // 3, 0] * fit.unit
         ahead = unit(way[:2])
         points = (pieces.heads[piece] + 0.7 * radius * back)[:2] + radius * (
-            0.56 * _SWEEP * perpendicular(ahead) + 0.3 * (_SWEEP**2 - 1) * ahead
+            0.56 * _SWEEP * perpendicular(ahead) + (0.3 * _SWEEP**2 - rise) * ahead
         )
-        over = pieces.inside(points, 0.02) & (pieces.lead[:, piece] > 0.06)
+        over = pieces.inside(points) & (pieces.lead[:, piece] > 0.1)
         over[:, [0, 3, 6, 9, 12, PALM]] = False
-        if back[2] < -0.3 and not over.any():
+        if back[2] < -0.2 and not over.any():
             arcs.append(Line(points, 0.38, detail=1))
     return arcs if len(arcs) > 2 else []
 
 
-def _nails(pieces: Pieces, ways: np.ndarray, backs: np.ndarray) -> Iterator[Line]:
-    """Each is whole and clear of the outline, on which it would print as a blot. Fingers that
-    point the same way all have one, or none has. A thumb that stands free has one in profile too,
-    or it would be a stump."""
-    facing = -backs[:, 2] - np.interp(ways[:, 2], (-0.1, 0.1), (0.3, 0.55))
-    profile, facing[0] = facing[0] < 0, facing[0] + 0.5
-    alike = ways @ ways.T > 0.5
-    alike[0, 1:] = alike[1:, 0] = False
-    for digit in np.flatnonzero((alike @ facing > 0) & (facing > -0.45)).tolist():
-        piece, radius = 3 * digit + 2, GIRTHS[digit, 3] * pieces.fit.unit
-        back = unit(backs[digit] - (0, 0, 0.7))
-        along = unit(ways[digit] - (ways[digit] @ back) * back)
-        nail = (0.74 * _NAIL[0] * along + 0.5 * _NAIL[1] * np.cross(along, back))[:, :2]
-        nail += (0.4 * back - 0.15 * ways[digit])[:2]
-        stem = -pieces.bones[piece, :2] / radius
-        for _ in range(3):
-            off = nail - np.clip(nail @ stem / (stem @ stem + 1e-9), 0, 1)[:, None] * stem
-            out = off[np.linalg.norm(off, axis=1).argmax()]
-            nail -= unit(out) * max(np.linalg.norm(out) - _NAIL_ROOM, 0) * 0.8
-        points = (pieces.heads[piece] + pieces.bones[piece])[:2] + radius * nail
-        if not pieces.covered(points, piece, 0.05 if profile and not digit else -0.015).any():
-            yield Line(points, 0.35, closed=True)
+def _tendons(pieces: Pieces) -> Iterator[Line]:
+    """They fan out over the back of the hand, which would otherwise be a blank mitten."""
+    joints = pieces.fit.joints[:, :2]
+    for knuckle in joints[5:17:4]:
+        root = joints[0] + 0.25 * (knuckle - joints[9])
+        points = knuckle + (0.37 + 0.15 * _SWEEP) * (root - knuckle)
+        if not (pieces.inside(points) & (pieces.lead[:, PALM] > 0.1))[:, 1:].any():
+            yield Line(points, 0.28, detail=1)
 
 
 def _crease(pieces: Pieces, piece: int, ways: np.ndarray, backs: np.ndarray) -> Iterator[Line]:

@@ -24,7 +24,7 @@ from .strokes import RESOLUTION, smooth
 GIRTHS = RADII * np.array([(0.92, 0.84, 0.95, 1), *4 * [(0.98, 0.97, 1.01, 1.1)]])
 PALM = 15  # the pieces before it are the phalanges, three to a digit, thumb first
 # Lengths in palms.
-_KNUCKLE, _ARCH = 0.018, 0.013  # how far a bent joint juts out, and the bones beside it
+_KNUCKLE, _ARCH = 0.003, 0.016  # how far a bent joint juts out, and the bones beside it
 PINCH, SHUT = 0.36, 0.47  # from a fingertip to the thumb's, and to its own knuckle
 _WEB = 0.14  # the radius of the hollow between thumb and palm
 _ROUND = circle(np.zeros(2), 1, 32)
@@ -43,6 +43,13 @@ class Pieces:
     @cached_property
     def bones(self) -> np.ndarray:
         return self.fit.joints[CHAINS[:, 1:].ravel()] - self.heads
+
+    @cached_property
+    def backs(self) -> np.ndarray:
+        """(15, 3): the way that the back of each phalanx faces."""
+        ways = unit(self.bones)
+        backs = hand_model().backs(self.fit.parameters).reshape(15, 3) @ self.fit.rotation.T
+        return unit(backs - (backs * ways).sum(axis=1, keepdims=True) * ways)
 
     @cached_property
     def shapes(self) -> list[BaseGeometry]:

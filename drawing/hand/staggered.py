@@ -11,7 +11,7 @@ from ..pen import area
 from .pieces import PINCH, SHUT
 
 # Lengths are in palms, and points in the picture are complex numbers.
-_BAND = 0.118, 0.085  # of a finger that shows behind its neighbour: in any hand, and a flat one
+_BAND = 0.135, 0.1  # of a finger that shows behind its neighbour: in any hand, and a flat one
 _CLEAR = 0.24  # from a finger's bones to what it must not hide
 _TOUCH = 0.15  # from a finger's bones to a thumb's tip that it touches
 _CROOK = 0.17  # from the middle of a shut finger to its bones

@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import shapely
-from plain_hands import PALM, key_frame, posed
+from plain_hands import PALM, WRIST, key_frame, placed, posed
+from scipy.spatial.distance import cdist
 from scipy.spatial.transform import Rotation
 from signsketch.drawing.hand.contours import draw_hand, hand_pieces
 from signsketch.drawing.hand.markings import clefts, markings
@@ -38,3 +40,38 @@ def test_a_thumb_whose_tip_is_hidden_has_no_crease():
             creased = any(abs((at - joint) @ (1, 1j)) < 0.09 * PALM for at in creases)
             seen.add((bool(pieces.covered(tip[None], 2)[0]), creased))
     assert {(True, False), (False, True)} <= seen and (True, True) not in seen
+
+
+def fine(part, weight):
+    return [line.points for line in part.lines if line.weight == weight and not line.closed]
+
+
+@pytest.mark.parametrize("turn", [90, -90])
+def test_from_the_side_fingers_have_half_a_nail_on_their_back(turn):
+    hand = posed("flat", y=turn)
+    back = -np.sign(placed(np.array([(0, 0, 1.0)]), y=turn)[0, 0] - WRIST[0])
+    tips = hand_pieces(alone(hand), RIGHT).fit.joints[8::4, :2]
+    halves = [
+        (points, tips[cdist(points, tips).mean(axis=0).argmin()])
+        for points in fine(draw_hand(alone(hand), RIGHT), 0.35)
+        if cdist(points, tips).min() < 0.1 * PALM
+    ]
+    assert len(halves) >= 2
+    assert all(back * (points - tip)[:, 0].min() > -0.02 * PALM for points, tip in halves)
+    assert all(back * (points - tip)[:, 0].mean() > 0.02 * PALM for points, tip in halves)
+
+
+def test_no_finger_has_a_nail_on_its_pad():
+    hand = posed("5")
+    lines = [line.points for line in draw_hand(alone(hand), RIGHT).lines if line.weight == 0.35]
+    assert all(cdist(points, hand[8::4, :2]).min() > 0.2 * PALM for points in lines)
+
+
+@pytest.mark.parametrize("name", ["5", "S"])
+@pytest.mark.parametrize(("turn", "count"), [(180, 3), (90, 0), (0, 0)])
+def test_tendons_show_on_the_back_of_a_hand_only(name, turn, count):
+    assert len(fine(draw_hand(alone(posed(name, y=turn)), RIGHT), 0.28)) == count
+
+
+def test_a_fist_from_behind_has_a_row_of_knuckles():
+    assert len(fine(draw_hand(alone(posed("S", y=180)), RIGHT), 0.38)) >= 3
