@@ -29,7 +29,7 @@ _ENOUGH = 0.6  # of a digit's length, past which showing more gains nothing
 _STANDS_OUT = 0.5  # from a raised fingertip to the rest of the hand
 # Sines of the angles by which a flat hand leaves the line of sight.
 _SLANT, _ASIDE, _EDGEWISE = 0.1, 0.38, 0.6
-_RISING = 0.3, 0.5  # and by which its fingers rise
+_RISING, _RAISED = (0.3, 0.5), 0.17  # and by which its fingers rise: on its edge, and palm down
 
 
 def legible(hand: np.ndarray, side: int) -> np.ndarray:
@@ -114,9 +114,10 @@ def _slanted(hand: np.ndarray, turned: np.ndarray, side: int) -> np.ndarray:
     """How well each turn gives a flat hand a slight slant, so that its fingers part. More would
     change the way that it seems to face, and its shape can go in an inset.
 
-    A hand that points at the viewer shows its nails, unless its palm is plainly in view. If it is
-    level, its fingers also swing a little away from its thumb. On its edge it swings further, or it
-    would pass for a fist with the thumb up, unless its fingers rise enough to show their length.
+    A hand that points at the viewer shows its nails, unless its palm is plainly in view or its
+    raised fingers would have to dip for it. If it is level, its fingers also swing a little away
+    from its thumb. On its edge it swings further, or it would pass for a fist with the thumb up,
+    unless its fingers rise enough to show their length.
     """
     (_, up, toward), facing = normal(hand), normal(turned)[:, 2]
     if not end_on(hand):
@@ -124,11 +125,12 @@ def _slanted(hand: np.ndarray, turned: np.ndarray, side: int) -> np.ndarray:
             return 4 * np.minimum(np.sign(up) * facing, 1.7 * _SLANT)
         return 4 * np.minimum(np.sign(toward) * facing, _SLANT)
     back = 1 if side == RIGHT else -1
-    face = (-back if back * toward < -0.2 else back) * facing
     ways = (turned[:, 8::4] - turned[:, 5::4]).mean(axis=1)
+    own = ways[_SIZES.argmin()]
+    rise = -own[1] / np.linalg.norm(own)
+    palm_shows = back * toward < (0 if back * up > 0.5 and rise > _RAISED else -0.2)
+    face = (-back if palm_shows else back) * facing
     if abs(up) < 0.5:
-        own = ways[_SIZES.argmin()]
-        rise = -own[1] / np.linalg.norm(own)
         return 5 * np.minimum(face, np.interp(rise, _RISING, (_EDGEWISE, 3 * _SLANT)))
     aside = np.sign(hand[17, 0] - hand[5, 0]) * ways[:, 0] / np.linalg.norm(ways, axis=1)
     aside *= -1 if aside[_SIZES.argmin()] < -0.35 else 1

@@ -88,3 +88,13 @@ def test_a_finger_that_points_at_the_viewer_shows_its_length():
 
 def test_a_flat_hand_on_its_edge_that_only_tips_toward_the_viewer_stays_slim():
     assert abs(facing(legible(posed("flat", y=90, x=58), RIGHT))) < 0.35
+
+
+@pytest.mark.parametrize("roll", [0, -20, 20])
+def test_fingers_that_rise_toward_the_viewer_keep_the_palm_in_view(roll):
+    before = posed("flat", x=93)
+    lift = Rotation.from_euler("x", -25, degrees=True)
+    before[5:] = np.concatenate([f[0] + lift.apply(f - f[0]) for f in before[5:].reshape(4, 4, 3)])
+    before = before[0] + Rotation.from_euler("z", roll, degrees=True).apply(before - before[0])
+    assert -0.2 < normal(before)[2] < 0
+    assert normal(legible(before, RIGHT))[2] < -0.1
