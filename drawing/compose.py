@@ -22,9 +22,8 @@ from .style import INK, PAPER, Style, hex_colour
 from .tidy import FINE, Run, fingers_closed, tidied, under_marks, undoubled
 
 OUTLINE = 4.4  # the pen's width in canvas pixels, for a signer of the usual size
-# A line's weight, and the share of the pen that it is inked with. Bolder ones clog the fingers.
-_WEIGHTS, _INKED = (0, 0.5, 1, 2), (0, 0.5, 0.72, 1.6)
-_BEHIND = 0.9  # body and arms are drawn so much thinner, to be no bolder than the hands
+# The share of the pen that inks each. A bolder line clogs the fingers, and hands must stand out.
+_HAND, _HEAD, _BODY = 0.9, 0.82, 0.67
 _LOST = 0.7  # with a greater share hidden, an eye or a mouth is only scraps
 _GREY = "#808080"
 _START_PENS = {"grey": (_GREY, 0.9), "thin": (INK, 0.42), "dashed": (INK, 0.58)}
@@ -112,7 +111,7 @@ def compose(
     ]
     lines = cleared(unboxed(tidied(lines, stack, usual), stack, pen, usual), stack, pen, usual)
     lines = under_marks(lines, marks, usual) if marks else lines
-    strokes = pen_strokes([_inked(line, placed, pen, style) for placed, line in lines], style.taper)
+    strokes = pen_strokes([_thinned(line, placed) for placed, line in lines], style.taper)
     for (placed, _), stroke in zip(lines, strokes, strict=True):
         items[_layer_of(placed)].append(stroke)
     return [Layer(name, tuple(items[name])) for name in _LAYERS]
@@ -133,10 +132,9 @@ def _pen_line(run: np.ndarray, width: float, light: bool, style: Style) -> PenLi
     return PenLine(run, width * thinning, colour, light and style.start == "dashed")
 
 
-def _inked(line: PenLine, placed: Placed, pen: float, style: Style) -> PenLine:
-    pen *= _START_PENS[style.start][1] if placed.light else 1
-    share = np.interp(line.width / pen, _WEIGHTS, _INKED)
-    return replace(line, width=float(pen * share * (_BEHIND if placed.is_body_or_arm else 1)))
+def _thinned(line: PenLine, placed: Placed) -> PenLine:
+    share = _HAND if placed.is_hand else _BODY if placed.is_body_or_arm else _HEAD
+    return replace(line, width=line.width * share)
 
 
 def _lost_features(

@@ -20,6 +20,7 @@ _JOINT = 0.09  # round the wrist, where the shapes are bridged
 _OPENING = 0.04  # half the gap in the outline of a hand that lies before its wrist
 _SMOOTHING = 0.06
 _DIGIT = 0.042  # a little over half a thumb's width
+_SEAM = 0.81  # the weight of the joint's outline, which is inked as the hand's
 _STEP = 1.5  # pixels between outline points
 
 
@@ -97,7 +98,7 @@ def weld(forearm: Part, hand: Part, key: KeyFrame, side: int) -> tuple[Part, Par
     new |= binary_closing(new, np.ones(12))  # so short a piece of its own would be lost
     shown = binary_dilation(new, iterations=2)
     shown &= ~within(sleeve.difference(hand.silhouette).buffer(-0.5), points)
-    seams = kept(np.r_[points, points[:1]], np.r_[shown, shown[0]], 3, 0.9)
+    seams = kept(np.r_[points, points[:1]], np.r_[shown, shown[0]], 3, _SEAM)
     holes = area(rim(both, _STEP)).difference(both).buffer(-0.5).buffer(0.5)
     patch = area(points).intersection(zone).difference(holes).difference(sleeve)
     shape = hand.silhouette.difference(zone.difference(patch).difference(sleeve))

@@ -180,7 +180,7 @@ def test_the_joint_does_not_overdraw_a_fine_stretch_of_the_hands_outline():
     lines = [replace(line, weight=min(line.weight, 0.58)) for line in hand.lines]
     fine = replace(hand, lines=(*lines, Line(np.array([(0.0, 0), (20, 0)]), 0.8)))
     bold, thin = (
-        ink(line for line in weld(arm, one, key, side)[1].lines if line.weight == 0.9).length
+        ink(line for line in weld(arm, one, key, side)[1].lines if line.weight == 0.81).length
         for one in (hand, fine)
     )
     assert thin == pytest.approx(bold)
