@@ -1,5 +1,6 @@
 """From a sign's movement to its marks."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from ...signing.movement import describe_movement
 from ...signing.sign import Sign
 from ...signing.stroke import MOVEMENT_KINDS, MovementKind
 from ..curves import length, spread
+from ..figure import Figure
 from ..poses import Step, of_step, steps, travel
 from ..readability import ELSEWHERE, keys_of, start_sides
 from ..style import require_choice
@@ -38,13 +40,18 @@ def reclassified(sign: Sign, kind: MovementKind | None) -> Sign:
 
 
 def plan_marks(
-    sign: Sign, landmark: str = "auto", kind: MovementKind | None = None, plain: bool = False
+    sign: Sign,
+    landmark: str = "auto",
+    kind: MovementKind | None = None,
+    plain: bool = False,
+    figures: Sequence[Figure] = (),
 ) -> tuple[Mark, ...]:
-    """The marks for the sign's movement, or with `plain` one spline on each moving hand's path."""
+    """The marks for the sign's movement, or with `plain` one spline on each moving hand's path.
+    They keep off the lines of the key frames' `figures`."""
     require_choice("landmark", landmark, LANDMARKS)
     sign = reclassified(sign, kind)
     marks: list[Mark] = []
-    rooms = [Room(sign, step, part) for part, step in enumerate(steps(sign))]
+    rooms = [Room(sign, step, part, figures) for part, step in enumerate(steps(sign))]
     for step, room in zip(steps(sign), rooms, strict=True):
         if plain:
             marks += _plain_marks(sign, step, "index tip" if landmark == "auto" else landmark, room)
@@ -83,7 +90,8 @@ def _step_marks(sign: Sign, step: Step, landmark: str, room: Room) -> list[Mark]
     if movement.local == "wiggle":  # a wavy arrow shows it already
         plain = {m.side for m in marks if m.side is not None and len(m.points) < gestures.WAVE}
         # With the poses side by side, the arrows lie on the start and their zigzags on the end.
-        at = Room(sign, replace(step, start=step.end), room.part) if marks and room.apart else room
+        end = replace(step, start=step.end)
+        at = Room(sign, end, room.part, room.figures) if marks and room.apart else room
         # One hand may hide the other's fingers.
         folds = not marks and any(hand_course(sign, step, s).folds for s in movement.moving)
         gesture = local.fold if folds else local.wiggle

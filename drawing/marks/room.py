@@ -15,6 +15,7 @@ from ...signing.keyframe import CANVAS, KeyFrame
 from ...signing.landmarks import EAR, ELBOW, SHOULDER, SIDES
 from ...signing.sign import Sign
 from ..curves import length, spread
+from ..figure import Figure
 from ..poses import (
     Step,
     body_shift,
@@ -34,18 +35,21 @@ from .paths import hand_frames
 
 _CELL = 4  # canvas pixels
 _GRID = CANVAS // _CELL
+_ON_LINES = 0.6
 _WIDTHS = np.array([0.6, 1.0, 1.7], np.float32)  # in shafts: a thin shaft, a wide one, a head
 
 
 class Room:
     """The free room in one step's picture. Each mark placed in it takes up some."""
 
-    def __init__(self, sign: Sign, step: Step, part: int) -> None:
+    def __init__(self, sign: Sign, step: Step, part: int, figures: Sequence[Figure] = ()) -> None:
+        """Without the key frames' `figures`, the body's lines are guessed from its landmarks."""
         start, end = keys_of(sign, step)
         self.part, self.span, self.scale = part, shoulder_width(sign), pen_scale(sign)
         # With the poses side by side, the arrows lie on the start and most stars on the end.
         alone = crowded(sign, step)
         self.apart, self.end = alone and not follows_on(sign, part), end
+        self.figures = figures
         self.key, unseen = (start, end) if self.apart else (end, start)
         starts = _start_hands(start, end)
         grey = () if alone else start_sides(sign, step)
@@ -77,8 +81,6 @@ class Room:
             ([face], 1.2 + 0.4 * astray),
             (_hair(self.key, face, self.span), 0.45 + 0.4 * astray),
             ([collar], 0.35),
-            # Along an outline, a mark's halo would rub it out.
-            ([_outlines(self.key)], 0.22),
             ([_wrist(self.key, side, self.span) for side in SIDES], 0.9),
             ([_jaw(face, self.span), *ears], 1.1),
             # These show if the user asks for the other layout.
@@ -86,6 +88,12 @@ class Room:
             ([hand_area(unseen, side) for side in SIDES], 0.25 * self.apart),
         ):
             self._hidden += weight * self._overlap(areas)
+        # Along an outline, a mark's halo would rub it out.
+        if figures:
+            shown = figures[step.start if self.apart else step.end]
+            self._hidden += _ON_LINES * self._nearness(_distances(_bare_paper(shown)))
+        else:
+            self._hidden += 0.22 * self._overlap([_outlines(self.key)])
 
     def along(self, sign: Sign, step: Step) -> "Room":
         """The same picture, for the marks of another stretch of the sign."""
@@ -138,8 +146,11 @@ class Room:
         return 0.5 * hidden.max(axis=1) + hidden.mean(axis=1) + beyond / SHAFT
 
     def _overlap(self, areas: Sequence[BaseGeometry]) -> np.ndarray:
-        """For each width of a mark and each cell, from 0 clear of the areas to 1 on them."""
-        gaps, radii = clearance(areas), (_WIDTHS * SHAFT + HALO + 3) * self.scale
+        return self._nearness(clearance(areas))
+
+    def _nearness(self, gaps: np.ndarray | None) -> np.ndarray:
+        """For each width of a mark and each cell of a clearance, from 0 clear to 1 on it."""
+        radii = (_WIDTHS * SHAFT + HALO + 3) * self.scale
         if gaps is None:
             return np.zeros((len(radii), _GRID**2), np.float32)
         return np.maximum(1 - gaps / radii[:, None], 0)
@@ -155,11 +166,25 @@ def cells(points: np.ndarray, offsets: np.ndarray) -> np.ndarray:
 def clearance(areas: Sequence[BaseGeometry]) -> np.ndarray | None:
     """For each cell of the canvas, the distance to the nearest of the areas."""
     free = np.ones((_GRID, _GRID), np.uint8)
+    _fill(free, areas, 0)
+    return _distances(free)
+
+
+def _bare_paper(figure: Figure) -> np.ndarray:
+    """For each cell of the canvas, 0 if a line of the figure shows there."""
+    free = np.ones((_GRID, _GRID), np.uint8)
+    for part in figure.parts:
+        _fill(free, [part.silhouette.buffer(-_CELL, quad_segs=1)], 1)
+        lines = [(n.points[:, :2] / _CELL).astype(np.int32) for n in part.lines if n.detail < 2]
+        cv2.polylines(free, lines, False, 0)
+    return free
+
+
+def _fill(grid: np.ndarray, areas: Sequence[BaseGeometry], value: int) -> None:
     for polygon in shapely.get_parts(shapely.get_parts(areas)):
         if not polygon.is_empty:
             corners = np.asarray(polygon.exterior.coords) / _CELL
-            cv2.fillPoly(free, [corners.astype(np.int32)], 0)
-    return _distances(free)
+            cv2.fillPoly(grid, [corners.astype(np.int32)], value)
 
 
 def _start_hands(start: KeyFrame, end: KeyFrame) -> list[BaseGeometry]:

@@ -99,7 +99,7 @@ class SplineArrows(io.ComfyNode):
         drawing = _backdrop(drawing, image, sign)
         sign = reclassified(drawing.sign, MOVEMENTS[movement])
         clip = fingerprint(sign.clip, len(sign.track))
-        marks = automatic = plan_marks(sign, landmark, plain=plain_spline)
+        marks = automatic = plan_marks(sign, landmark, plain=plain_spline, figures=drawing.figures)
         edited = read_marks(correction)
         if edited and (objection := edited.objection(sign, clip)):
             sign, edited = sign_with_doubts(sign, [objection]), None

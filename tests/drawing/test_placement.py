@@ -7,6 +7,7 @@ import pytest
 import shapely
 from acted_signs import SPAN, acted_sign, on_canvas, stick_drawing
 from acted_tracks import CHEST, SIDE, Script
+from signsketch.drawing.figure import Figure, Line, Part
 from signsketch.drawing.marks.arrows import SHAFT, mark_area, mark_curve
 from signsketch.drawing.marks.planning import plan_marks
 from signsketch.drawing.marks.touches import touch_point
@@ -166,3 +167,18 @@ def test_side_by_side_each_of_two_touches_has_its_star_and_the_arrow_skirts_the_
     assert (np.subtract(arrow.points[-1], arrow.points[0]) > 0).all()
     layers = lay_out(drawing).scene.layers
     assert [len(layer.items) for layer in layers if layer.name.endswith("Marks")] == [4, 2]
+
+
+@pytest.mark.parametrize("way", [(0, 0.6), (0.6, 0), (0.4, 0.4)])
+def test_an_arrow_does_not_rub_out_a_line_that_is_drawn_along_it(way):
+    sign = acted_sign("line", Script((-0.9, 0.1)).move(way))
+    blank = Figure(0, ())
+    (before,) = plan_marks(sign, figures=[blank] * 2)
+    seam = Part("body", shapely.Polygon(), (Line(mark_curve(before)),))
+    (after,) = plan_marks(sign, figures=[Figure(0, (seam,))] * 2)
+    line = shapely.LineString(mark_curve(before))
+    assert line.intersection(mark_area(after, SHAFT)).length < 0.1 * line.length
+    assert shapely.LineString(after.points).distance(line) < 0.35 * SPAN
+
+    cover = Part("hair", shapely.box(0, 0, 1024, 1024), ())
+    assert plan_marks(sign, figures=[Figure(0, (seam, cover))] * 2) == (before,)
