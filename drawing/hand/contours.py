@@ -20,7 +20,7 @@ from ..joints import bent
 from ..pen import area, kept, rim, rounded, within
 from ..scraps import merged
 from .blade import bladed
-from .lengthened import lengthened, thumb_swung_out
+from .lengthened import lengthened, little_finger_matched, thumb_swung_out
 from .liberties import bunched, clawed, fanned, forked, opposed, ringed, snug
 from .markings import clefts, markings
 from .nails import nails
@@ -72,6 +72,7 @@ def hand_pieces(key: KeyFrame, side: int) -> Pieces:
     # foreshortening that shows a hand to be level.
     if side in key.restored and not key.turn:
         fit = replace(fit, joints=lengthened(fit, key, side))
+        fit = replace(fit, joints=little_finger_matched(fit))
         fit = replace(fit, joints=thumb_swung_out(fit))
         if side in key.shapes:  # else the thumb's place is a guess
             fit = replace(fit, joints=bunched(fit))
@@ -110,7 +111,8 @@ def _outline(pieces: Pieces, shape: shapely.Geometry) -> Iterator[Line]:
     for ring in shapely.get_parts(shape.boundary):
         points = shapely.get_coordinates(ring.segmentize(unit / RESOLUTION))
         left_open = within(wrist, points) & ~pieces.inside(points, 0.03)[:, 1:PALM].any(axis=1)
-        shown = ~binary_opening(left_open, np.ones(12))
+        # It ends on a finger that lies over the wrist, and does not set out along that as a burr.
+        shown = ~binary_dilation(binary_opening(left_open, np.ones(12)), iterations=4)
         for line in kept(points, shown, 0.12 * unit):
             fine = binary_opening(within(gaps, line.points), np.ones(14))
             yield from kept(line.points, binary_dilation(~fine), 0, _OUTLINE)
@@ -164,11 +166,13 @@ def _closes_a_ring(line: Line, shape: shapely.Geometry, gap: float) -> bool:
 def _silhouette(pieces: Pieces) -> shapely.Geometry:
     """A long slit between two fingers is closed, to be drawn as one line and not as two that clot.
 
-    The short end of a wedge stays open, or spread fingers would look webbed.
+    Its mouth stays a sharp notch, and the short end of a wedge open, or fingers would look webbed.
     """
     unit = pieces.fit.unit
     step, whole = unit / RESOLUTION, shapely.union_all(pieces.shapes)
-    slits = shapely.get_parts(rounded(whole, _SLIT * unit / 2).difference(whole.buffer(step / 4)))
+    radius = _SLIT * unit / 2
+    closed = whole.buffer(radius).buffer(-radius, join_style="mitre", mitre_limit=4)
+    slits = shapely.get_parts(closed.difference(whole.buffer(step / 4)))
     long = slits[2 * shapely.minimum_bounding_radius(slits) > _LONG_SLIT * unit]
     whole = rounded(shapely.union_all([whole, *shapely.buffer(long, step / 2)]), 0.8 * step)
     # A narrower loop would print as a blot.

@@ -12,6 +12,7 @@ from ..poses import face_area, hand_area
 from .pieces import PINCH
 
 _SEEN, _MOST = 0.68, 0.3  # the share of a straight digit's length to show, and the most to add
+_LITTLE = 0.8  # of the ring finger's length in the picture
 _LEVEL = 1, 0.55  # fingers that are lengthened up or down seem to tilt
 _NEAR = 0.25  # palms from a fingertip to what it may touch
 _DIGITS = np.r_[[(2, 2, 3, 4)], CHAINS[1:]]
@@ -61,4 +62,16 @@ def thumb_swung_out(fit: HandFit) -> np.ndarray:
         aside = unit((own[5] - own[17])[:2] + 0.65 * (own[9] - own[0])[:2])
         share = np.interp(-way[2], (0.8, 0.9), (0, 0.5))
         joints[2:5, :2] += share * np.outer((joints[2:5] - joints[1]) @ way, aside)
+    return joints
+
+
+def little_finger_matched(fit: HandFit) -> np.ndarray:
+    """The joints. A little finger that stands out with its neighbour is not drawn as a stub."""
+    joints, own = fit.joints.copy(), fit.joints / fit.unit
+    ring, little = own[[16, 20]] - own[[13, 17]]
+    together = telling_digits(own)[3:].min() > 0.5 and unit(ring) @ unit(little) > 0.7
+    if together and thumb_gaps(own)[3] > PINCH:
+        short = _LITTLE * np.linalg.norm(ring[:2]) - np.linalg.norm(little[:2])
+        push = np.clip(short, 0, _MOST) * unit(little[:2] + 0.5 * ring[:2])
+        joints[17:, :2] += np.outer((joints[17:] - joints[17]) @ little / (little @ little), push)
     return joints

@@ -71,7 +71,8 @@ def _knuckles(pieces: Pieces, backs: np.ndarray) -> list[Line]:
         return []
     seen = np.linalg.norm(pieces.bones[3::3, :2], axis=1) / fit.unit
     folded = ((unit(pieces.bones[3::3])[:, 2] > 0.6) & (seen < 0.3)).sum() > 1
-    rise = 0.8 if folded else 0.3  # then they lie further up the hand, clear of the `clefts`
+    # They keep clear of the `clefts` of folded fingers, and of the outline of a fist seen head-on.
+    rise = 0.8 if folded else np.interp(fit.rotation[2, 2], (0, 0.4), (-0.45, 0.3))
     for piece in range(3, PALM, 3):
         back = unit(backs[piece] - fit.rotation[:, 2])
         way = unit(np.cross(back, fit.rotation[:, 0]))

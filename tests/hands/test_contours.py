@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 import shapely
 from plain_hands import NUMBERS, PALM, key_frame, placed, posed
+from scipy.spatial.transform import Rotation
 from signsketch.drawing.curves import length
 from signsketch.drawing.hand.contours import draw_hand
 from signsketch.drawing.hand.interlaced import interlaced
-from signsketch.drawing.hand.lengthened import lengthened
+from signsketch.drawing.hand.lengthened import lengthened, little_finger_matched
 from signsketch.drawing.hand.staggered import staggered
 from signsketch.signing.hand.fit import fit_hand
 from signsketch.signing.hand.network import neat_shapes
@@ -218,3 +219,15 @@ def test_fingers_that_touch_the_thumb_in_the_picture_are_not_slid_off_it(turn):
     touching = [fit for fit in fits if gap(fit.joints) < 0.2]
     assert len(touching) > 10
     assert all(gap(staggered(fit)) < max(gap(fit.joints), 0.15) + 0.02 for fit in touching)
+
+
+def test_a_foreshortened_little_finger_is_no_stub_and_a_shut_one_stays_shut():
+    hand = posed("5", y=180)
+    hand[18:] = hand[17] + Rotation.from_euler("x", -40, degrees=True).apply(hand[18:] - hand[17])
+    fit = fitted(hand)
+    before, after = seen_lengths(fit.joints), seen_lengths(little_finger_matched(fit))
+    assert before[3] < 0.65 * before[2] and 0.75 * after[2] < after[3] < 0.82 * after[2]
+    assert after[:3] == pytest.approx(before[:3])
+    for name in ("1", "V", "S"):
+        fit = fitted(posed(name, y=150))
+        assert np.array_equal(little_finger_matched(fit), fit.joints)

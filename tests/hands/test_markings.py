@@ -75,3 +75,8 @@ def test_tendons_show_on_the_back_of_a_hand_only(name, turn, count):
 
 def test_a_fist_from_behind_has_a_row_of_knuckles():
     assert len(fine(draw_hand(alone(posed("S", y=180)), RIGHT), 0.38)) >= 3
+
+
+@pytest.mark.parametrize("tip", [100, 110])
+def test_a_fist_seen_head_on_keeps_its_knuckles_inside_its_outline(tip):
+    assert len(fine(draw_hand(alone(posed("S", x=180 - tip)), RIGHT), 0.38)) >= 3
