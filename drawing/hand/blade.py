@@ -10,6 +10,7 @@ from ..curves import perpendicular, unit
 # Lengths in palms.
 _STEPS = 0.07, 0.095  # from one finger to the next: behind the little finger, and behind the index
 _EDGE_ON = 0.3  # across the four fingers, in the picture
+_TIPPED = 0.65  # the share of their length that may lie in depth
 _RANKS = np.array([-1, 0, 1, 1])  # from near to far; the last hides behind the third
 
 
@@ -21,7 +22,7 @@ def bladed(fit: HandFit) -> np.ndarray | None:
     fingers = own[order]
     ways = unit(fingers[:, 3] - fingers[:, 0])
     way = unit(ways.sum(axis=0))
-    if straightness(own).min() < 0.98 or (ways @ way).min() < 0.9 or abs(way[2]) > 0.5:
+    if straightness(own).min() < 0.98 or (ways @ way).min() < 0.9 or abs(way[2]) > _TIPPED:
         return None
     ahead = unit(way[:2])
     back = perpendicular(ahead)

@@ -29,6 +29,8 @@ _UNNAMED = 0.45, 0.8  # such a departure, where it is a shape of its own and is 
 _STRAY = 0.4  # between two opinions of a landmark, where they no longer mean the same thing
 _APART = 0.25, 0.5  # between its fingertips and MediaPipe's, over which the network loses its say
 _KNOWN = 0.13, 0.4  # the parts network's expected error, over which it loses its say
+_MET = 0.2, 0.4  # between MediaPipe's tips of thumb and index, over which they part
+_PINCHED = 3.0  # where they meet, the log odds against a shape whose index stands free
 _IN_THE_PLANE = np.array([(1, 1, 1), (1, 1, 0.7), (1, 1.03, 0.5), (1, 1.05, 0.4)])  # of the palm
 _FLAT = 0  # the plain shape with straight fingers and the thumb beside them
 _SLACK = np.array([1, 0.13, 0.19, 0.24])  # by which a digit's joints may miss at no cost
@@ -74,6 +76,8 @@ class Sighting:
         self.palm = float(np.linalg.norm(self._axes[0]))
         gap = measured[:, :2] - self.points[:, :2]
         self.apart = float(np.linalg.norm(gap[FINGERTIPS,], axis=1).max() / self.palm)
+        tips = thumb_gaps(measured)[0] / self.palm
+        self._pinched = steady * float(np.interp(tips, _MET, (_PINCHED, 0)))
         self._agreed = agreed = _agreement(gap / self.palm)
         self._trust = 0.75 + 0.25 * agreed if steady else 0.5 * agreed
         if pixels:  # where the two disagree, the digit that lies on the hand's colour is right
@@ -105,7 +109,9 @@ class Sighting:
         off = ((self._flip * plain_shapes() - self._own) @ self._axes)[..., :2] - self._moved
         excess = np.maximum(np.linalg.norm(off[:, CHAINS], axis=-1) / self.palm / _SLACK - 1, 0)
         weights = self._trust[CHAINS] ** 2 * np.maximum(self._plain, 0.3) * _TELLING
-        return np.exp(-(np.minimum(1.6 * excess**2, 4) * weights).sum(axis=(1, 2)))
+        misses = (np.minimum(1.6 * excess**2, 4) * weights).sum(axis=(1, 2))
+        # The handshape network overlooks a thumb that lies along the index and meets its tip.
+        return np.exp(-misses - self._pinched * _index_free())
 
     def formed(self, belief: np.ndarray) -> Formed:
         """In the likeliest handshape, with a rival in the next if that has a chance."""
@@ -170,6 +176,13 @@ def _variants() -> np.ndarray:
     """Which plain shapes are one handshape. A pinch is its own, however near another it lies."""
     pinched = np.array([pinches(shape) for shape in plain_shapes()])
     return (unlikeness() < _SAME) & (pinched[:, None] == pinched)
+
+
+@cache
+def _index_free() -> np.ndarray:
+    """Which plain shapes have the index neither shut nor by the thumb."""
+    out = np.array([telling_digits(shape)[1] > 0.5 for shape in plain_shapes()])
+    return out & np.array([thumb_gaps(shape)[0] > _MET[1] for shape in plain_shapes()])
 
 
 def _agreement(gaps: np.ndarray) -> np.ndarray:

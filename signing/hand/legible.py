@@ -131,7 +131,7 @@ def _slanted(hand: np.ndarray, turned: np.ndarray, side: int) -> np.ndarray:
     palm_shows = back * toward < (0 if back * up > 0.5 and rise > _RAISED else -0.2)
     face = (-back if palm_shows else back) * facing
     if abs(up) < 0.5:
-        return 5 * np.minimum(face, np.interp(rise, _RISING, (_EDGEWISE, 3 * _SLANT)))
+        return 5 * np.minimum(face, np.interp(rise, _RISING, (_EDGEWISE, _SLANT)))
     aside = np.sign(hand[17, 0] - hand[5, 0]) * ways[:, 0] / np.linalg.norm(ways, axis=1)
     aside *= -1 if aside[_SIZES.argmin()] < -0.35 else 1
     return 4 * np.minimum(face, 1.5 * _SLANT) + 2.4 * (abs(up) > 0.85) * np.minimum(aside, _ASIDE)

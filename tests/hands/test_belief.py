@@ -212,3 +212,12 @@ def test_a_pinch_that_may_as_well_be_open_is_not_sure():
     belief[[pinch, near]] = 0.5
     assert unlikeness()[pinch, near] < 0.45
     assert sighted(reading({"flat-O": 1})).formed(belief).sureness == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize(("meets", "steady"), [(True, True), (True, False), (False, True)])
+def test_a_thumb_that_is_steadily_tracked_on_the_index_speaks_against_pointing(meets, steady):
+    one = reading({"1": 1}, y=180)  # from behind, where the thumb's place is not followed
+    measured = one.points.copy()
+    measured[4] = measured[8] if meets else measured[4]
+    allowed = Sighting([one], measured, steady, RIGHT).allowed()
+    assert (allowed[NUMBERS["1"]] < 0.1) == (meets and steady)

@@ -87,7 +87,7 @@ def test_a_finger_that_points_at_the_viewer_shows_its_length():
 
 
 def test_a_flat_hand_on_its_edge_that_only_tips_toward_the_viewer_stays_slim():
-    assert abs(facing(legible(posed("flat", y=90, x=58), RIGHT))) < 0.35
+    assert abs(facing(legible(posed("flat", y=90, x=58), RIGHT))) < 0.25
 
 
 @pytest.mark.parametrize("roll", [0, -20, 20])

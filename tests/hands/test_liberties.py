@@ -94,3 +94,8 @@ def test_a_thumb_that_points_at_the_viewer_stands_out_from_an_open_palm(side):
     assert joints[5:] == pytest.approx(fit.joints[5:])
     for plain in (fitted(posed("5", side, y=180), side), fitted(posed("S", side), side)):
         assert thumb_swung_out(plain) == pytest.approx(plain.joints)
+
+
+def test_an_edge_on_hand_that_tips_toward_the_viewer_is_still_a_blade():
+    assert bladed(fitted(posed("flat", y=90, x=36))) is not None
+    assert bladed(fitted(posed("flat", y=90, x=70))) is None
