@@ -12,8 +12,9 @@ from ..curves import circle, length, spread, unit
 from ..view.hands import meeting
 from .arrows import SHAFT
 from .gestures import OUTLINE, SHORTEST, WAVE, Gesture
+from .grid import cells
 from .mark import RINGS, TAPERED, Mark
-from .room import Room, cells
+from .room import Room
 from .turned import in_view
 
 Flip = tuple[int, int]  # what turns one hand's way into the other's

@@ -28,14 +28,13 @@ from ..poses import (
     shoulder_width,
 )
 from ..readability import crowded, follows_on, keys_of, start_sides
-from ..view.course import Course, course_of
+from ..view.course import course_of
 from .arrows import HALO, SHAFT, mark_area
+from .grid import CELL, GRID, cells, clearance, line_clearance, swept
 from .mark import RINGS, Mark
 from .paths import hand_frames
 
-_CELL = 4  # canvas pixels
-_GRID = CANVAS // _CELL
-_ON_LINES = 0.6
+_ON_LINES, _ON_GUESSED = 0.6, 0.22  # the cost of lying on a figure's lines, and where they may run
 _WIDTHS = np.array([0.6, 1.0, 1.7], np.float32)  # in shafts: a thin shaft, a wide one, a head
 
 
@@ -91,9 +90,9 @@ class Room:
         # Along an outline, a mark's halo would rub it out.
         if figures:
             shown = figures[step.start if self.apart else step.end]
-            self._hidden += _ON_LINES * self._nearness(_distances(_bare_paper(shown)))
+            self._hidden += _ON_LINES * self._nearness(line_clearance(shown))
         else:
-            self._hidden += 0.22 * self._overlap([_outlines(self.key)])
+            self._hidden += _ON_GUESSED * self._overlap([_outlines(self.key)])
 
     def along(self, sign: Sign, step: Step) -> "Room":
         """The same picture, for the marks of another stretch of the sign."""
@@ -114,7 +113,7 @@ class Room:
             lambda side: [clearance([a]) for a in (starts[side], hand_area(end, side))]
         )
         self.turned = cache(lambda side: course_of(sign, step, side, self.key))
-        self.course = cache(lambda side: _swept(hand_frames(sign, step, side), self.turned(side)))
+        self.course = cache(lambda side: swept(hand_frames(sign, step, side), self.turned(side)))
 
     def take(self, kind: str, points: np.ndarray, side: int) -> Mark:
         """The mark at these very points, or as near as the canvas allows."""
@@ -137,7 +136,7 @@ class Room:
         widths[from_tip < 2] = from_tip[from_tip < 2] > 1
         if kind == "both_ways":
             widths = np.maximum(widths, widths[::-1])
-        places = cells(curve, offsets) + widths * _GRID**2
+        places = cells(curve, offsets) + widths * GRID**2
         hidden = self._hidden.take(places)
         if shared:  # on one arm, it would seem to be that arm's alone
             hidden += 0.25 * self._forearms.take(places)
@@ -152,39 +151,8 @@ class Room:
         """For each width of a mark and each cell of a clearance, from 0 clear to 1 on it."""
         radii = (_WIDTHS * SHAFT + HALO + 3) * self.scale
         if gaps is None:
-            return np.zeros((len(radii), _GRID**2), np.float32)
+            return np.zeros((len(radii), GRID**2), np.float32)
         return np.maximum(1 - gaps / radii[:, None], 0)
-
-
-def cells(points: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-    """(offsets, points) indices into a clearance."""
-    own, moves = (values.T.astype(np.float32, order="C") / _CELL for values in (points, offsets))
-    x, y = np.clip(own[:, None] + moves[..., None], 0, _GRID - 1).astype(np.int32)
-    return y * _GRID + x
-
-
-def clearance(areas: Sequence[BaseGeometry]) -> np.ndarray | None:
-    """For each cell of the canvas, the distance to the nearest of the areas."""
-    free = np.ones((_GRID, _GRID), np.uint8)
-    _fill(free, areas, 0)
-    return _distances(free)
-
-
-def _bare_paper(figure: Figure) -> np.ndarray:
-    """For each cell of the canvas, 0 if a line of the figure shows there."""
-    free = np.ones((_GRID, _GRID), np.uint8)
-    for part in figure.parts:
-        _fill(free, [part.silhouette.buffer(-_CELL, quad_segs=1)], 1)
-        lines = [(n.points[:, :2] / _CELL).astype(np.int32) for n in part.lines if n.detail < 2]
-        cv2.polylines(free, lines, False, 0)
-    return free
-
-
-def _fill(grid: np.ndarray, areas: Sequence[BaseGeometry], value: int) -> None:
-    for polygon in shapely.get_parts(shapely.get_parts(areas)):
-        if not polygon.is_empty:
-            corners = np.asarray(polygon.exterior.coords) / _CELL
-            cv2.fillPoly(grid, [corners.astype(np.int32)], value)
 
 
 def _start_hands(start: KeyFrame, end: KeyFrame) -> list[BaseGeometry]:
@@ -196,29 +164,13 @@ def _hair(key: KeyFrame, face: BaseGeometry, span: float) -> list[BaseGeometry]:
     filmed, shift = face_area(key.filmed), key.turn.shift if key.turn else 0
     left, top, right, bottom = np.add(filmed.bounds, span * np.array([-0.25, -0.4, 0.25, 0]))
     x, y, after, below = np.clip([left, top, right, bottom], 0, CANVAS).astype(int)
-    person = (key.person[y:below:_CELL, x:after:_CELL] > 127).astype(np.uint8)
+    person = (key.person[y:below:CELL, x:after:CELL] > 127).astype(np.uint8)
     areas = [translate(face.buffer(0.08 * span), 0, -0.09 * span)]
     if person.any():
         rims = cv2.findContours(person, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         corner = (x + shift, y)
-        areas += [shapely.Polygon(_CELL * rim[:, 0] + corner) for rim in rims if len(rim) > 3]
+        areas += [shapely.Polygon(CELL * rim[:, 0] + corner) for rim in rims if len(rim) > 3]
     return areas
-
-
-def _swept(hands: np.ndarray | None, turned: Course | None) -> np.ndarray | None:
-    """The clearance of all that a hand passes over, from its (T, 21, 3) frames."""
-    if hands is None:
-        return None
-    if turned:
-        hands = turned.of(hands[..., :2], np.linspace(0, 1, len(hands)))
-    free = np.ones((_GRID, _GRID), np.uint8)
-    trails = (hands[..., :2] / _CELL).swapaxes(0, 1).astype(np.int32, order="C")
-    cv2.polylines(free, list(trails), False, 0, 3)
-    return _distances(free)
-
-
-def _distances(free: np.ndarray) -> np.ndarray | None:
-    return None if free.all() else _CELL * cv2.distanceTransform(free, cv2.DIST_L2, 3).ravel()
 
 
 def _jaw(face: BaseGeometry, span: float) -> BaseGeometry:
