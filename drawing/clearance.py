@@ -31,7 +31,8 @@ def cleared(
     """The lines of body, upper arms and hair, stopped short of the nearer hands.
 
     Strands stop for any hand. Contours meet a bold one, or it would float and the figure be open,
-    and stop only for a start hand. A collar meets that too, or it would look unfinished.
+    and stop only for a start hand. A collar and the hair's outline meet that too, or they would
+    look unfinished.
     """
     arms = forearms(stack)
 
@@ -72,7 +73,7 @@ def cleared(
             tip = points[::way][: int(_TRIM * pen)]
             clear = np.ones(len(tip), bool)
             for hand in hands[0] + hands[1]:
-                if is_strand or (hand.light and not is_seam):
+                if is_strand or (hand.light and placed.is_body_or_arm and not is_seam):
                     clear &= outside(tip, halo(hand))
             if cut := int(np.append(clear, True).argmax()):
                 points = points[::way][cut:][::way]

@@ -12,8 +12,9 @@ from ...signing.landmarks import PALM
 from ...signing.masks_shapes import has_hand
 from ..curves import unit
 from ..figure import Part
-from ..pen import rounded, without
+from ..pen import rounded, within, without
 from ..poses import palm_size
+from ..tidy import FINE
 from .contours import hand_pieces
 from .pieces import Pieces
 
@@ -69,7 +70,10 @@ def _woven(key: KeyFrame, side: int, near: Part, far: Part) -> Part:
         return near
     gap = shapely.union_all(through).intersection(far.silhouette).difference(palms[0])
     regions = tuple(replace(one, shape=one.shape.difference(gap)) for one in near.regions)
-    return Part(near.name, near.silhouette.difference(gap), without(near.lines, gap), regions)
+    # What is left of a nail would float on the other hand's finger.
+    cut = gap.buffer(_NARROW / 2 * palm, quad_segs=2)
+    lines = (n for n in near.lines if n.weight > FINE or not within(cut, n.points).any())
+    return Part(near.name, near.silhouette.difference(gap), without(lines, gap), regions)
 
 
 def _shown_fingers(pieces: Pieces) -> np.ndarray:

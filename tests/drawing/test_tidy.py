@@ -305,3 +305,7 @@ def test_a_mark_leaves_no_speck_of_the_jaw(start, stub):
     layers = compose([body, jaw], Style(taper=False), 1, marks=shapely.box(500, 380, 540, 420))
     (line,) = next(layer.items for layer in layers if layer.name == "Face")
     assert (segments(line.paths[0])[..., 0].min() < 497) == stub
+
+
+def test_the_outline_of_the_hair_meets_a_start_hand():
+    assert gap([(200, 460), (560, 460)], replace(HAND, light=True), "hair", 0.9) < 1

@@ -121,3 +121,12 @@ def test_an_index_whose_tip_rests_on_the_other_is_not_led_across_it():
     key = plain_hands.key_frame(left, right)
     grown = np.linalg.norm((with_tips_clear(key).hands - key.hands)[:, 8], axis=1)
     assert grown[1 - RIGHT] == 0 and grown[RIGHT] > 0.08 * plain_hands.PALM
+
+
+@pytest.mark.parametrize("turn", [104, 112, 120])
+def test_a_nail_goes_with_a_fingertip_that_the_other_hand_hides(turn):
+    near, _, cut = crossed("5", turn)
+    hidden = near.silhouette.difference(cut.silhouette)
+    nails = [shapely.LineString(line.points) for line in cut.lines if line.weight == 0.35]
+    assert hidden.area and nails
+    assert hidden.distance(nails).min() > 0.06 * plain_hands.PALM
