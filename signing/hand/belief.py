@@ -88,7 +88,10 @@ def _changes() -> np.ndarray:
     """The chance that one shape changes into another."""
     reach = (plain_shapes()[:, 8::4] - plain_shapes()[:, 5::4])[..., 1:]  # whatever their spread
     moves = np.linalg.norm(reach[:, None] - reach, axis=-1) > _DRIFT
-    with_index = np.linalg.norm(reach - reach[:, :1], axis=-1) < 1.5 * _DRIFT
+    from_index = np.linalg.norm(reach - reach[:, :1], axis=-1)
+    # The fingers of a relaxed hand differ by degrees, but a hooked index stands out from them all.
+    alone = from_index[:, 1:].min(axis=1, keepdims=True) > 0.9 * _DRIFT
+    with_index = from_index < np.where(alone, 0.9, 1.5) * _DRIFT
     group = with_index[:, None] & with_index
     middle = group[..., 3:] & (np.arange(4) == 1)  # it acts alone only among like fingers
     regular = (moves == group).all(axis=-1) | (moves <= middle).all(axis=-1)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from plain_hands import NUMBERS, PALM, WRIST, posed, raised, reading
+from plain_hands import NUMBERS, PALM, WRIST, number, posed, raised, reading
 from signsketch.signing.hand.belief import beliefs, evidence, shared, supporting, unlikeness
 from signsketch.signing.hand.choice import best_as_measured
 from signsketch.signing.hand.doubts import in_the_reading
@@ -221,3 +221,12 @@ def test_a_thumb_that_is_steadily_tracked_on_the_index_speaks_against_pointing(m
     measured[4] = measured[8] if meets else measured[4]
     allowed = Sighting([one], measured, steady, RIGHT).allowed()
     assert (allowed[NUMBERS["1"]] < 0.1) == (meets and steady)
+
+
+def test_a_flat_hand_folds_all_its_fingers_alike():
+    fist, key = number("A"), len(plain_shapes()) - 1  # the second has a raised, hooked index
+    unsure = np.full(len(plain_shapes()), 1e-5)
+    unsure[[fist, key]] = 0.3, 0.7
+    folded, flat = evidence(np.log(unsure), 1), evidence(reading({"flat": 1}).odds, 1)
+    alone, after = (beliefs(np.array([first] * 4 + [folded] * 2))[-1] for first in (folded, flat))
+    assert alone.argmax() == key and after.argmax() == fist
