@@ -81,8 +81,8 @@ def in_the_reading(verdict: Verdict | None, formed: Formed | None) -> str | None
         return "is hard to make out in the picture, so check its handshape"
     if formed.borrowed or (formed.miss > _FAR and formed.sureness > SURE):
         return "takes its handshape from other frames, so check that the sign keeps it"
-    # Its name does not matter if the drawing follows a clear picture.
-    plain = formed.vague < _PLAIN and formed.miss < _FOLLOWS
+    # Its name does not matter if the drawing follows a clear picture, unless the two are at odds.
+    plain = formed.vague < _PLAIN and formed.miss < _FOLLOWS and not formed.second
     if formed.apart > _FAR or (not plain and (formed.sureness < SURE or formed.own < _OWN)):
         return "can be read in several ways, so check its handshape"
     return None

@@ -49,6 +49,7 @@ class Formed:
     division: Division | None = None
     rival: "Formed | None" = None
     borrowed: bool = False  # from another frame, since this one misleads
+    second: bool = False  # another handshape is likelier
 
 
 class Sighting:
@@ -120,7 +121,7 @@ class Sighting:
         best = int(score.argmax())
         second = int(np.where(unlikeness()[best] > _OTHER, score, 0).argmax())
         rival = self._as(second, belief) if variants[second] @ belief > _CHANCE else None
-        return replace(self._as(best, belief), rival=rival)
+        return replace(self._as(best, belief), rival=rival and replace(rival, second=True))
 
     def _as(self, best: int, belief: np.ndarray) -> Formed:
         variants = _variants()

@@ -230,3 +230,10 @@ def test_a_flat_hand_folds_all_its_fingers_alike():
     folded, flat = evidence(np.log(unsure), 1), evidence(reading({"flat": 1}).odds, 1)
     alone, after = (beliefs(np.array([first] * 4 + [folded] * 2))[-1] for first in (folded, flat))
     assert alone.argmax() == key and after.argmax() == fist
+
+
+def test_a_hand_that_is_drawn_in_its_second_likeliest_shape_is_in_doubt_however_plain():
+    formed = sighted(reading({"1": 1})).formed(believed({"V": 0.8, "1": 0.2})[0])
+    rival = replace(formed.rival, vague=0.05, miss=0.05, sureness=0.3)
+    assert "several ways" in in_the_reading("steady", rival)
+    assert in_the_reading("steady", replace(rival, second=False)) is None
