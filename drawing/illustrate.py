@@ -71,7 +71,5 @@ def illustrate_sign(sign: Sign, options: Options | None = None) -> Illustration:
     masks = [part_masks(key, options.masks) for key in sign.keys]
     sign = viewed(sign, options.view)
     figures = draw_figures(sign, masks)
-    drawing = ink_drawing(sign, options.style, figures).with_marks(
-        plan_marks(sign, figures=figures)
-    )
-    return lay_out(drawing, options.layout)
+    marks = plan_marks(sign, figures=figures)
+    return lay_out(ink_drawing(sign, options.style, figures).with_marks(marks), options.layout)
