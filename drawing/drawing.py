@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import shapely
 
 from ..signing.errors import SignSketchError
 from ..signing.keyframe import CANVAS
@@ -64,7 +65,7 @@ class Drawing:
     def pose_layers(self, key: int) -> list[Layer]:
         """One key frame's pose, under the marks."""
         if self.pictures:
-            return self._marked([picture_layer(self.pictures.of_pose(start=key == 0))])
+            return self._marked(self.pictures.of_pose(start=key == 0))
         return self._inked(single(self.figures[key]))
 
     def overlay_layers(self, step: Step) -> list[Layer]:
@@ -74,20 +75,22 @@ class Drawing:
         """
         if self.pictures:
             overlay = self.pictures.overlay
-            return (
-                self.pose_layers(0) if overlay is None else self._marked([picture_layer(overlay)])
-            )
+            return self.pose_layers(0) if overlay is None else self._marked(overlay)
         shifts = {side: start_shift(self.sign, step, side) for side in start_sides(self.sign, step)}
         figures = self.figures[step.start], self.figures[step.end]
         return self._inked(overlaid(figures, keys_of(self.sign, step), shifts))
 
     def _inked(self, stack: Sequence[Placed]) -> list[Layer]:
-        scale = pen_scale(self.sign)
-        cover = marks_cover(self.marks, self.style.arrow, scale)
-        return self._marked(compose(stack, self.style, scale, marks=cover))
+        scale, arrow = pen_scale(self.sign), self.style.arrow
+        # A star on the chin would leave the face open just where it is touched.
+        faces = [placed.part.silhouette for placed in stack if placed.part.name == "face"]
+        jaw = shapely.union_all(shapely.boundary(faces))
+        layers = compose(stack, self.style, scale, marks=marks_cover(self.marks, arrow, scale, jaw))
+        return [*layers, marks_layer(self.marks, arrow, scale, jaw)]
 
-    def _marked(self, layers: list[Layer]) -> list[Layer]:
-        return [*layers, marks_layer(self.marks, self.style.arrow, pen_scale(self.sign))]
+    def _marked(self, picture: np.ndarray) -> list[Layer]:
+        marks = marks_layer(self.marks, self.style.arrow, pen_scale(self.sign))
+        return [picture_layer(picture), marks]
 
     def pose_image(self, key: int, size: int = CANVAS) -> np.ndarray:
         """Exactly the canvas, as uint8 RGB: one key frame's pose with no marks."""

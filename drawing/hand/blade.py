@@ -4,12 +4,13 @@ import numpy as np
 
 from ...signing.hand.fit import HandFit
 from ...signing.hand.model import CHAINS
-from ...signing.hand.sight import straightness
+from ...signing.hand.sight import flatness, straightness
 from ..curves import perpendicular, unit
 
 # Lengths in palms.
 _STEPS = 0.07, 0.095  # from one finger to the next: behind the little finger, and behind the index
 _EDGE_ON = 0.3  # across the four fingers, in the picture
+_OFF_PALM = 0.17  # moved farther, a flat hand's last finger would leave a step at its knuckle
 _TIPPED = 0.65  # the share of their length that may lie in depth
 _RANKS = np.array([-1, 0, 1, 1])  # from near to far; the last hides behind the third
 
@@ -34,6 +35,9 @@ def bladed(fit: HandFit) -> np.ndarray | None:
     ends = (along[:, 0].mean(), along[:, 3].max())
     line = np.polyfit(ends, (heights[:, 0].max() - step, heights[1:3, 3].mean()), 1)
     steps = (-step if back[1] > 0.7 else step) * _RANKS[:, None]  # a level hand is seen from above
+    moves = np.polyval(line, along) + steps - heights
+    if flatness(own) * abs(moves[-1, 0]) > _OFF_PALM:
+        return None
     joints = fit.joints.copy()
-    joints[order, :2] += (np.polyval(line, along) + steps - heights)[..., None] * back * fit.unit
+    joints[order, :2] += moves[..., None] * back * fit.unit
     return joints

@@ -16,8 +16,8 @@ _SPREAD, _APART = 0.45, 0.18  # palm lengths between the outer fingertips, and b
 _HOLE, _CLEAR = 0.23, 0.06  # from a ring's middle to its own bones, and to those of other fingers
 _SHUT, _TOGETHER = 0.6, 0.235  # from a shut finger's knuckle to its tip; between two fingers
 _ABREAST = 0.11  # between neighbours that are seen at a slant
-_HOOK = 0.04, 0.1  # how far aside the last two joints of a claw lie
-_PARTED = 0.235, 0.28  # between the fingers of a claw: the least that it has, and the least to show
+_HOOK = 0.03, 0.09  # how far aside the last two joints of a claw lie
+_PARTED = 0.235, 0.26  # between the fingers of a claw: the least that it has, and the least to show
 _FORK = 0.4, 0.25  # between the tips of a V: the least that it has, and the least to show
 _BUNCH = PINCH * np.array([1, 1, 1.5])  # from the thumb's tip to three fingertips that lie on it
 _SLIT = 0.16  # a wider gap between two of them is meant
@@ -72,7 +72,7 @@ def clawed(fit: HandFit) -> np.ndarray:
     if fit.rotation[2, 2] < 0.7 or not hooked or gaps[:2].mean() < _PARTED[0]:
         return joints
     if knuckles[3] > _STRAIGHT:  # a little finger that folds away would be a stump
-        fingers[3] = fingers[3, 0] + 0.75 * (fingers[2] - fingers[2, 0])
+        fingers[3] = fingers[3, 0] + 0.7 * (fingers[1:3] - fingers[1:3, :1]).mean(axis=0)
     flat = fingers[..., :2]
     places = flat[:, 1] @ across
     wanted = np.r_[0, np.maximum(np.diff(places), _PARTED[1]).cumsum()]
@@ -80,7 +80,7 @@ def clawed(fit: HandFit) -> np.ndarray:
     ways = unit(flat[:, 1] - flat[:, 0])[:, None]
     beyond = flat[:, 2:] - flat[:, 1:2]
     aside = np.copysign(_HOOK, (beyond[:, 1] @ across).mean() + _HOOK[1])
-    onward = np.maximum((beyond * ways).sum(axis=2, keepdims=True), 0.14)
+    onward = np.maximum((beyond * ways).sum(axis=2, keepdims=True), 0.09)
     flat[:, 2:] = flat[:, 1:2] + onward * ways + np.outer(aside, across)
     joints[CHAINS[1:]] = fingers * fit.unit
     return joints
@@ -98,7 +98,12 @@ def ringed(fit: HandFit) -> np.ndarray:
     lengths = np.linalg.norm(joints[8::4] - joints[5::4], axis=1) / fit.unit
     alone = np.sort(gaps)[1] > gaps.min() + 0.25 and np.median(lengths) > _SHUT
     lone_index = gaps.argmin() == 0 and lengths[1:].max() < min(_SHUT, lengths[0] - 0.08)
-    alone |= lone_index and facing > 0.6 and straightness(joints)[0] < 0.93
+    alone |= (
+        lone_index
+        and pinches(joints / fit.unit)
+        and facing > 0.6
+        and straightness(joints)[0] < 0.93
+    )
     if gaps.min() > PINCH or not alone or facing < 0.4:
         return joints
     middle, way = (0.55 * tips + 0.45 * roots)[:2], perpendicular(unit((tips - roots)[:2]))

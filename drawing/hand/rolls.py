@@ -4,13 +4,16 @@ import numpy as np
 
 from ...signing.hand.fit import HandFit
 from ...signing.hand.model import CHAINS, FLEX
-from ..curves import unit
-from .pieces import SHUT
+from ...signing.hand.sight import pinches, shown_bones, straightness, thumb_gaps
+from ..curves import perpendicular, unit
+from .pieces import PINCH, SHUT
 
 # Lengths in palms.
 _PAST = 0.125  # from behind, a roll reaches so far past its knuckle
 _TIP = 0.075  # from the palm, so far past its second bone
 _END_ON = 0.23  # a first bone that looks shorter points away
+_HOLDS = 0.55  # from a thumb's tip to the middle finger that it holds down
+_PAST_ROLLS, _SLIDE = 0.04, 0.25  # where a lone index rises, and the most that its root moves
 _FOLDED = 0.9  # radians at the knuckle; with less, a curled finger is a claw's or an E's
 
 
@@ -37,6 +40,31 @@ def rolled(fit: HandFit) -> tuple[np.ndarray, tuple[int, ...]]:
     bones = np.linalg.norm(fingers[:, 2] - fingers[:, 1], axis=1) + _TIP
     own[CHAINS[digits, 2:]] = fingers[:, 1:2] + np.outer(bones, (0.6, 1))[..., None] * way
     return own * fit.unit, tuple(digits.tolist())
+
+
+def clasped(fit: HandFit, rolls: tuple[int, ...]) -> np.ndarray:
+    """The joints, with a thumb that holds the `rolls` down lying over them. Behind the nearest,
+    it would be a lump with no tip."""
+    own = fit.joints / fit.unit
+    if 2 not in rolls or (1 not in rolls and thumb_gaps(own)[0] < PINCH):
+        return fit.joints
+    holds = np.linalg.norm(own[4] - own[10:12].mean(axis=0)) < _HOLDS
+    if holds and shown_bones(own[None])[0, 0, 2] < 0.5:
+        own[3:5, 2] += min(own[CHAINS[rolls,], 2].min() - 0.05 - own[3:5, 2].mean(), 0)
+    return own * fit.unit
+
+
+def index_apart(fit: HandFit, rolls: tuple[int, ...]) -> np.ndarray:
+    """The joints, with a lone index rising from the thumb's end of the `rolls`. From behind their
+    middle, it would pass for the middle finger. Its tip stays."""
+    own = fit.joints / fit.unit
+    if rolls != (2, 3, 4) or straightness(own)[0] < 0.93 or pinches(own):
+        return fit.joints
+    way = unit((own[8] - own[5])[:2])
+    aside = perpendicular(way) * np.sign(perpendicular(way) @ (own[5] - own[17])[:2])
+    short = np.clip((own[10] - own[5])[:2] @ aside + _PAST_ROLLS, 0, _SLIDE)
+    own[CHAINS[1], :2] += np.outer((1, 0.55, 0.25, 0), short * aside)
+    return own * fit.unit
 
 
 def _shut(fit: HandFit) -> np.ndarray:

@@ -15,6 +15,7 @@ _BAND = 0.135, 0.1  # of a finger that shows behind its neighbour: in any hand, 
 _CLEAR = 0.24  # from a finger's bones to what it must not hide
 _TOUCH = 0.15  # from a finger's bones to a thumb's tip that it touches
 _CROOK = 0.17  # from the middle of a shut finger to its bones
+_SPLAYED = np.cos(np.radians(15))  # between two open fingers that go their own ways
 _HIDING = 0.22, 0.1  # the cost of leaving out a third finger, and a fourth
 _STEPS = np.linspace(0, 0.16, 7)
 _WAYS = np.exp(2j * np.pi * np.arange(12) / 12)
@@ -77,6 +78,9 @@ class _Stack:
         offset = self.own[self.order[far]] - self.own[self.order[far - 1]]
         if offset[0] @ offset[3] < 0:
             return False  # they are crossed
+        ways = unit(np.diff(self.own[self.order[far - 1 : far + 1, ::3]], axis=1))[:, 0]
+        if not self.shut[:2].any() and self.held is None and ways[0] @ ways[1] < _SPLAYED:
+            return False  # each shows its own tip, which sliding would hide
         return bool(
             self.alike[far]
             and (unit(offset.mean(axis=0))[2] > 0.7 or self._clogs(far, self.fingers[far, 3:]))

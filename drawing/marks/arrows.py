@@ -16,10 +16,13 @@ SHAFT = 12.0  # canvas pixels, for a signer of the usual size
 HALO = 3.0
 STAR = 1.75  # its radius, in shaft widths
 _HEAD_LENGTH, _HEAD_WIDTH = 3.1, 3.1  # in shaft widths
+_NOTHING = shapely.Polygon()
 
 
-def marks_layer(marks: Iterable[Mark], arrow: ArrowStyle, scale: float) -> Layer:
-    """Each mark as one outline on its white halo."""
+def marks_layer(
+    marks: Iterable[Mark], arrow: ArrowStyle, scale: float, spared: BaseGeometry = _NOTHING
+) -> Layer:
+    """Each mark as one outline on its white halo. A star's halo leaves the `spared` line whole."""
     width = SHAFT * scale * arrow.width
     halos, bodies = [], []
     for mark in marks:
@@ -27,27 +30,29 @@ def marks_layer(marks: Iterable[Mark], arrow: ArrowStyle, scale: float) -> Layer
         if not (paths := outline(area, 0.25)):
             continue
         edge = 0.26 * width if arrow.look == "outline" else 0.0
-        halos.append(
-            Shape(outline(_blank(mark, area), 0.25), PAPER, PAPER, 2 * HALO * scale + edge)
-        )
+        blank = outline(_blank(mark, area, spared, scale), 0.25)
+        halos += [Shape(blank, PAPER, PAPER, 2 * HALO * scale + edge)] if blank else []
         bodies.append(
             Shape(paths, PAPER, arrow.colour, edge) if edge else Shape(paths, arrow.colour)
         )
     return Layer("Marks", (*halos, *bodies))
 
 
-def marks_cover(marks: Iterable[Mark], arrow: ArrowStyle, scale: float) -> BaseGeometry:
+def marks_cover(
+    marks: Iterable[Mark], arrow: ArrowStyle, scale: float, spared: BaseGeometry = _NOTHING
+) -> BaseGeometry:
     """What the marks and their halos hide."""
-    width = SHAFT * scale * arrow.width
-    areas = [_blank(mark, mark_area(mark, width, arrow.look == "thin")) for mark in marks]
+    width, thin = SHAFT * scale * arrow.width, arrow.look == "thin"
+    areas = [_blank(mark, mark_area(mark, width, thin), spared, scale) for mark in marks]
     return shapely.union_all(areas).buffer(HALO * scale, quad_segs=2)
 
 
-def _blank(mark: Mark, area: BaseGeometry) -> BaseGeometry:
+def _blank(mark: Mark, area: BaseGeometry, spared: BaseGeometry, scale: float) -> BaseGeometry:
     """What the halo surrounds. Between a star's points, a line behind it would show as specks."""
     if mark.kind != "contact":
         return area
-    return area | area.centroid.buffer(0.8 * shapely.minimum_bounding_radius(area))
+    disc = area | area.centroid.buffer(0.8 * shapely.minimum_bounding_radius(area))
+    return disc - spared.buffer(2 * HALO * scale, quad_segs=2)
 
 
 def second_head(mark: Mark, scale: float) -> Mark:

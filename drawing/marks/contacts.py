@@ -3,16 +3,20 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
-from ...signing.movement_path import bulge
+from ...signing.landmarks import RIGHT
+from ...signing.movement_path import bulge, principal
 from ...signing.sign import Sign
 from ..curves import unit
-from ..poses import Step, body_shift, face_area, signing_sides
+from ..poses import Step, body_shift, face_area, shoulder_width, signing_sides
 from ..readability import crowded, keys_of, start_sides
 from .mark import Mark
-from .paths import hand_path
+from .paths import hand_frames, hand_path
 from .room import Room
 from .touches import marks_start, star, touch_point, touches_hand
+
+_PAST, _JITTER = 0.22, 0.06  # the least overshoot, as a share of the swing and in shoulder widths
 
 
 def touch_frames(sign: Sign, step: Step) -> list[int]:
@@ -51,6 +55,17 @@ def _lands_on_hand(sign: Sign, step: Step, side: int) -> bool:
     swing = palm[-1] - palm[np.linalg.norm(palm - palm[-1], axis=1).argmax()]
     across = (end.hands[1 - side] - end.hands[side])[:, :2].mean(axis=0)
     return bool(max(unit(swing) @ unit(way) for way in (touch - palm[-1], across)) > 0.8)
+
+
+def brushes_past(sign: Sign, step: Step, side: int) -> bool:
+    """Whether the joint that ends on the other hand swings well to both sides of that place."""
+    own, other = (hand_frames(sign, step, one) for one in (side, 1 - side))
+    if own is None or other is None or not touches_hand(sign.keys[step.end], side):
+        return False
+    joint, met = divmod(int(cdist(own[-1, :, :2], other[-1, :, :2]).argmin()), own.shape[1])
+    along = principal((own[:, joint] - other[:, met])[:, :2])
+    nearer = min(along[-1] - along.min(), along.max() - along[-1])
+    return bool(nearer > max(_PAST * np.ptp(along), _JITTER * shoulder_width(sign)))
 
 
 def two_touches(sign: Sign, step: Step, side: int) -> tuple[np.ndarray, np.ndarray] | None:
@@ -102,8 +117,13 @@ def _first_star(sign: Sign, step: Step, room: Room, side: int) -> list[Mark]:
     return [mark for mark in stars if marks_start(sign, step, mark)]
 
 
-def held_touch(sign: Sign, room: Room) -> list[Mark]:
-    """A star for a compound's part that is held on the head: the touch is all that it does."""
+def held_touch(sign: Sign, step: Step, room: Room) -> list[Mark]:
+    """A star for a compound's part that is held on the head, or that brings the hands together:
+    the touch is all that it does."""
+    if step.end and len(signing_sides(sign)) == 2 and touches_hand(room.end, RIGHT):
+        meets = not touches_hand(sign.keys[step.end - 1], RIGHT)
+        touch = touch_point(room.end, RIGHT)
+        return star(room, RIGHT, touch) if meets and touch is not None else []
     sides = (side for side in signing_sides(sign) if not touches_hand(room.end, side))
     touches = ((side, touch_point(room.end, side)) for side in sides)
     return [mark for side, at in touches if at is not None for mark in star(room, side, at)]

@@ -73,7 +73,7 @@ def _step_marks(sign: Sign, step: Step, landmark: str, room: Room) -> list[Mark]
     """Gestures are read as they were filmed, whatever the view in which they are placed."""
     movement, filmed = sign.movement, sign.filmed
     if movement.kind == "hold":
-        return held_touch(sign, room) if len(sign.keys) > 2 else []
+        return held_touch(sign, step, room) if len(sign.keys) > 2 else []
     # A twist has one place, so an arrow must give way to it.
     twists = twist_marks(sign, step, room) if movement.local == "twist" else []
     marks = []

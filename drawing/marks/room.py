@@ -12,7 +12,7 @@ from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
 
 from ...signing.keyframe import CANVAS, KeyFrame
-from ...signing.landmarks import EAR, ELBOW, SHOULDER, SIDES
+from ...signing.landmarks import EAR, ELBOW, SHOULDER, SIDE_NAMES, SIDES
 from ...signing.sign import Sign
 from ..curves import length, spread
 from ..figure import Figure
@@ -52,9 +52,12 @@ class Room:
         self.key, unseen = (start, end) if self.apart else (end, start)
         starts = _start_hands(start, end)
         grey = () if alone else start_sides(sign, step)
-        hands = [[hand_area(self.key, s), *([starts[s]] if s in grey else [])] for s in SIDES]
+        self._drawn_at_start = _drawn_hands(start, figures[step.start] if figures else None)
+        drawn = _drawn_hands(end, figures[step.end] if figures else None)
+        bold = self._drawn_at_start if self.apart else drawn
+        hands = [[bold[s], *([starts[s]] if s in grey else [])] for s in SIDES]
         forearms = [forearm_area(self.key, side) for side in SIDES]
-        self.star_hands = [shapely.union_all([hand_area(end, s), *hands[s][1:]]) for s in SIDES]
+        self.star_hands = [shapely.union_all([drawn[side], *hands[side][1:]]) for side in SIDES]
         # Clearances by side, each worked out only if a mark asks for it.
         self.own_hand = cache(lambda side: clearance(hands[side]))
         self.hands = cache(lambda: clearance(hands[0] + hands[1]))
@@ -104,7 +107,7 @@ class Room:
         """Of poses side by side, the same picture for a star on the start."""
         room = copy(self)
         room.apart, room.end = False, self.key
-        room.star_hands = [hand_area(self.key, side) for side in SIDES]
+        room.star_hands = self._drawn_at_start
         return room
 
     def _follow(self, sign: Sign, step: Step, starts: Sequence[BaseGeometry]) -> None:
@@ -157,6 +160,12 @@ class Room:
 
 def _start_hands(start: KeyFrame, end: KeyFrame) -> list[BaseGeometry]:
     return [translate(hand_area(start, side), *body_shift(start, end, side)) for side in SIDES]
+
+
+def _drawn_hands(key: KeyFrame, figure: Figure | None) -> list[BaseGeometry]:
+    """By side. Inked fingers stand a little off their landmarks."""
+    inked = {part.name: part.silhouette for part in figure.parts} if figure else {}
+    return [inked.get(f"{SIDE_NAMES[side]} hand", hand_area(key, side)) for side in SIDES]
 
 
 def _hair(key: KeyFrame, face: BaseGeometry, span: float) -> list[BaseGeometry]:

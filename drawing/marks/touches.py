@@ -23,7 +23,7 @@ from ..poses import (
     palm_size,
 )
 from ..readability import keys_of
-from .arrows import SHAFT, STAR
+from .arrows import HALO, SHAFT, STAR
 from .mark import Mark
 from .room import Room
 
@@ -112,7 +112,7 @@ def _star_place(room: Room, side: int, touch: np.ndarray) -> tuple[float, np.nda
     on_hand = touches_hand(end, side)
     rings = np.linspace(0.03, _REACH if on_hand else _ON_HEAD, 14) * room.span
     offsets = np.vstack([circle(np.zeros(2), radius, 24) for radius in rings])
-    places, radius = shapely.points(touch + offsets), (STAR * SHAFT + 1) * room.scale
+    places, radius = shapely.points(touch + offsets), (STAR * SHAFT + HALO) * room.scale
     ears = _ears(end).difference(face_area(end))
     kept = shapely.union_all(
         [*hands, features_area(end), ears, *(() if room.apart else room.marks)]

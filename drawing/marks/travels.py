@@ -15,6 +15,7 @@ from ..curves import length, unit
 from ..poses import Step, face_centre, shoulder_width, signing_sides
 from . import gestures
 from .contacts import (
+    brushes_past,
     round_the_face,
     touch_frames,
 )
@@ -118,7 +119,8 @@ def _cycle(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
     joined = len(signing_sides(sign)) == 2 and stay_joined(
         *(hand_course(sign, step, one) for one in SIDES)
     )
-    if joined:  # they rub or rock against each other, and neither way is the return
+    # Hands that rub, rock or brush past each other have no way that is the return.
+    if joined or (contacts and brushes_past(sign, step, side)):
         beats = False
     elif contacts:  # a hand that starts and ends on the head may as well be flicking away from it
         taps = len(turns) > 3 or length(swing) < _TAP * shoulder_width(sign)

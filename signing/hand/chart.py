@@ -5,15 +5,17 @@ from scipy.spatial.transform import Rotation
 
 from ..landmarks import FINGERTIPS, RIGHT
 from .network import neat_shapes
-from .sight import shown_shares, straightness, telling_digits, thumb_gaps
+from .sight import pinches, shown_shares, straightness, telling_digits, thumb_gaps
 
 # Lengths in palms.
 _PINCH = 0.4  # from the thumb's tip to a finger that it works with
 _OPEN = 0.54  # and to every finger of a C
+_FREE = 0.8  # and to the middle finger of an F
 _SAME = 0.4  # between the fingertips of two shapes that one picture serves
 _HOOKED, _CURVED = 0.75, 0.97  # from a finger's knuckle to its tip, as a share of its length
 _PLAIN = 0.66, 0.9  # the share of its clearest view that a straight shape needs, and a curled one
 _THREE_QUARTER, _PROFILE = -44, 100  # degrees from the palm's view, toward the thumb's side
+_FANNED = 24  # degrees across four fingers that are spread
 _FURTHER = -22  # than three-quarters, for a C in an inset
 
 
@@ -48,6 +50,14 @@ def laid_over(shape: np.ndarray, hand: np.ndarray, side: int) -> np.ndarray:
     return hand.mean(axis=0) + shape * np.linalg.norm(own) / np.linalg.norm(shape)
 
 
+def neatened(shape: np.ndarray, hand: np.ndarray, side: int) -> np.ndarray:
+    """The shape `laid_over` the hand, and spun in the picture to point as its fingers did."""
+    neat = laid_over(shape, hand, side)
+    before, after = ((one[8::4] - one[5::4])[:, :2].sum(axis=0) @ (1, 1j) for one in (hand, neat))
+    spin = Rotation.from_rotvec((0, 0, np.angle(before * after.conjugate())))
+    return neat.mean(axis=0) + spin.apply(neat - neat.mean(axis=0))
+
+
 def same_shape(one: np.ndarray, other: np.ndarray) -> bool:
     return shapes_apart(one, other) < _SAME
 
@@ -58,11 +68,26 @@ def shapes_apart(one: np.ndarray, other: np.ndarray) -> float:
 
 def as_drawn(hand: np.ndarray, shape: np.ndarray, side: int) -> np.ndarray:
     """The shape that was named or, if that has straight fingers where the picture shows curved
-    ones, the nearest shape that has curved ones."""
-    if straightness(shape).min() < _CURVED or np.sort(straightness(hand))[1] > _CURVED:
+    ones, the nearest shape that has curved ones. Likewise for curved fingers that fan out."""
+    curved = [one for one in neat_shapes() if straightness(one).max() < _CURVED]
+    if _is_a_c(shape) and _fan(shape) < _FANNED < _fan(hand):
+        curved = [one for one in curved if _is_a_c(one) and _fan(one) > _FANNED]
+    elif straightness(shape).min() < _CURVED or np.sort(straightness(hand))[1] > _CURVED:
         return shape
-    curved = (one for one in neat_shapes() if straightness(one).max() < _CURVED)
     return min(curved, key=lambda one: float(np.linalg.norm(laid_over(one, hand, side) - hand)))
+
+
+def _is_a_c(shape: np.ndarray) -> bool:
+    """Whether four curved or hooked fingers stand out, clear of the thumb."""
+    out = telling_digits(shape)[1:].min() > 0.5 and thumb_gaps(shape).min() > _PINCH
+    return bool(out and straightness(shape).max() < _CURVED)
+
+
+def _fan(hand: np.ndarray) -> float:
+    """The degrees between neighbouring fingers, summed."""
+    ways = hand[8::4] - hand[5::4]
+    ways /= np.linalg.norm(ways, axis=1, keepdims=True)
+    return float(np.degrees(np.arccos((ways[1:] * ways[:-1]).sum(axis=1).clip(-1, 1))).sum())
 
 
 def obscure(hand: np.ndarray, shape: np.ndarray, side: int) -> bool:
@@ -73,7 +98,16 @@ def obscure(hand: np.ndarray, shape: np.ndarray, side: int) -> bool:
 
 def unreadable(hand: np.ndarray, shape: np.ndarray, side: int) -> bool:
     """Whether so little of a curled shape shows that its lines may pass for another's."""
-    return _is_curled(shape) and _share_shown(hand, shape, side) < _PLAIN[0]
+    little = _is_curled(shape) and _share_shown(hand, shape, side) < _PLAIN[0]
+    return little or _ring_lost(hand, shape)
+
+
+def _ring_lost(hand: np.ndarray, shape: np.ndarray) -> bool:
+    """Whether the free fingers of an F lie along its index in the picture."""
+    if not pinches(shape) or thumb_gaps(shape)[1] < _FREE or telling_digits(shape)[1:].min() < 0.5:
+        return False
+    gap = np.linalg.norm((hand[12] - hand[8])[:2])
+    return bool(gap < _PINCH * np.linalg.norm(hand[9] - hand[0]))
 
 
 def _is_curled(shape: np.ndarray) -> bool:

@@ -20,6 +20,7 @@ from .surroundings import Surroundings
 # By how much it must suit the picture better.
 _MEASURED, _COPIED = 0.35, 0.12
 _LIKELIER = 0.08  # for a handshape that is e times less likely
+_SECOND = 1.6  # log odds against a second shape at all: in one pose alone it shows a false change
 _DIFFERENT = 0.15  # palms between the fingertips of two accounts that are both worth trying
 _ELSEWHERE = 0.7  # and of two that point different ways
 _ALIKE, _TURN = np.radians([35, 50])  # between two hands that face alike, and that really may
@@ -71,7 +72,7 @@ def chosen(
     hidden = obscure(hand.landmarks, hand.shape, side)
     if rival := hand.rival:
         odds = np.log(hand.sureness / rival.sureness)
-        rivals.append((Account(rival.landmarks, True, rival), _LIKELIER * (1 + odds)))
+        rivals.append((Account(rival.landmarks, True, rival), _LIKELIER * (_SECOND + odds)))
     if not tangled:
         rivals.append((Account(landmarks, False, None), _MEASURED * (1 + hidden)))
     for model in models:

@@ -27,6 +27,8 @@ _RELUCTANCE = 0.55 * _SIZES + 0.3 * _SIZES**2
 _IN_PLACE = np.array([0.3, 0.6])  # a hand that is tipped down seems to droop
 _ENOUGH = 0.6  # of a digit's length, past which showing more gains nothing
 _STANDS_OUT = 0.5  # from a raised fingertip to the rest of the hand
+_OPPOSED = 0.6  # from the palm's plane to the tip of a thumb that faces the fingers
+_MOUTH = 0.5, 0.75  # from it to the fingertips of a C: the least that it has, and enough to show
 # Sines of the angles by which a flat hand leaves the line of sight.
 _SLANT, _ASIDE, _EDGEWISE = 0.1, 0.38, 0.6
 _RISING, _RAISED = (0.3, 0.5), 0.17  # and by which its fingers rise: on its edge, and palm down
@@ -83,7 +85,17 @@ def _readability(hand: np.ndarray, turned: np.ndarray, telling: np.ndarray) -> n
     if len(shut) >= 8 and raised.any():
         gaps = turned[:, 8::4][:, raised, None, :2] - turned[:, None, [*shut, 2, 3, 5], :2]
         score += 1.2 * np.minimum(np.linalg.norm(gaps, axis=-1).min(axis=2).mean(1), _STANDS_OUT)
-    return score + _ring(hand, turned)
+    return score + _ring(hand, turned) + _mouth(hand, turned)
+
+
+def _mouth(hand: np.ndarray, turned: np.ndarray) -> np.ndarray | float:
+    """How far each turn keeps the fingers of a C off the thumb that faces them."""
+    out_of_palm = np.cross(hand[5] - hand[17], hand[9])
+    opposed = abs(hand[4] @ out_of_palm) > _OPPOSED * np.linalg.norm(out_of_palm)
+    if not opposed or telling_digits(hand).min() < 0.5 or thumb_gaps(hand).min() < _MOUTH[0]:
+        return 0.0
+    gaps = np.linalg.norm(turned[:, 8::4, None, :2] - turned[:, None, 3:5, :2], axis=-1)
+    return 4 * np.minimum(gaps.min(axis=(1, 2)), _MOUTH[1])
 
 
 def _ring(hand: np.ndarray, turned: np.ndarray) -> np.ndarray | float:

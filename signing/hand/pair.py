@@ -10,10 +10,11 @@ from .division import Division
 from .evidence import Evidence
 from .flesh import distance, rim
 from .model import CHAINS
-from .sight import DIGIT, telling_digits
+from .sight import DIGIT, pinches, telling_digits
 
 _ACROSS = 0.01  # shoulder widths between the bones of two fingers that lie across one another
 _OVERLAP = 0.03  # square palms that are half believed
+_RINGS = 0.6  # palms between the index tips of two pinches that meet
 _NEAR = 0.35  # palms between two hands that may really touch
 
 
@@ -72,6 +73,8 @@ def as_close_as_before(
     tips = apart[np.ix_(ends, ends)]
     if tips.min() < 3 * DIGIT and np.median(apart.diagonal()) > 5 * DIGIT:
         left, right = 5 + ends[list(np.unravel_index(tips.argmin(), tips.shape))]
+        if all(pinches(hand / palm) for hand in hands) and tips[1, 1] < _RINGS:
+            left = right = 8  # two rings meet where they pinch, whatever the free fingers overlap
         moves = (hands - turned)[(0, 1), (left, right)] * (1, 1, 0)
         return turned + (moves - (len(free) - 1) * moves.mean(axis=0))[:, None]
     if cdist(*turned[..., :2]).min() > 2 * DIGIT * palm:

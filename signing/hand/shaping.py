@@ -7,7 +7,7 @@ import numpy as np
 
 from ..landmarks import ELBOW, FINGERTIPS
 from ..track import Track
-from .chart import laid_over, unreadable
+from .chart import neatened, unreadable
 from .choice import Account, Model, chosen, known_shape
 from .doubts import hand_doubts
 from .fit import palm_length
@@ -66,7 +66,7 @@ def shape_hands(
         restored = _turned(drawn, tuple(side for side in own if own[side].named), key)
         hidden = [s for s in shapes if unreadable(restored.get(s, hands[s]), shapes[s], s)]
         if hidden:  # following the picture gives only a tangle, so the neat shape is drawn
-            drawn[hidden] = [laid_over(shapes[side], solid[side], side) for side in hidden]
+            drawn[hidden] = [neatened(shapes[side], solid[side], side) for side in hidden]
             restored = _turned(drawn, tuple({*restored, *hidden}), key)
         # From behind, nothing in the drawing tells a pinch from a bent hand.
         hidden += [s for s in own if not (own[s].named or s in shapes) and pinches(named[s].shape)]
