@@ -12,7 +12,7 @@ from .cells import unboxed
 from .clearance import cleared
 from .collars import simplified
 from .figure import Part, Region
-from .hidden import outside, outside_all, sampled, uncovered, visible_runs
+from .hidden import links, outside, outside_all, sampled, uncovered, visible_runs
 from .overlay import Placed
 from .poses import hidden_share
 from .scene import Item, Layer, Shape, outline
@@ -223,7 +223,7 @@ def _visible(
         for line, curve, seen in zip(lines, curves, of_lines, strict=True)
         if seen.all() or not (placed.is_hand and line.weight < FINE)  # no half nail or crease
         for run in visible_runs(curve, seen, shortest)
-    ]
+    ] + (links(lines, curves, of_lines, shortest) if placed.is_hand else [])
 
 
 def _painted(

@@ -1,6 +1,6 @@
 """Hidden-line removal."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import shapely
@@ -37,6 +37,22 @@ def uncovered(area: BaseGeometry, covers: Iterable[BaseGeometry]) -> BaseGeometr
         if shapely.intersects(cover, area):
             area = area.difference(cover)
     return area
+
+
+def links(
+    lines: Sequence[Line], curves: Sequence[np.ndarray], seen: Sequence[np.ndarray], shortest: float
+) -> list[tuple[np.ndarray, float]]:
+    """With their weights, the runs that are too short for `visible_runs` but carry on a line that
+    shows. An outline changes its weight on the way, and would be left open without them."""
+    shown = [run for one in zip(curves, seen, strict=True) for run in visible_runs(*one, shortest)]
+    ends = shapely.multipoints(np.reshape([run[[0, -1]] for run in shown], (-1, 2)))
+    return [
+        (run, line.weight)
+        for line, curve, visible in zip(lines, curves, seen, strict=True)
+        if line.weight > 0.55 and not visible.all()
+        for run in visible_runs(curve, visible, 0)
+        if length(run) < shortest and shapely.dwithin(ends, shapely.multipoints(run[[0, -1]]), _STEP)
+    ]
 
 
 def visible_runs(points: np.ndarray, visible: np.ndarray, shortest: float) -> list[np.ndarray]:

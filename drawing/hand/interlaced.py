@@ -11,7 +11,7 @@ from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import PALM
 from ...signing.masks_shapes import has_hand
 from ..curves import unit
-from ..figure import Part
+from ..figure import Line, Part
 from ..pen import rounded, within, without
 from ..poses import palm_size
 from ..tidy import FINE
@@ -24,6 +24,7 @@ _MEET = 0.17  # between two fingers that overlap in the picture
 _LEVEL = 0.06  # the depth by which a finger of the far hand must be the nearer
 _EDGE_ON = 0.6  # the share of a palm's breadth that lies in depth
 _NARROW = 0.15
+_EDGE = 0.58  # the weight of a line between two fingers
 _STEPS = np.linspace(0, 3, 13)
 
 
@@ -73,7 +74,10 @@ def _woven(key: KeyFrame, side: int, near: Part, far: Part) -> Part:
     # What is left of a nail would float on the other hand's finger.
     cut = gap.buffer(_NARROW / 2 * palm, quad_segs=2)
     lines = (n for n in near.lines if n.weight > FINE or not within(cut, n.points).any())
-    return Part(near.name, near.silhouette.difference(gap), without(lines, gap), regions)
+    # The far hand's own lines run only roughly along the gap, and would leave it open.
+    edges = shapely.get_parts(shapely.line_merge(gap.boundary & near.silhouette))
+    rims = (Line(shapely.get_coordinates(edge), _EDGE) for edge in edges if edge.length > 2)
+    return Part(near.name, near.silhouette.difference(gap), (*without(lines, gap), *rims), regions)
 
 
 def _shown_fingers(pieces: Pieces) -> np.ndarray:

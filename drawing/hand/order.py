@@ -12,10 +12,11 @@ from ...signing.landmarks import ELBOW, LEFT, RIGHT, SIDES, WRIST
 from ...signing.masks_shapes import has_hand
 from ..curves import unit
 from ..figure import Part
-from ..poses import palm_size
+from ..poses import hidden_share, palm_size
 
 _PRIOR_POINTS = 25  # a short stretch of outline proves little
 _UPPER_FOREARM = 0.55
+_TIPS = 0.15  # the share of a hand that is only its fingertips
 _SEEN = 1.5  # the log odds for a hand that the parts network plainly sees in front
 _TIE = 0.02
 _REACH = 0.6  # the log odds for each palm's length by which fingers reach toward the viewer
@@ -24,8 +25,9 @@ _REACH = 0.6  # the log odds for each palm's length by which fingers reach towar
 def stacked(key: KeyFrame, limbs: Sequence[Sequence[Part]], order: tuple[int, int]) -> list[Part]:
     """Each side's forearm and hand, from far to near.
 
-    When arms are folded, the far hand comes round and lies on the near arm's elbow; but not
-    if its wrist is under that arm, from which it would then seem to grow.
+    When arms are folded, the far hand comes round and lies on the near arm's elbow, and fingertips
+    that rest on a forearm show; but not if the wrist is under that arm, from which the hand would
+    then seem to grow.
     """
     far, near = (limbs[side] for side in order)
     if len(far) == 2:
@@ -34,7 +36,16 @@ def stacked(key: KeyFrame, limbs: Sequence[Sequence[Part]], order: tuple[int, in
         comes_round = not (shared.is_empty or near[0].silhouette.contains(wrist))
         if comes_round and _along(key, order[1], shared) < _UPPER_FOREARM:
             return [far[0], near[0], far[1], *near[1:]]
+        if comes_round and _only_tips(key, order[0], far[1], near):
+            return [far[0], *near, far[1]]
     return [*far, *near]
+
+
+def _only_tips(key: KeyFrame, side: int, hand: Part, limb: Sequence[Part]) -> bool:
+    """Whether the other `limb`'s forearm would hide a fingertip, and the limb little else."""
+    tips = shapely.multipoints(key.drawn_hand(side)[8::4, :2])
+    hidden = hidden_share(hand.silhouette, shapely.union_all([part.silhouette for part in limb]))
+    return hidden < _TIPS and bool(shapely.dwithin(limb[0].silhouette, tips, 0.02 * key.body_size))
 
 
 def _along(key: KeyFrame, side: int, area: shapely.Geometry) -> float:

@@ -1,17 +1,19 @@
 """Joining a hand to its forearm, so that one outline runs through the wrist."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import shapely
 from scipy.ndimage import binary_closing, binary_dilation, gaussian_filter1d
+from scipy.spatial.distance import cdist
 
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import ELBOW, WRIST
 from ...signing.masks_shapes import has_hand
 from ..body.arms_facing import nearness
 from ..curves import length
-from ..figure import Part, Region
+from ..figure import Line, Part, Region
 from ..pen import area, kept, rim, within, without
 
 # In shoulder widths.
@@ -51,6 +53,16 @@ def _digits(key: KeyFrame, side: int) -> shapely.Geometry:
     joints = hand[1:, :2].reshape(5, 4, 2).copy()
     joints[0, 1] = joints[0, 1:3].mean(axis=0)
     return shapely.multilinestrings(joints[:, 1:]).buffer(_DIGIT * _size(key, side), quad_segs=2)
+
+
+def _without_scraps(outline: Sequence[Line], others: Sequence[Line], least: float) -> list[Line]:
+    """Less the short pieces that carry on no other line."""
+    ends = np.reshape([line.points[[0, -1]] for line in (*outline, *others)], (-1, 2))
+    return [
+        line
+        for line in outline
+        if length(line.points) > least or (cdist(line.points[[0, -1]], ends) < 4 * _STEP).sum() > 2
+    ]
 
 
 def weld(forearm: Part, hand: Part, key: KeyFrame, side: int) -> tuple[Part, Part]:
@@ -111,12 +123,7 @@ def weld(forearm: Part, hand: Part, key: KeyFrame, side: int) -> tuple[Part, Par
     clear = axis.difference(digits.buffer(_OPENING * unit))  # a thumb keeps its root
     if reach and own.difference(replaced).intersects(clear):
         replaced |= axis.buffer(_OPENING * unit).intersection(both.buffer(-3)).difference(digits)
-    afloat = patch.buffer(-1)  # a scrap that lies wholly in here joins nothing
-    outer = [
-        line
-        for line in without(outlines, replaced)
-        if length(line.points) > _OPENING * unit or not within(afloat, line.points).all()
-    ]
+    outer = _without_scraps(without(outlines, replaced), [*seams, *inner], 2 * _OPENING * unit)
     skin_only = zone.difference(sleeve.buffer(1))
     regions = tuple(
         replace(region, shape=region.shape.difference(zone.buffer(-1)).union(patch))

@@ -35,7 +35,7 @@ from .mark import RINGS, Mark
 from .paths import hand_frames
 
 _ON_LINES, _ON_GUESSED = 0.6, 0.22  # the cost of lying on a figure's lines, and where they may run
-_WIDTHS = np.array([0.6, 1.0, 1.7], np.float32)  # in shafts: a thin shaft, a wide one, a head
+_WIDTHS = np.array([0.6, 1.0, 1.7, 2.3], np.float32)  # in shafts: two shafts, and two heads
 
 
 class Room:
@@ -136,6 +136,8 @@ class Room:
         widths: np.ndarray = np.full(len(curve), 0 if kind in ("arrow", *RINGS) else 1)
         from_tip = np.linspace(1 - inset, inset, len(curve)) * shafts
         widths[from_tip < (7 if "double" in kind else 4)] = 2
+        if kind == "toward":  # its head is larger, and a repeat gives it a second
+            widths[from_tip < 7.5] = 3
         widths[from_tip < 2] = from_tip[from_tip < 2] > 1
         if kind == "both_ways":
             widths = np.maximum(widths, widths[::-1])

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from ...signing.hand.chart import as_drawn, charted, obscure, same_shape, side_on
+from ...signing.hand.chart import as_drawn, charted, is_yet_to_close, obscure, same_shape, side_on
 from ...signing.hand.fit import PALM_LENGTH
 from ...signing.hand.model import CHAINS
 from ...signing.keyframe import KeyFrame
@@ -52,6 +52,8 @@ def wanted(drawing: Drawing, step: Step, earlier: Sequence[Shown]) -> list[Shown
         shape = key.shapes.get(hand.side)
         unsure = drawing.sign.movement.kind != "compound" and misread(drawing.sign, key)
         if shape is None or unsure or _filmed(drawing, hand) is None:
+            continue
+        if is_yet_to_close(key.drawn_hand(hand.side), shape):
             continue
         fingers = key.drawn_hand(hand.side)[CHAINS[1:, 1:], :2]
         covered = within(hand_area(key, 1 - hand.side), fingers).mean()

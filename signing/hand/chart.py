@@ -77,6 +77,12 @@ def as_drawn(hand: np.ndarray, shape: np.ndarray, side: int) -> np.ndarray:
     return min(curved, key=lambda one: float(np.linalg.norm(laid_over(one, hand, side) - hand)))
 
 
+def is_yet_to_close(hand: np.ndarray, shape: np.ndarray) -> bool:
+    """Whether a hand that is named a pinch plainly has its thumb and index apart in the picture."""
+    seen = (hand - hand[0]) * (1, 1, 0) / np.linalg.norm(hand[9] - hand[0])
+    return pinches(shape) and not pinches(seen)
+
+
 def _is_a_c(shape: np.ndarray) -> bool:
     """Whether four curved or hooked fingers stand out, clear of the thumb."""
     out = telling_digits(shape)[1:].min() > 0.5 and thumb_gaps(shape).min() > _PINCH
