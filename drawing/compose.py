@@ -218,12 +218,16 @@ def _visible(
         shortest = pen * (3 if placed.light else 1.8)
     else:
         shortest = pen * {"Start pose": 4, "Arms": 1, "Body": 1}.get(_layer_of(placed), 2.5)
-    return [
-        (run, line.weight)
+    cut = [
+        (curve, seen, line.weight)
         for line, curve, seen in zip(lines, curves, of_lines, strict=True)
         if seen.all() or not (placed.is_hand and line.weight < FINE)  # no half nail or crease
-        for run in visible_runs(curve, seen, shortest)
-    ] + (links(lines, curves, of_lines, shortest) if placed.is_hand else [])
+    ]
+    runs = [(run, w) for curve, seen, w in cut for run in visible_runs(curve, seen, shortest)]
+    if placed.is_hand:
+        ends = shapely.multipoints(np.reshape([run[[0, -1]] for run, _ in runs], (-1, 2)))
+        runs += [(run, w) for curve, seen, w in cut for run in links(curve, seen, shortest, ends)]
+    return runs
 
 
 def _painted(

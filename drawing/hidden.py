@@ -1,6 +1,6 @@
 """Hidden-line removal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 import shapely
@@ -39,22 +39,6 @@ def uncovered(area: BaseGeometry, covers: Iterable[BaseGeometry]) -> BaseGeometr
     return area
 
 
-def links(
-    lines: Sequence[Line], curves: Sequence[np.ndarray], seen: Sequence[np.ndarray], shortest: float
-) -> list[tuple[np.ndarray, float]]:
-    """With their weights, the runs that are too short for `visible_runs` but carry on a line that
-    shows. An outline changes its weight on the way, and would be left open without them."""
-    shown = [run for one in zip(curves, seen, strict=True) for run in visible_runs(*one, shortest)]
-    ends = shapely.multipoints(np.reshape([run[[0, -1]] for run in shown], (-1, 2)))
-    return [
-        (run, line.weight)
-        for line, curve, visible in zip(lines, curves, seen, strict=True)
-        if line.weight > 0.55 and not visible.all()
-        for run in visible_runs(curve, visible, 0)
-        if length(run) < shortest and shapely.dwithin(ends, shapely.multipoints(run[[0, -1]]), _STEP)
-    ]
-
-
 def visible_runs(points: np.ndarray, visible: np.ndarray, shortest: float) -> list[np.ndarray]:
     """The visible stretches of a line. Crumbs that a cut leaves behind are dropped, and more
     readily if cut at both ends, since then they join nothing."""
@@ -69,4 +53,17 @@ def visible_runs(points: np.ndarray, visible: np.ndarray, shortest: float) -> li
         for first, last in edges
         if last - first > 1
         and length(points[first:last]) >= shortest * (1.6 if first and last < len(points) else 1)
+    ]
+
+
+def links(
+    points: np.ndarray, visible: np.ndarray, shortest: float, ends: BaseGeometry
+) -> list[np.ndarray]:
+    """The crumbs of a cut line that carry on from the `ends` of others. An outline that changes
+    its weight is several lines, and would be left open without them."""
+    crumbs = [] if visible.all() else visible_runs(points, visible, 0)
+    return [
+        run
+        for run in crumbs
+        if length(run) < shortest and ends.dwithin(shapely.multipoints(run[[0, -1]]), _STEP)
     ]

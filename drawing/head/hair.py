@@ -176,7 +176,7 @@ def _to_collar(
     lobe: np.ndarray, side: int, drop: float, body: BaseGeometry
 ) -> tuple[BaseGeometry, list[Line]]:
     """Loose hair that follows the neck and flicks out in points; a full curve would be a bob."""
-    places = np.array([(1.2, -8.5), (2.5, -4), (1.6, 0), (0.5, 0.6 * drop), (0.8, drop)])
+    places = np.array([(1.2, -8.5), (2.5, -4), (1.8, 0), (1.1, 0.6 * drop), (1.3, drop)])
     outer = spread(lobe + through(places * (side, 1)), 24)
     inner = lobe + bowed(*np.array([(-3, -7), (-3, 0), (-3.4, drop + 0.4)]) * (side, 1))
     shape = area(fall(inner, outer, (0.9, 0.86, 0.82, 0.84))).difference(body)

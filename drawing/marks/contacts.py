@@ -120,10 +120,10 @@ def _first_star(sign: Sign, step: Step, room: Room, side: int) -> list[Mark]:
 def held_touch(sign: Sign, step: Step, room: Room) -> list[Mark]:
     """A star for a compound's part that is held on the head, or that brings the hands together:
     the touch is all that it does."""
-    if step.end and len(signing_sides(sign)) == 2 and touches_hand(room.end, RIGHT):
-        meets = not touches_hand(sign.keys[step.end - 1], RIGHT)
-        touch = touch_point(room.end, RIGHT)
-        return star(room, RIGHT, touch) if meets and touch is not None else []
+    earlier = [key for key in sign.keys if key.index < step.first]
+    if earlier and len(signing_sides(sign)) == 2 and touches_hand(room.end, RIGHT):
+        touch = None if touches_hand(earlier[-1], RIGHT) else touch_point(room.end, RIGHT)
+        return [] if touch is None else star(room, RIGHT, touch)
     sides = (side for side in signing_sides(sign) if not touches_hand(room.end, side))
     touches = ((side, touch_point(room.end, side)) for side in sides)
     return [mark for side, at in touches if at is not None for mark in star(room, side, at)]

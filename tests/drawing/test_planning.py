@@ -78,6 +78,14 @@ def test_taps_are_one_clean_stroke_toward_the_touch(swings):
     assert unit(chord(mark))[1] > 0.99
 
 
+@pytest.mark.parametrize(("beyond", "kind"), [(0.5, "double"), (0.7, "both_ways")])
+def test_a_hand_that_brushes_past_the_other_has_heads_at_both_ends(beyond, kind):
+    script = to_and_fro((-0.2, 0.1), (-0.2, beyond), 4).move((-0.2, 0.5), 0.25)
+    contacts = ((RIGHT, 7), (RIGHT, 22), (RIGHT, 36))
+    sign = acted_sign("repeat", script, Script((-0.1, 0.5)), moving=(RIGHT,), contacts=contacts)
+    assert plan_marks(sign)[0].kind == kind
+
+
 def test_a_wave_has_heads_at_both_ends():
     (mark,) = plan_marks(acted_sign("repeat", to_and_fro(SIDE, (-0.5, 0.3), 5)))
     assert mark.kind == "both_ways"

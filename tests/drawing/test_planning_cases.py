@@ -9,7 +9,7 @@ from acted_signs import SPAN, acted_sign
 from acted_tracks import CHEST, SIDE, Script
 from scipy.spatial.transform import Rotation
 from signsketch.drawing.curves import spread
-from signsketch.drawing.marks.arrows import SHAFT, mark_area, mark_curve
+from signsketch.drawing.marks.arrows import HALO, SHAFT, mark_area, mark_curve
 from signsketch.drawing.marks.planning import plan_marks
 from signsketch.drawing.marks.rings import ring
 from signsketch.drawing.marks.turned import in_view
@@ -64,6 +64,14 @@ def test_repeated_pushes_are_a_tapered_arrow_with_two_heads():
     assert first.kind == second.kind == "toward" and first.points[0] == second.points[0]
     assert 2 * SHAFT < np.linalg.norm(np.subtract(first.points[-1], second.points[-1])) < 4 * SHAFT
     assert "moves forward repeatedly" in alt_text(sign, [first, second])
+
+
+@pytest.mark.parametrize("way", [(0, 0.05), (-0.05, 0.05), (0.05, 0.05)])
+def test_both_heads_of_a_push_keep_off_the_hand(way):
+    there = (SIDE[0] + way[0], SIDE[1] + way[1])
+    sign = acted_sign("repeat", Script(SIDE).move(there).move(SIDE).move(there), depth="toward")
+    gaps = [hand_area(sign.end, RIGHT).distance(mark_area(m, SHAFT)) for m in plan_marks(sign)]
+    assert len(gaps) == 2 and min(gaps) > HALO
 
 
 def test_of_hands_that_push_in_turn_one_comes_as_the_other_goes():

@@ -1,10 +1,14 @@
 """Stars for hands that touch each other or the face."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
 import shapely
-from acted_signs import SPAN, acted_sign
+from acted_signs import SPAN, acted_sign, outlined, stick_drawing
 from acted_tracks import SIDE, Script
 from plain_hands import posed
+from signsketch.drawing.figure import Figure
 from signsketch.drawing.marks.arrows import SHAFT, STAR, mark_area, marks_cover
 from signsketch.drawing.marks.mark import Mark
 from signsketch.drawing.marks.planning import plan_marks
@@ -57,3 +61,35 @@ def test_an_open_hand_does_not_touch_the_face_with_its_little_finger_alone(finge
 def test_no_line_shows_between_the_points_of_a_star(width):
     cover = marks_cover([Mark("contact", ((0, 0),), 0, RIGHT)], ArrowStyle(width=width), 1)
     assert cover.contains(shapely.Point(0, 0).buffer(0.8 * STAR * SHAFT * width))
+
+
+def test_the_jaw_runs_right_up_to_a_star_on_it():
+    drawing = stick_drawing(acted_sign("hold", Script(SIDE).wait(0.3)))
+    left, _, right, bottom = face_area(drawing.sign.end).bounds
+    chin, radius = np.array([(left + right) / 2, bottom]), STAR * SHAFT
+    bare, starred = (
+        drawing.with_marks(marks).image() for marks in ([], [Mark("contact", (chin,), 0, RIGHT)])
+    )
+    x, y = chin.round().astype(int)
+    near = np.s_[y - 2 * int(radius) : y + 9, x - 2 * int(radius) : x + 2 * int(radius)]
+    jaw = bare[near].max(axis=2) < 60
+    assert jaw.sum() > 50 and not (jaw & (starred[near].min(axis=2) > 200)).any()
+
+
+def test_marks_keep_off_a_hand_that_is_inked_larger_than_its_landmarks():
+    sign = acted_sign("line", Script((-0.9, 0.5)).move((-0.12, 0.5)), Script((-0.1, 0.5)))
+    sign = replace(sign, movement=replace(sign.movement, moving=(RIGHT,)))
+    figures = [
+        Figure(0, (outlined("right hand", hand_area(key, RIGHT).buffer(14)),)) for key in sign.keys
+    ]
+    inked = figures[-1].parts[0].silhouette
+    assert stars(sign)[0].intersects(inked)
+    (star,) = (mark for mark in plan_marks(sign, figures=figures) if mark.kind == "contact")
+    assert not mark_area(star, SHAFT).intersects(inked)
+
+
+@pytest.mark.parametrize(("before", "count"), [(-0.7, 1), (-0.12, 0)])
+def test_a_held_part_that_brings_the_hands_together_gets_a_star(before, count):
+    right = Script((before, 0.1)).move((before, 0.5), 0.5).move((-0.12, 0.5), 0.4).wait(0.4)
+    sign = acted_sign("compound", right, Script((-0.1, 0.5)), parts=((0, 15), (27, 38)))
+    assert sum(mark.kind == "contact" and mark.part == 1 for mark in plan_marks(sign)) == count

@@ -309,3 +309,10 @@ def test_a_mark_leaves_no_speck_of_the_jaw(start, stub):
 
 def test_the_outline_of_the_hair_meets_a_start_hand():
     assert gap([(200, 460), (560, 460)], replace(HAND, light=True), "hair", 0.9) < 1
+
+
+def test_the_short_end_of_a_hands_outline_is_kept_where_it_carries_on_another_line():
+    tip, side = [(400, 300), (500, 300)], [(500, 300), (500, 400)]
+    far, near = part("left hand", tip, side, weight=0.8), solid("right hand", 480, 306, 600, 500)
+    ink = shapely.union_all(inked("Hands", far, near))
+    assert ink.distance(shapely.Point(500, 304)) < 1

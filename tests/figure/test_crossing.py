@@ -9,6 +9,7 @@ from signsketch.drawing.figure import Part
 from signsketch.drawing.hand.contours import draw_hand
 from signsketch.drawing.hand.crossed import with_thumbs_apart, with_tips_clear
 from signsketch.drawing.hand.interlaced import interlaced
+from signsketch.drawing.hand.met import tip_to_tip
 from signsketch.drawing.hand.order import far_to_near, stacked
 from signsketch.signing.landmarks import ELBOW, LEFT, RIGHT, SIDES, WRIST
 
@@ -130,3 +131,47 @@ def test_a_nail_goes_with_a_fingertip_that_the_other_hand_hides(turn):
     nails = [shapely.LineString(line.points) for line in cut.lines if line.weight == 0.35]
     assert hidden.area and nails
     assert hidden.distance(nails).min() > 0.06 * plain_hands.PALM
+
+
+@pytest.mark.parametrize("turn", [104, 112, 120])
+def test_a_finger_that_comes_through_is_outlined_where_it_crosses(turn):
+    near, _, cut = crossed("5", turn)
+    edge = cut.silhouette.boundary.intersection(near.silhouette.buffer(-2))
+    lines = shapely.MultiLineString([line.points for line in cut.lines]).buffer(1)
+    assert edge.length > 20 and edge.difference(lines).length < 0.05 * edge.length
+
+
+def roof(name, past):
+    """Named hands that lean together, with each tracked tip so many palms past the middle."""
+    right = plain_hands.posed(name, z=50)
+    middle = right[8::4, 0].max() - past * plain_hands.PALM
+    hands = np.array([right * (-1, 1, 1) + (2 * middle, 0, 0), right])
+    return replace(plain_hands.key_frame(*hands), restored=dict(enumerate(hands)))
+
+
+@pytest.mark.parametrize("name", ["1", "flat"])
+def test_fingertips_that_are_tracked_in_one_place_only_touch(name):
+    key = roof(name, 0)
+    before, after = (
+        shapely.intersection(*(draw_hand(one, side).silhouette for side in SIDES))
+        for one in (key, tip_to_tip(key))
+    )
+    assert 0 < after.area < 0.3 * before.area
+    assert np.array_equal(tip_to_tip(key).hands, key.hands)
+
+
+def test_fingers_that_cross_and_hands_that_the_user_placed_are_not_drawn_back():
+    for key in (roof("1", 0.1), roof("1", 0.4), replace(roof("1", 0), restored={})):
+        after = tip_to_tip(key)
+        assert all(np.allclose(after.drawn_hand(side), key.drawn_hand(side)) for side in SIDES)
+
+
+@pytest.mark.parametrize(("sunk", "in_front"), [(10, True), (110, False)])
+def test_fingertips_that_rest_on_the_near_forearm_show(sunk, in_front):
+    hand = plain_hands.posed("flat", LEFT, z=180)
+    key = plain_hands.key_frame(hand)
+    level = hand[12, 1] - sunk + 35
+    key.pose[ELBOW[RIGHT], :2], key.pose[WRIST[RIGHT], :2] = (0, level), (420, level)
+    left, right = limbs_of(key)
+    left[1] = draw_hand(key, LEFT)
+    assert (stacked(key, [left, right], (LEFT, RIGHT))[-1] is left[1]) == in_front

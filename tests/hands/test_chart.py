@@ -14,7 +14,16 @@ from signsketch.drawing.page.handshapes import Shown, with_handshapes
 from signsketch.drawing.page.layout import Layout, lay_out
 from signsketch.drawing.poses import palm_size
 from signsketch.drawing.scene import Layer, Shape, outline, points_on
-from signsketch.signing.hand.chart import as_drawn, charted, obscure, side_on, unreadable
+from signsketch.signing.hand.chart import (
+    as_drawn,
+    charted,
+    is_yet_to_close,
+    laid_over,
+    neatened,
+    obscure,
+    side_on,
+    unreadable,
+)
 from signsketch.signing.hand.fit import fit_hand
 from signsketch.signing.hand.network import neat_shapes
 from signsketch.signing.hand.sight import straightness
@@ -177,3 +186,37 @@ def test_an_inset_keeps_further_from_a_mark_than_from_the_figure():
         return cdist(points_on([ink]), points_on([inset])).min()
 
     assert gap("Marks") > 2.5 * gap("Body")
+
+
+@pytest.mark.parametrize("side", SIDES)
+def test_an_f_whose_free_fingers_droop_over_its_ring_is_unreadable(side):
+    hand = posed("F", side, y=-40 if side == RIGHT else 40)
+    assert not unreadable(hand, shape("F"), side)
+    hand[12, :2] = hand[8, :2] + 10
+    assert unreadable(hand, shape("F"), side)
+
+
+@pytest.mark.parametrize("side", SIDES)
+def test_a_neat_shape_points_as_the_fingers_did(side):
+    def heading(hand):
+        return np.angle((hand[8::4] - hand[5::4])[:, :2].sum(axis=0) @ (1, 1j), deg=True)
+
+    drooping = placed((shape("F") + neat_shapes()[number("O")]) / 2, side, y=80)
+    assert abs(heading(laid_over(shape("F"), drooping, side)) - heading(drooping)) > 10
+    neat = neatened(shape("F"), drooping, side)
+    assert heading(neat) == pytest.approx(heading(drooping))
+    assert np.ptp(pdist(neat) / pdist(shape("F"))) < 1e-4
+
+
+@pytest.mark.parametrize("side", SIDES)
+def test_an_inset_spreads_curved_fingers_that_fan_out_in_the_picture(side):
+    together, claw = (neat_shapes()[number(name)] for name in ("C", "claw"))
+    assert as_drawn(placed(together, side, y=60), together, side) is together
+    charted_shape = as_drawn(placed(claw, side, y=60), together, side)
+    assert np.ptp(charted_shape[8::4, 0]) > np.ptp(together[8::4, 0]) + 0.15
+
+
+@pytest.mark.parametrize(("name", "early"), [("F", False), ("5", True)])
+def test_a_pinch_that_is_still_open_waits_for_its_inset(name, early):
+    assert is_yet_to_close(posed(name), shape("F")) == early
+    assert not is_yet_to_close(posed(name), shape("5"))

@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 import shapely
-from plain_hands import NUMBERS, PALM, posed
-from scipy.spatial.distance import pdist
+from plain_hands import NUMBERS, PALM, placed, posed
+from scipy.spatial.distance import cdist, pdist
 from scipy.spatial.transform import Rotation
 from signsketch.signing.hand.legible import legible, normal
+from signsketch.signing.hand.network import neat_shapes
 from signsketch.signing.landmarks import RIGHT
 
 
@@ -98,3 +99,12 @@ def test_fingers_that_rise_toward_the_viewer_keep_the_palm_in_view(roll):
     before = before[0] + Rotation.from_euler("z", roll, degrees=True).apply(before - before[0])
     assert -0.2 < normal(before)[2] < 0
     assert normal(legible(before, RIGHT))[2] < -0.1
+
+
+def test_a_c_that_leans_at_the_viewer_keeps_its_fingers_off_its_thumb():
+    def mouth(hand):
+        return cdist(hand[8::4, :2], hand[3:5, :2]).min() / PALM
+
+    spread_with_thumb_opposed = neat_shapes()[8]
+    before = placed(spread_with_thumb_opposed, y=-110, x=35)
+    assert mouth(legible(before, RIGHT)) > mouth(before) + 0.3

@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 import shapely
 from plain_hands import NUMBERS, PALM, key_frame, number, placed, posed
+from scipy.spatial.transform import Rotation
 from signsketch.drawing.hand.blade import bladed
 from signsketch.drawing.hand.contours import draw_hand
 from signsketch.drawing.hand.lengthened import thumb_swung_out
 from signsketch.drawing.hand.liberties import clawed, opposed
+from signsketch.drawing.hand.staggered import staggered
 from signsketch.signing.hand.fit import fit_hand
 from signsketch.signing.hand.model import CHAINS
 from signsketch.signing.hand.network import neat_shapes
@@ -99,3 +101,21 @@ def test_a_thumb_that_points_at_the_viewer_stands_out_from_an_open_palm(side):
 def test_an_edge_on_hand_that_tips_toward_the_viewer_is_still_a_blade():
     assert bladed(fitted(posed("flat", y=90, x=36))) is not None
     assert bladed(fitted(posed("flat", y=90, x=70))) is None
+
+
+@pytest.mark.parametrize("side", SIDES)
+def test_a_flat_hand_whose_knuckles_show_abreast_is_not_slimmed_to_a_step(side):
+    fit = fitted(posed("flat", side, y=-66 if side == RIGHT else 66), side)
+    fingers = fit.joints[CHAINS[1:]]
+    fingers[:, 1:, 0] += 0.5 * (fingers[:, 1:, 0].mean(axis=0) - fingers[:, 1:, 0])
+    fit.joints[CHAINS[1:]] = fingers
+    assert bladed(fit) is None
+
+
+def test_splayed_hooks_seen_from_the_thumb_are_not_slid_behind_one_another():
+    fit = fitted(placed(neat_shapes()[number("C")], y=80))
+    assert not np.allclose(staggered(fit), fit.joints)
+    for chain, degrees in zip(CHAINS[2:], (20, 40, 60), strict=True):
+        root, curl = fit.joints[chain[0]], Rotation.from_euler("z", degrees, degrees=True)
+        fit.joints[chain] = root + curl.apply(fit.joints[chain] - root)
+    assert np.allclose(staggered(fit), fit.joints)

@@ -49,3 +49,13 @@ def test_the_more_legible_of_two_hands_is_no_model_if_its_frame_speaks_against_i
     legible = Formed(posed("5", 0), shape, 0.9, own, 0, 0)
     end_on = Formed(posed("5", 1, x=88), shape, 0.9, 0.9, 0, 0)
     assert _surest_first({7: {0: legible, 1: end_on}})[0] == (7, first)
+
+
+def test_two_rings_still_meet_at_their_pinches_though_their_free_fingers_overlap_more():
+    hands = np.array([posed("F", LEFT, y=70), posed("F", RIGHT, y=-70)])
+    hands[LEFT] += hands[RIGHT, 8] - hands[LEFT, 8] + (0.2 * PALM, 0, 0)
+    hands[LEFT, 12] = hands[RIGHT, 12]
+    turned = hands.copy()
+    turned[RIGHT, 12, 0] -= 0.6 * PALM
+    left, right = as_close_as_before(hands, turned)
+    assert (left - right)[8, :2] == pytest.approx((0.2 * PALM, 0))

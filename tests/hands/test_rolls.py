@@ -8,7 +8,7 @@ import shapely
 from plain_hands import PALM, key_frame, number, placed, posed
 from signsketch.drawing.curves import unit
 from signsketch.drawing.hand.contours import draw_hand, hand_pieces
-from signsketch.drawing.hand.rolls import knuckled, rolled
+from signsketch.drawing.hand.rolls import clasped, knuckled, rolled
 from signsketch.signing.hand.fit import fit_hand
 from signsketch.signing.hand.network import neat_shapes
 from signsketch.signing.landmarks import ELBOW, LEFT, RIGHT, SIDES
@@ -62,3 +62,22 @@ def test_from_straight_behind_each_shut_finger_is_a_bump_with_no_line_across_it(
     notches = np.array([height(point) for point in (knuckles[1:] + knuckles[:-1]) / 2])
     assert ((tops[1:] + tops[:-1]) / 2 - notches).min() > 0.04 * PALM
     assert not any(ink(part).intersects(shapely.LineString([k, k + 0.3 * up])) for k in knuckles)
+
+
+@pytest.mark.parametrize("side", SIDES)
+@pytest.mark.parametrize("degrees", [40, 55])
+def test_a_lone_index_rises_from_the_thumbs_end_of_the_rolls_and_keeps_its_tip(side, degrees):
+    hand = posed("1", side, y=degrees * (-1 if side == RIGHT else 1))
+    joints = hand_pieces(key_of(hand, side), side).fit.joints
+    to_thumb = np.sign(hand[5, 0] - hand[17, 0])
+    assert to_thumb * (hand[5, 0] - hand[10, 0]) < 0 < to_thumb * (joints[5, 0] - joints[10, 0])
+    assert np.linalg.norm((joints - hand)[8, :2]) < 0.06 * PALM
+
+
+@pytest.mark.parametrize(("name", "lifted"), [("1", True), ("thumb-up", False), ("L", False)])
+def test_only_a_thumb_that_holds_the_rolls_down_is_brought_before_them(name, lifted):
+    fit = fitted(placed(neat_shapes()[number(name)], y=-65))
+    joints, rolls = rolled(fit)
+    after = clasped(replace(fit, joints=joints), rolls)
+    assert np.allclose(after[:, :2], joints[:, :2])
+    assert (after[3:5, 2].mean() < joints[9:, 2].min()) if lifted else np.allclose(after, joints)
