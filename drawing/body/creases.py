@@ -17,7 +17,7 @@ from ..pen import bowed, within
 KNEE = 0.33  # down the upper arm, where its inner edge turns into the crease
 _TOP = 0.05  # below the shoulder's centre, where the crease runs out
 _LEAST = 0.13  # that reads as a crease and not as a tick
-_ON_HAND = 0.3  # and above a hand, which would seem to hold it
+_ON_HAND = 0.19  # and above a hand, which would seem to hold it
 _ROOM = 0.035  # between a fold's tip and any outline
 
 

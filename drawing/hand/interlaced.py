@@ -75,7 +75,7 @@ def _woven(key: KeyFrame, side: int, near: Part, far: Part) -> Part:
     cut = gap.buffer(_NARROW / 2 * palm, quad_segs=2)
     lines = (n for n in near.lines if n.weight > FINE or not within(cut, n.points).any())
     # The far hand's own lines run only roughly along the gap, and would leave it open.
-    edges = shapely.get_parts(shapely.line_merge(gap.boundary & near.silhouette))
+    edges = shapely.get_parts(shapely.line_merge(gap.buffer(0).boundary & near.silhouette))
     rims = (Line(shapely.get_coordinates(edge), _EDGE) for edge in edges if edge.length > 2)
     return Part(near.name, near.silhouette.difference(gap), (*without(lines, gap), *rims), regions)
 

@@ -98,12 +98,8 @@ def ringed(fit: HandFit) -> np.ndarray:
     lengths = np.linalg.norm(joints[8::4] - joints[5::4], axis=1) / fit.unit
     alone = np.sort(gaps)[1] > gaps.min() + 0.25 and np.median(lengths) > _SHUT
     lone_index = gaps.argmin() == 0 and lengths[1:].max() < min(_SHUT, lengths[0] - 0.08)
-    alone |= (
-        lone_index
-        and pinches(joints / fit.unit)
-        and facing > 0.6
-        and straightness(joints)[0] < 0.93
-    )
+    closed = pinches(joints / fit.unit)  # a thumb that only lies near a hooked index makes no ring
+    alone |= lone_index and closed and facing > 0.6 and straightness(joints)[0] < 0.93
     if gaps.min() > PINCH or not alone or facing < 0.4:
         return joints
     middle, way = (0.55 * tips + 0.45 * roots)[:2], perpendicular(unit((tips - roots)[:2]))

@@ -167,7 +167,8 @@ def _start_hands(start: KeyFrame, end: KeyFrame) -> list[BaseGeometry]:
 def _drawn_hands(key: KeyFrame, figure: Figure | None) -> list[BaseGeometry]:
     """By side. Inked fingers stand a little off their landmarks."""
     inked = {part.name: part.silhouette for part in figure.parts} if figure else {}
-    return [inked.get(f"{SIDE_NAMES[side]} hand", hand_area(key, side)) for side in SIDES]
+    hands = (inked.get(f"{SIDE_NAMES[side]} hand", hand_area(key, side)) for side in SIDES)
+    return [hand.buffer(0) for hand in hands]  # cutting may leave lines among the polygons
 
 
 def _hair(key: KeyFrame, face: BaseGeometry, span: float) -> list[BaseGeometry]:

@@ -15,6 +15,7 @@ _SAME = 0.4  # between the fingertips of two shapes that one picture serves
 _HOOKED, _CURVED = 0.75, 0.97  # from a finger's knuckle to its tip, as a share of its length
 _PLAIN = 0.66, 0.9  # the share of its clearest view that a straight shape needs, and a curled one
 _THREE_QUARTER, _PROFILE = -44, 100  # degrees from the palm's view, toward the thumb's side
+_SPIN = 0.3  # radians at most, since fingers that are seen end-on point any way in the picture
 _FANNED = 24  # degrees across four fingers that are spread
 _FURTHER = -22  # than three-quarters, for a C in an inset
 
@@ -54,7 +55,7 @@ def neatened(shape: np.ndarray, hand: np.ndarray, side: int) -> np.ndarray:
     """The shape `laid_over` the hand, and spun in the picture to point as its fingers did."""
     neat = laid_over(shape, hand, side)
     before, after = ((one[8::4] - one[5::4])[:, :2].sum(axis=0) @ (1, 1j) for one in (hand, neat))
-    spin = Rotation.from_rotvec((0, 0, np.angle(before * after.conjugate())))
+    spin = Rotation.from_euler("z", np.clip(np.angle(before * after.conjugate()), -_SPIN, _SPIN))
     return neat.mean(axis=0) + spin.apply(neat - neat.mean(axis=0))
 
 

@@ -8,7 +8,7 @@ from ..landmarks import SIDE_NAMES, WRIST
 from ..track import Track
 from .form import Formed
 from .measure import Measured, Verdict
-from .pair import meshed, unlike
+from .pair import meshed, rings_meet, unlike
 from .sight import end_on
 
 _BLURRED = 0.5  # of the hand's usual sharpness in the clip
@@ -40,7 +40,9 @@ def hand_doubts(
             trouble = trouble or "hides its curled fingers, so check the handshape that it is given"
         if trouble:
             doubts.append(f"In frame {index} the {SIDE_NAMES[side]} hand {trouble}.")
-    if len(active) == 2 and not track.imported and meshed(measured.hands, track.shoulder_width):
+    linked = len(both) == 2 and rings_meet(np.array(both))
+    tangled = linked or meshed(measured.hands, track.shoulder_width)
+    if len(active) == 2 and not track.imported and tangled:
         doubts.append(
             f"In frame {index} the left hand and the right hand overlap, so check whether their "
             "fingers cross, interlace or only touch."

@@ -32,6 +32,12 @@ def meshed(hands: np.ndarray, shoulder_width: float) -> bool:
     return bool(left.distance(right) < _ACROSS * shoulder_width)
 
 
+def rings_meet(hands: np.ndarray) -> bool:
+    """Whether both hands pinch in one place. They may touch there, or link."""
+    own = hands / np.linalg.norm(hands[:, 9] - hands[:, 0], axis=1).mean()
+    return all(map(pinches, own)) and bool(np.linalg.norm((own[0] - own[1])[8, :2]) < _RINGS)
+
+
 def laid_on(model: np.ndarray, hand: np.ndarray) -> tuple[np.ndarray, float]:
     """The `model` moved, unturned, to where the hand is; and the angle between the two."""
     own, copy = (one - one.mean(axis=0) for one in (hand, model))
@@ -73,7 +79,7 @@ def as_close_as_before(
     tips = apart[np.ix_(ends, ends)]
     if tips.min() < 3 * DIGIT and np.median(apart.diagonal()) > 5 * DIGIT:
         left, right = 5 + ends[list(np.unravel_index(tips.argmin(), tips.shape))]
-        if all(pinches(hand / palm) for hand in hands) and tips[1, 1] < _RINGS:
+        if rings_meet(hands):
             left = right = 8  # two rings meet where they pinch, whatever the free fingers overlap
         moves = (hands - turned)[(0, 1), (left, right)] * (1, 1, 0)
         return turned + (moves - (len(free) - 1) * moves.mean(axis=0))[:, None]

@@ -204,7 +204,7 @@ def test_a_neat_shape_points_as_the_fingers_did(side):
     drooping = placed((shape("F") + neat_shapes()[number("O")]) / 2, side, y=80)
     assert abs(heading(laid_over(shape("F"), drooping, side)) - heading(drooping)) > 10
     neat = neatened(shape("F"), drooping, side)
-    assert heading(neat) == pytest.approx(heading(drooping))
+    assert abs(heading(neat) - heading(drooping)) < 5
     assert np.ptp(pdist(neat) / pdist(shape("F"))) < 1e-4
 
 
@@ -220,3 +220,11 @@ def test_an_inset_spreads_curved_fingers_that_fan_out_in_the_picture(side):
 def test_a_pinch_that_is_still_open_waits_for_its_inset(name, early):
     assert is_yet_to_close(posed(name), shape("F")) == early
     assert not is_yet_to_close(posed(name), shape("5"))
+
+
+def test_a_neat_shape_is_not_spun_round_by_fingers_that_point_at_the_viewer():
+    hand = posed("1", x=88)
+    hand[8::4, :2] = hand[5::4, :2] - (neatened(shape("1"), hand, RIGHT)[8] - hand[5])[:2] / 50
+    neat, laid = neatened(shape("1"), hand, RIGHT), laid_over(shape("1"), hand, RIGHT)
+    across = [(one[5] - one[17])[:2] @ (1, 1j) for one in (neat, laid)]
+    assert abs(np.angle(across[0] / across[1])) <= 0.31

@@ -2,11 +2,14 @@
 
 import numpy as np
 import pytest
+from acted_tracks import SIDE, Script, act
 from plain_hands import NUMBERS, PALM, posed
+from signsketch.signing.hand.doubts import hand_doubts
 from signsketch.signing.hand.evidence import Evidence
 from signsketch.signing.hand.form import Formed
+from signsketch.signing.hand.measure import Measured
 from signsketch.signing.hand.network import neat_shapes
-from signsketch.signing.hand.pair import as_close_as_before, gap_to_close
+from signsketch.signing.hand.pair import as_close_as_before, gap_to_close, meshed
 from signsketch.signing.hand.shaping import _surest_first
 from signsketch.signing.keyframe import Crop
 from signsketch.signing.landmarks import LEFT, RIGHT
@@ -59,3 +62,14 @@ def test_two_rings_still_meet_at_their_pinches_though_their_free_fingers_overlap
     turned[RIGHT, 12, 0] -= 0.6 * PALM
     left, right = as_close_as_before(hands, turned)
     assert (left - right)[8, :2] == pytest.approx((0.2 * PALM, 0))
+
+
+@pytest.mark.parametrize(("name", "gap", "doubted"), [("F", 0.3, 1), ("F", 1.2, 0), ("1", 0.3, 0)])
+def test_two_pinches_that_meet_are_in_doubt_since_they_may_link(name, gap, doubted):
+    hands = np.array([posed(name, LEFT, y=70, z=-30), posed(name, RIGHT, y=-70, z=30)])
+    hands[LEFT] += hands[RIGHT, 8] - hands[LEFT, 8] + (gap * PALM, 0, 0)
+    formed = {s: Formed(hands[s], neat_shapes()[NUMBERS[name]], 1, 1, 0, 0) for s in (LEFT, RIGHT)}
+    track = act(Script(SIDE).wait(0.2), Script(SIDE).wait(0.2))
+    assert not meshed(hands, track.shoulder_width)
+    doubts = hand_doubts(track, 0, Measured(hands, {}, {}), formed, (LEFT, RIGHT), True)
+    assert sum("only touch" in doubt for doubt in doubts) == doubted
