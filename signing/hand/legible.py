@@ -94,6 +94,8 @@ def _mouth(hand: np.ndarray, turned: np.ndarray) -> np.ndarray | float:
     opposed = abs(hand[4] @ out_of_palm) > _OPPOSED * np.linalg.norm(out_of_palm)
     if not opposed or telling_digits(hand).min() < 0.5 or thumb_gaps(hand).min() < _MOUTH[0]:
         return 0.0
+    if end_on(hand):  # parted from foreshortened fingers, the thumb would pass for a pointing one
+        return 0.0
     gaps = np.linalg.norm(turned[:, 8::4, None, :2] - turned[:, None, 3:5, :2], axis=-1)
     return 4 * np.minimum(gaps.min(axis=(1, 2)), _MOUTH[1])
 
