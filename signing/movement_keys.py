@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from .hand.chart import same_shape, shapes_apart
+from .hand.neat import same_shape, shapes_apart
 from .keyframe import KeyFrame
 from .landmarks import PALM
 from .movement_depth import Depth

@@ -37,7 +37,7 @@ _CROWDED = 0.05  # lines closer than this run together in print
 _SLIT, _LONG_SLIT = 0.05, 0.33
 _NARROW = 0.13
 _PEN = 2.4  # its width, in points of a stroke
-_OUTLINE, _INNER = 0.8, 0.58  # weights
+_OUTLINE, INNER = 0.8, 0.58  # weights
 
 
 def draw_hand(key: KeyFrame, side: int) -> Part | None:
@@ -118,7 +118,7 @@ def _outline(pieces: Pieces, shape: shapely.Geometry) -> Iterator[Line]:
         for line in kept(points, shown, 0.12 * unit):
             fine = binary_opening(within(gaps, line.points), np.ones(14))
             yield from kept(line.points, binary_dilation(~fine), 0, _OUTLINE)
-            yield from kept(line.points, fine, 0, _INNER)
+            yield from kept(line.points, fine, 0, INNER)
 
 
 def _inner(pieces: Pieces, shape: shapely.Geometry) -> Iterator[Line]:
@@ -142,7 +142,7 @@ def _inner(pieces: Pieces, shape: shapely.Geometry) -> Iterator[Line]:
         for run in runs:
             if len(runs) == 1 or (tree.query(run)[0] > gap / step).sum() > 5:
                 drawn = np.r_[drawn, run]
-                yield Line(run * step, _INNER)
+                yield Line(run * step, INNER)
 
 
 def _attached(line: Line, shape: shapely.Geometry, unit: float) -> Line:

@@ -15,7 +15,7 @@ from ..figure import Line, Part
 from ..pen import rounded, within, without
 from ..poses import palm_size
 from ..tidy import FINE
-from .contours import hand_pieces
+from .contours import INNER, hand_pieces
 from .pieces import Pieces
 
 # In palm lengths.
@@ -24,7 +24,6 @@ _MEET = 0.17  # between two fingers that overlap in the picture
 _LEVEL = 0.06  # the depth by which a finger of the far hand must be the nearer
 _EDGE_ON = 0.6  # the share of a palm's breadth that lies in depth
 _NARROW = 0.15
-_EDGE = 0.58  # the weight of a line between two fingers
 _STEPS = np.linspace(0, 3, 13)
 
 
@@ -76,7 +75,7 @@ def _woven(key: KeyFrame, side: int, near: Part, far: Part) -> Part:
     lines = (n for n in near.lines if n.weight > FINE or not within(cut, n.points).any())
     # The far hand's own lines run only roughly along the gap, and would leave it open.
     edges = shapely.get_parts(shapely.line_merge(gap.buffer(0).boundary & near.silhouette))
-    rims = (Line(shapely.get_coordinates(edge), _EDGE) for edge in edges if edge.length > 2)
+    rims = (Line(shapely.get_coordinates(edge), INNER) for edge in edges if edge.length > 2)
     return Part(near.name, near.silhouette.difference(gap), (*without(lines, gap), *rims), regions)
 
 

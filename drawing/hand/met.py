@@ -24,7 +24,7 @@ _OVERLAP = 0.36, 0.7  # the most that is undone: of any two hands, and of two ri
 def tip_to_tip(key: KeyFrame) -> KeyFrame:
     """Both hands drawn back until they only touch. Flesh reaches past its landmark, so one would
     hide the other's tips. Fingers that overlap by more than a fingertip really cross, and stay, as
-    do hands that are not named: those are where the user or another tool put them."""
+    do hands that are drawn as measured, imported or corrected."""
     if key.turn or len(key.restored) < 2:
         return key
     crossed = with_tips_clear(key)

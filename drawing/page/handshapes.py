@@ -7,9 +7,10 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from ...signing.hand.chart import as_drawn, charted, is_yet_to_close, obscure, same_shape, side_on
+from ...signing.hand.chart import as_drawn, charted, is_yet_to_close, obscure, side_on
 from ...signing.hand.fit import PALM_LENGTH
 from ...signing.hand.model import CHAINS
+from ...signing.hand.neat import same_shape
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import ELBOW, SHOULDER, SIDE_NAMES
 from ...signing.masks_shapes import has_hand

@@ -4,9 +4,9 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.spatial.transform import Rotation
 
-from ...signing.hand.chart import laid_over
 from ...signing.hand.fit import PALM_LENGTH
 from ...signing.hand.legible import normal
+from ...signing.hand.neat import laid_over
 from ...signing.hand.sight import flatness, telling_digits
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import ELBOW, RIGHT, SHOULDER, SIDES, WRIST

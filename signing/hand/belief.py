@@ -15,7 +15,7 @@ from .network import plain_shapes, usual_shares
 from .sight import flatness, telling_digits
 
 _DRIFT = 0.27  # palms by which a fingertip strays between two readings of one handshape
-_CHANGE = 0.33  # the share of strokes in which the handshape changes
+CHANGE = 0.33  # the share of strokes in which the handshape changes
 _IRREGULAR = 0.04  # the odds of a change that does not move one group of fingers
 _MISREAD = 0.03  # of the readings, which say nothing of the hand
 _THUMB = 0.2  # of the readings, which have the fingers right and the thumb wrong
@@ -66,7 +66,7 @@ def supporting(own: np.ndarray) -> np.ndarray:
 def _explained(evidences: np.ndarray) -> tuple[np.ndarray, float]:
     """The beliefs, and the logarithm of how likely such evidence is from one hand."""
     count, shapes = evidences.shape
-    change = _CHANGE / max(count - 1, 1)
+    change = CHANGE / max(count - 1, 1)
     step = (1 - change) * np.eye(shapes) + change * _changes()
     before, after = np.full((2, count, shapes), 1 / shapes)
     for i in range(1, count):

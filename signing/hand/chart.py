@@ -4,6 +4,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from ..landmarks import FINGERTIPS, RIGHT
+from .neat import laid_over
 from .network import neat_shapes
 from .sight import pinches, shown_shares, straightness, telling_digits, thumb_gaps
 
@@ -11,11 +12,9 @@ from .sight import pinches, shown_shares, straightness, telling_digits, thumb_ga
 _PINCH = 0.4  # from the thumb's tip to a finger that it works with
 _OPEN = 0.54  # and to every finger of a C
 _FREE = 0.8  # and to the middle finger of an F
-_SAME = 0.4  # between the fingertips of two shapes that one picture serves
 _HOOKED, _CURVED = 0.75, 0.97  # from a finger's knuckle to its tip, as a share of its length
 _PLAIN = 0.66, 0.9  # the share of its clearest view that a straight shape needs, and a curled one
 _THREE_QUARTER, _PROFILE = -44, 100  # degrees from the palm's view, toward the thumb's side
-_SPIN = 0.3  # radians at most, since fingers that are seen end-on point any way in the picture
 _FANNED = 24  # degrees across four fingers that are spread
 _FURTHER = -22  # than three-quarters, for a C in an inset
 
@@ -41,30 +40,6 @@ def side_on(chart: np.ndarray, side: int) -> np.ndarray:
     if straight.min() < _HOOKED or straight.max() > _CURVED or thumb_gaps(chart).min() < _OPEN:
         return chart
     return Rotation.from_euler("y", _FURTHER if side == RIGHT else -_FURTHER, True).apply(chart)
-
-
-def laid_over(shape: np.ndarray, hand: np.ndarray, side: int) -> np.ndarray:
-    """One of the `neat_shapes`, at the place, size and turn of that side's hand."""
-    own = hand - hand.mean(axis=0)
-    shape = (shape - shape.mean(axis=0)) * (-1 if side == RIGHT else 1, 1, 1)
-    shape = Rotation.align_vectors(own, shape)[0].apply(shape)
-    return hand.mean(axis=0) + shape * np.linalg.norm(own) / np.linalg.norm(shape)
-
-
-def neatened(shape: np.ndarray, hand: np.ndarray, side: int) -> np.ndarray:
-    """The shape `laid_over` the hand, and spun in the picture to point as its fingers did."""
-    neat = laid_over(shape, hand, side)
-    before, after = ((one[8::4] - one[5::4])[:, :2].sum(axis=0) @ (1, 1j) for one in (hand, neat))
-    spin = Rotation.from_euler("z", np.clip(np.angle(before * after.conjugate()), -_SPIN, _SPIN))
-    return neat.mean(axis=0) + spin.apply(neat - neat.mean(axis=0))
-
-
-def same_shape(one: np.ndarray, other: np.ndarray) -> bool:
-    return shapes_apart(one, other) < _SAME
-
-
-def shapes_apart(one: np.ndarray, other: np.ndarray) -> float:
-    return float(np.linalg.norm((one - other)[FINGERTIPS,], axis=1).max())
 
 
 def as_drawn(hand: np.ndarray, shape: np.ndarray, side: int) -> np.ndarray:

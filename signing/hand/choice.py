@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..landmarks import FINGERTIPS, RIGHT
-from .chart import obscure, same_shape
+from .belief import CHANGE
+from .chart import obscure
 from .doubts import SURE
 from .fit import PALM_LENGTH
 from .form import Formed
 from .measure import Measured
+from .neat import same_shape
 from .outline import on_the_outline
 from .pair import laid_on, meshed
 from .sight import end_on, flatness, pinches, reaches, straightness, telling_digits
@@ -20,7 +22,8 @@ from .surroundings import Surroundings
 # By how much it must suit the picture better.
 _MEASURED, _COPIED = 0.35, 0.12
 _LIKELIER = 0.08  # for a handshape that is e times less likely
-_SECOND = 1.6  # log odds against a second shape at all: in one pose alone it shows a false change
+# Each pose chooses alone, so a second shape would show a change: it pays the odds against one too.
+_SECOND = 1 + np.log((1 - CHANGE) / CHANGE)
 _DIFFERENT = 0.15  # palms between the fingertips of two accounts that are both worth trying
 _ELSEWHERE = 0.7  # and of two that point different ways
 _ALIKE, _TURN = np.radians([35, 50])  # between two hands that face alike, and that really may

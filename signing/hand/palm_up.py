@@ -8,9 +8,9 @@ from scipy.spatial.distance import cdist
 from scipy.spatial.transform import Rotation
 
 from ..landmarks import LEFT, RIGHT, SIDES
-from .chart import laid_over
 from .form import Formed
 from .legible import normal
+from .neat import laid_over
 from .sight import flatness
 
 _LEVEL, _QUITE_LEVEL = 0.75, 0.92  # cosines of the palm's tilt

@@ -7,13 +7,14 @@ import numpy as np
 
 from ..landmarks import ELBOW, FINGERTIPS
 from ..track import Track
-from .chart import neatened, unreadable
+from .chart import unreadable
 from .choice import Account, Model, chosen, known_shape
 from .doubts import hand_doubts
 from .fit import palm_length
 from .form import Formed
 from .legible import legibility, legible
 from .measure import Measured
+from .neat import neatened
 from .pair import as_close_as_before, gap_to_close, left_ahead
 from .palm_up import from_above, is_held_out, left_ahead_from_above, palm_beneath, palm_is_up
 from .sight import end_on, pinches

@@ -18,13 +18,12 @@ from signsketch.signing.hand.chart import (
     as_drawn,
     charted,
     is_yet_to_close,
-    laid_over,
-    neatened,
     obscure,
     side_on,
     unreadable,
 )
 from signsketch.signing.hand.fit import fit_hand
+from signsketch.signing.hand.neat import laid_over, neatened
 from signsketch.signing.hand.network import neat_shapes
 from signsketch.signing.hand.sight import straightness
 from signsketch.signing.landmarks import LEFT, RIGHT, SIDES
