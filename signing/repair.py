@@ -1,11 +1,11 @@
-"""Mending a track: hands given to the wrong side, and short losses."""
+"""Mending a track: hands given to the wrong side, short losses, and arms that are not there."""
 
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
-from .landmarks import LEFT, PALM, RIGHT, SHOULDER, SIDES, WRIST
+from .landmarks import ELBOW, LEFT, PALM, RIGHT, SHOULDER, SIDES, WRIST
 from .track import Track
 
 LONGEST_GAP = 0.3  # seconds; a longer loss is left as it is, and reported
@@ -13,6 +13,8 @@ _FEWEST_BRIDGED = 3  # frames, for slow frame rates
 _UNANCHORED = 0.35  # shoulder widths that a hand counts as lying from a wrist that is missing
 _SIDE_BY_SIDE = 0.15  # shoulder widths between the middles of two hands that are told apart
 _WRISTS_TOGETHER = 0.25
+_SURE = 0.75  # the visibility that a wrist in view soon reaches
+_HANGING = 0.8, 1.0, 1.0, 0.95  # shoulder widths from the elbow down to the wrist and the digits
 _ARM_PAIRS = np.array([(13, 14), (15, 16), (17, 18), (19, 20), (21, 22)])
 
 
@@ -46,6 +48,18 @@ def repair(track: Track) -> Track:
         sharpness=sharpness,
         face=_bridge(track.face, track.times),
     )
+
+
+def without_phantom_arms(track: Track) -> Track:
+    """The pose network places a wrist even where it sees none, as below the picture or on dark
+    cloth. An arm whose hand is never found, and whose wrist is never sure, is taken to hang."""
+    pose, visibility = track.pose.copy(), track.visibility.copy()
+    for side, ends in zip(SIDES, _ARM_PAIRS[1:].T, strict=True):
+        if track.hand_seen[:, side].any() or visibility[:, WRIST[side]].max() > _SURE:
+            continue
+        drops = track.shoulder_width * np.outer(_HANGING, (0, 1, 0))
+        pose[:, ends], visibility[:, ends] = pose[:, ELBOW[side], None] + drops, 0
+    return replace(track, pose=pose, visibility=visibility)
 
 
 def _swapped(pair: np.ndarray, anchors: np.ndarray | None, times: np.ndarray) -> np.ndarray:

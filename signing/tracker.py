@@ -16,7 +16,7 @@ from .landmarks import (
     POSE_POINTS,
     SIDES,
 )
-from .repair import repair
+from .repair import repair, without_phantom_arms
 from .signer import SignerFollower, body_size, main_signer_frames
 from .track import Track
 from .video import Clip
@@ -60,7 +60,7 @@ def track_clip(clip: Clip, progress: Callable[[int], None] | None = None) -> Tra
     others = ~main_signer_frames(poses, np.array(people), np.array(times))
     for column in (poses, all_hands, faces, sharp):
         column[others] = np.nan
-    return repair(
+    track = repair(
         Track(
             name=clip.name,
             size=size,
@@ -73,6 +73,7 @@ def track_clip(clip: Clip, progress: Callable[[int], None] | None = None) -> Tra
             face=faces,
         )
     )
+    return without_phantom_arms(track)
 
 
 def _find_face(finder: Landmarker, image: np.ndarray, pose: np.ndarray) -> np.ndarray | float:

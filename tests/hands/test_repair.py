@@ -3,8 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from acted_tracks import BROW, CHEST, SIDE, Script, act
-from signsketch.signing.landmarks import LEFT, RIGHT, WRIST
-from signsketch.signing.repair import repair
+from signsketch.signing.landmarks import ELBOW, LEFT, RIGHT, WRIST
+from signsketch.signing.repair import repair, without_phantom_arms
+from signsketch.signing.segment import manual_stroke
 
 TRUE = act(Script(BROW).move(SIDE, 1.0), Script(CHEST).wait(1.0))
 
@@ -53,3 +54,26 @@ def test_hands_side_by_side_that_leap_across_each_other_are_given_back():
 def test_hands_that_really_cross_at_the_wrists_stay_crossed(seconds):
     true = with_wrists_together(Script((-0.2, 0.4)).wait(0.4).move((0.2, 0.4), seconds).wait(1.0))
     np.testing.assert_array_equal(repair(true).hands, true.hands)
+
+
+def with_left_hand_unseen(visibility):
+    """The pose holds the left wrist before the chest, where no hand is ever found."""
+    hands, seen, sure = TRUE.hands.copy(), TRUE.hand_seen.copy(), TRUE.visibility.copy()
+    hands[:, LEFT], seen[:, LEFT], sure[:, WRIST[LEFT]] = np.nan, False, visibility
+    return replace(TRUE, hands=hands, hand_seen=seen, visibility=sure)
+
+
+def test_an_arm_that_the_pose_only_guesses_hangs_and_does_not_sign():
+    track = with_left_hand_unseen(0.55)
+    mended = without_phantom_arms(track)
+    assert manual_stroke(track, 0, len(track) - 1).hands == "both"
+    assert manual_stroke(mended, 0, len(track) - 1).hands == "right"
+    assert (mended.pose[:, WRIST[LEFT], 1] > mended.pose[:, ELBOW[LEFT], 1]).all()
+    np.testing.assert_array_equal(mended.pose[:, WRIST[RIGHT]], track.pose[:, WRIST[RIGHT]])
+
+
+def test_an_arm_stays_if_its_wrist_is_sure_or_its_hand_is_ever_found():
+    glimpsed = with_left_hand_unseen(0.55)
+    glimpsed.hand_seen[4, LEFT] = True
+    for track in (with_left_hand_unseen(0.95), glimpsed):
+        np.testing.assert_array_equal(without_phantom_arms(track).pose, track.pose)
