@@ -4,7 +4,6 @@ The hand's colour is learned on the spot, so any skin tone, light or glove will 
 skin lies behind the hand (face, neck, arm, the other hand), colour says nothing either way.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -45,22 +44,6 @@ class Evidence:
     def support(self, hand: np.ndarray) -> float:
         """The mean vote under the outer halves of the fingers."""
         return float(self.at(hand[CHAINS[:, 2:]]).mean())
-
-    def unexplained(self, hand: np.ndarray) -> Iterator[np.ndarray]:
-        """The tips of finger-like patches of this hand's colour that the landmarks leave out."""
-        points = self.to_patch(hand)
-        near = _paint(points, 2.1 * FINGER)
-        spare = ((self.vote > 0.3) & (near == 0)).astype(np.uint8)
-        spare = cv2.morphologyEx(spare, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
-        reach = cv2.distanceTransform(1 - near, cv2.DIST_L2, 3) / _PER_UNIT
-        thickness = 2 * cv2.distanceTransform(spare, cv2.DIST_L2, 3) / _PER_UNIT
-        count, patches = cv2.connectedComponents(spare)
-        for number in range(1, count):
-            patch = patches == number
-            touches, slim = reach[patch].min() < 0.015, thickness[patch].max() < 1.6 * FINGER
-            if touches and slim and 0.055 < reach[patch].max() < 0.26:
-                y, x = np.nonzero(patch & (reach > reach[patch].max() - 0.04))
-                yield self.from_patch(np.array([x.mean(), y.mean()]) + 0.5)
 
 
 def gather(image: np.ndarray, pose: np.ndarray, hands: np.ndarray, side: int) -> Evidence:

@@ -17,6 +17,7 @@ from ..signer import body_size
 from ..track import Track
 from .evidence import Evidence, gather
 from .follower import HANGING
+from .lost import found_on_its_arm
 from .model import CHAINS, FROM_WRIST
 from .reading import Reading, Region
 from .snap import missed_thumb, snap_fingers
@@ -31,6 +32,7 @@ _VIEWS = (
     (1.2, -20, False),
 )
 _ENOUGH = 4  # readings that, if they all agree, end the questioning
+_SETTLED = 0.6  # the share that must agree, or it goes on
 _SAME_SHAPE = 0.085  # shoulder widths: no fingertip of two like readings lies farther apart
 _AGREED = 0.55  # the share of readings below which the hand is disputed
 _SHARPER = 1.1
@@ -60,6 +62,9 @@ def measure_hands(
         evidence, wanted = None, side in active or _shows_untracked(track, index, side)
         if wanted and not (hangs or track.imported):
             hands[side], verdicts[side], evidence = _measure(track, index, images, hands, side)
+            if side in active and np.isnan(hands[side]).any():
+                found = found_on_its_arm(track, index, images[index], side, hands[1 - side])
+                hands[side] = np.nan if found is None else found
         if hangs or (side not in active and _hangs(pose, hands[side])):
             hands[side] = np.nan  # it lies below the drawing
         elif evidence:
@@ -80,13 +85,8 @@ def _measure(
     track: Track, index: int, images: dict[int, np.ndarray], hands: np.ndarray, side: int
 ) -> tuple[np.ndarray, Verdict, Evidence | None]:
     pose = track.pose[index]
-    unit, found, asked = float(body_size(pose)), [], 0.0
-    with landmarkers() as tools:
-        for points in _readings(tools, track, index, images, side):
-            asked += 0.5 if points is None else 1  # no answer counts for less than another answer
-            found += [] if points is None else [points]
-            if len(found) == asked == _ENOUGH and _apart(found).max() < 0.7 * _SAME_SHAPE * unit:
-                break
+    unit = float(body_size(pose))
+    found, asked = _questioned(track, index, images, side)
     if not found:
         return hands[side], "unread", None
 
@@ -106,18 +106,56 @@ def _measure(
     return hand, "off the pixels" if _fingers_off(hand, evidence) >= 2 else "steady", evidence
 
 
+def _questioned(
+    track: Track, index: int, images: dict[int, np.ndarray], side: int
+) -> tuple[list[np.ndarray], float]:
+    """The readings, and how many were asked for. No answer counts for less than another answer."""
+    pose, answers = track.pose[index], []
+    same = _SAME_SHAPE * float(body_size(pose))
+    with landmarkers() as tools:
+        for points in _readings(tools, track, index, images, side):
+            answers.append(points)
+            found = [one for one in answers if one is not None]
+            if len(found) == len(answers) == _ENOUGH and _apart(found).max() < 0.7 * same:
+                break
+        if found and (_apart(found) < same).mean(axis=1).max() < _SETTLED:
+            answers += _all_round(tools, np.mean(found, axis=0), images[index], pose, side)
+    found = [one for one in answers if one is not None]
+    return found, (len(found) + len(answers)) / 2
+
+
+def _all_round(
+    tools: Landmarkers, rough: np.ndarray, image: np.ndarray, pose: np.ndarray, side: int
+) -> Iterator[np.ndarray | None]:
+    """Aimed by a misreading, the network tends to repeat it. So it starts afresh from every side,
+    and is heard unless it slips onto another hand."""
+    unit = float(body_size(pose))
+    for turn in range(0, 360, 60):
+        hand = _aimed_anew(tools, Region.of_hand(rough, unit).varied(1.1, turn), image, pose, side)
+        moved = np.inf if hand is None else np.linalg.norm((hand - rough)[:, :2].mean(axis=0))
+        yield hand if moved < _SAME_SHAPE * unit else None
+
+
+def _own(reading: Reading | None, pose: np.ndarray, side: int) -> np.ndarray | None:
+    return reading.points if reading and reading.belongs_to(side, pose) else None
+
+
+def _aimed_anew(
+    tools: Landmarkers, region: Region, image: np.ndarray, pose: np.ndarray, side: int
+) -> np.ndarray | None:
+    """A second reading, aimed by the first."""
+    rough, unit = region.read(tools, image), float(body_size(pose))
+    return _own(rough and Region.of_hand(rough.points, unit).read(tools, image), pose, side)
+
+
 def _readings(
     tools: Landmarkers, track: Track, index: int, images: dict[int, np.ndarray], side: int
 ) -> Iterator[np.ndarray | None]:
     pose, image, tracked = track.pose[index], images[index], track.hands[index, side]
     unit = float(body_size(pose))
 
-    def own(reading: Reading | None) -> np.ndarray | None:
-        return reading.points if reading and reading.belongs_to(side, pose) else None
-
     def from_arm() -> np.ndarray | None:
-        rough = Region.of_arm(pose, side).read(tools, image)
-        return own(rough and Region.of_hand(rough.points, unit).read(tools, image))
+        return _aimed_anew(tools, Region.of_arm(pose, side), image, pose, side)
 
     first = tracked if track.hand_seen[index, side] else from_arm()
     yield first
@@ -125,7 +163,7 @@ def _readings(
     known = np.isfinite(guide).all()
     region = Region.of_hand(guide, unit) if known else Region.of_arm(pose, side)
     for zoom, turn, mirror in _VIEWS:
-        yield own(region.varied(zoom, turn).read(tools, image, mirror))
+        yield _own(region.varied(zoom, turn).read(tools, image, mirror), pose, side)
     if track.hand_seen[index, side]:
         yield from_arm()
     for near in images if known else ():

@@ -156,3 +156,11 @@ def test_a_raised_thumb_that_the_landmarks_miss_is_found_and_a_fist_stays_a_fist
         key = key_frame(right=fist, image=paint(backdrop(), shown, RIGHT, (200, 150, 120)))
         found = missed_thumb(fist, gather(key.image, key.pose, key.hands, RIGHT), UNIT)
         assert found is None if expected is None else np.abs(found[4] - expected)[:2].max() < 14
+
+    # Its tip merges with a hand of the same colour that rests on it.
+    above = posed((), PALM_TO_VIEWER, LEFT)
+    above += raised[4] + 0.3 * outward - above[17]
+    image = paint(paint(backdrop(), raised, RIGHT, (200, 150, 120)), above, LEFT, (200, 150, 120))
+    key = key_frame(above, fist, image=image)
+    found = missed_thumb(fist, gather(key.image, key.pose, key.hands, RIGHT), UNIT)
+    assert np.abs(found[4] - raised[4])[:2].max() < 0.25 * PALM
