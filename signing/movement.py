@@ -163,7 +163,8 @@ def _in_place(hand: HandCourse) -> LocalKind:
     flaps = len(hand.turns) >= 4 and hand.twist < TWIST and not bends
     closes_once = hand.reshaping > NEW_HANDSHAPE and hand.full_swings < 2
     # Fingers seem to flex as the hand turns, so a turn made as often outweighs them.
-    flexes = hand.flexes >= 3 and hand.twist < 2 * TWIST and not closes_once
+    rolls_once = hand.end_on and hand.turned > TWIST and hand.full_swings < 2
+    flexes = hand.flexes >= 3 and hand.twist < 2 * TWIST and not (closes_once or rolls_once)
     if (flaps or flexes or hand.flutters) and not (hand.twist > TWIST and hand.twistings >= 3):
         return "wiggle"
     if fingers_alone(hand) and not twists(hand):
@@ -184,7 +185,7 @@ def _unsure(hand: HandCourse, local: LocalKind | None) -> bool:
 
 def _on_the_way(hand: HandCourse, moving: list[HandCourse], kind: MovementKind) -> LocalKind | None:
     # Turning a hand changes its tracked shape too. Two hands bear each other out.
-    claws = sum(one.clawings for one in moving if one.twist < TWIST and one.clawings >= 2) >= 4
+    claws = sum(one.clawings for one in moving if one.twist < 1.5 * TWIST) >= 3
     swung = hand.ripples >= 5 or (hand.flexes >= 6 and hand.twist < 2 * TWIST)
     on_course = kind in ("line", "arc") and len(hand.turns) <= 2
     if not on_course or hand.flickers:

@@ -137,17 +137,21 @@ def swings_across(hand: HandCourse) -> bool:
 def winds_forward(hands: Sequence[HandCourse]) -> bool:
     """Whether hands that swing from side to side are nearer each time they come by a place.
 
-    Like is compared with like, so what the swing itself does to the cues drops out.
+    The cues are regressed on time and place, so what the swing itself does to them drops out.
     """
-    if not all(map(swings_across, hands)) or min(hand.twist for hand in hands) > _TWISTING:
+    if not all(map(swings_across, hands)):
         return False
     gains = []
     for hand in hands:
-        cues = np.array([_BY_SIZE * hand.sure_size, _by_arm(hand)])[:, [*hand.turns, -1]]
-        gain = (cues[:, 2:] - cues[:, :-2]).mean(axis=1) * len(hand.turns) / 2
+        cues = np.column_stack([_BY_SIZE * hand.sure_size, _by_arm(hand)])
+        causes = np.c_[np.linspace(0, 1, len(cues)), np.vander(principal(hand.path), 3)]
+        gain = np.linalg.lstsq(causes, cues, rcond=None)[0][0]
         gains.append(gain / max(0.8 * _NEARER, 0.7 * hand.travel))
     by_size, by_arm = np.mean(gains, axis=0)
-    return bool(by_size + by_arm > 1 and by_size > 0.25)
+    if len(hands) == 2 and not any(map(_size_tells, hands)):
+        return bool(by_arm > 0.35)  # two arms bear each other out
+    steady = min(hand.twist for hand in hands) <= _TWISTING
+    return bool(steady and by_size + by_arm > 1 and by_size > 0.25)
 
 
 def roundness_in_depth(hand: HandCourse) -> float:

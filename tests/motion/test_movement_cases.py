@@ -158,3 +158,13 @@ def test_one_wide_swing_is_doubted_since_a_level_circle_looks_the_same(to, times
     movement = whole(act(script))
     assert movement.kind == "repeat"
     assert any("level circle" in doubt for doubt in movement.doubts) == doubted
+
+
+@pytest.mark.parametrize(("rise", "kind"), [(0, "repeat"), (0.4, "line")])
+def test_two_arms_show_a_winding_path_where_the_hands_are_read_too_badly_to(rise, kind):
+    def offsets(t):
+        return 0.14 * np.sin(4 * np.pi * t), 0, 0, 40 * np.sin(4 * np.pi * t), 0
+
+    track = act(*(Script(CHEST).trace(1.2, offsets) for _ in "LR"))
+    track.pose[:, ELBOW, 1] -= rise * WIDTH * np.linspace(0, 1, len(track))[:, None]
+    assert whole(track).kind == kind

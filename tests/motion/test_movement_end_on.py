@@ -170,3 +170,11 @@ def test_an_upright_hold_is_doubted_if_it_grows_as_its_arm_reaches_out(size, ris
     reach_out(track, rise)
     movement = whole(track)
     assert (movement.kind, bool(movement.doubts)) == ("hold", doubted)
+
+
+def test_fingers_that_seem_to_flex_in_one_turn_of_the_hand_are_no_wiggle():
+    track = end_on()
+    track.hands[:, RIGHT, 4, 0] += 0.5 * WIDTH * np.sin(np.pi * progress(track))  # its look changes
+    misjudge_fingers(track, 0.9 * np.sin(2 * np.pi * track.times / track.times[-1]) ** 2)
+    turn(track, "z", 70 * progress(track))
+    assert whole(track, "local").local == "twist"
