@@ -32,7 +32,6 @@ _VIEWS = (
     (1.2, -20, False),
 )
 _ENOUGH = 4  # readings that, if they all agree, end the questioning
-_SETTLED = 0.6  # the share that must agree, or it goes on
 _SAME_SHAPE = 0.085  # shoulder widths: no fingertip of two like readings lies farther apart
 _AGREED = 0.55  # the share of readings below which the hand is disputed
 _SHARPER = 1.1
@@ -118,10 +117,17 @@ def _questioned(
             found = [one for one in answers if one is not None]
             if len(found) == len(answers) == _ENOUGH and _apart(found).max() < 0.7 * same:
                 break
-        if found and (_apart(found) < same).mean(axis=1).max() < _SETTLED:
+        if _either_way_up(found, same):
             answers += _all_round(tools, np.mean(found, axis=0), images[index], pose, side)
     found = [one for one in answers if one is not None]
     return found, (len(found) + len(answers)) / 2
+
+
+def _either_way_up(readings: list[np.ndarray], least: float) -> bool:
+    """Whether they disagree on which end of the knuckles is the thumb's, as they do of a hand that
+    points at the camera. Rows shorter than `least` are seen end-on, and do not count."""
+    rows = np.reshape([(hand[5] - hand[17])[:2] for hand in readings], (-1, 2))
+    return bool((rows @ rows.T < -(least**2)).any())
 
 
 def _all_round(
