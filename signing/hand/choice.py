@@ -16,7 +16,7 @@ from .measure import Measured
 from .neat import same_shape
 from .outline import on_the_outline
 from .pair import laid_on, meshed
-from .sight import end_on, flatness, pinches, reaches, straightness, telling_digits
+from .sight import end_on, flatness, pinches, reaches, straightness, telling_digits, thumb_gaps
 from .surroundings import Surroundings
 
 # By how much it must suit the picture better.
@@ -25,6 +25,7 @@ _LIKELIER = 0.08  # for a handshape that is e times less likely
 # Each pose chooses alone, so a second shape would show a change: it pays the odds against one too.
 _SECOND = 1 + np.log((1 - CHANGE) / CHANGE)
 _DIFFERENT = 0.15  # palms between the fingertips of two accounts that are both worth trying
+_BUNCH = 0.3  # palms from the thumb's tip to fingertips that lie on it
 _ELSEWHERE = 0.7  # and of two that point different ways
 _ALIKE, _TURN = np.radians([35, 50])  # between two hands that face alike, and that really may
 
@@ -127,7 +128,13 @@ def best_as_measured(measured: np.ndarray, formed: Formed, side: int) -> bool:
     curled = _even(formed.shape) and back > (-0.45 if spans.max() < 0.5 else 0.35)
     pinched = pinches(formed.shape) and back > 0.5
     agreed = formed.apart < 0.33 and formed.miss < 0.5
-    return bool((curled or pinched) and agreed and not is_open)
+    # A cone of fingers looks like nothing else, and needs its thumb shown to be read.
+    bunched = thumb_gaps(formed.shape)[:2].max() < _BUNCH and _is_certain(formed)
+    return bool((curled or pinched) and agreed and not (is_open or bunched))
+
+
+def _is_certain(formed: Formed) -> bool:
+    return formed.sureness > 0.95 and formed.own > 0.7
 
 
 def _even(shape: np.ndarray) -> bool:

@@ -237,3 +237,10 @@ def test_a_hand_that_is_drawn_in_its_second_likeliest_shape_is_in_doubt_however_
     rival = replace(formed.rival, vague=0.05, miss=0.05, sureness=0.3)
     assert "several ways" in in_the_reading("steady", rival)
     assert in_the_reading("steady", replace(rival, second=False)) is None
+
+
+@pytest.mark.parametrize(("sureness", "left_alone"), [(0.99, False), (0.7, True)])
+def test_fingers_that_are_surely_bunched_are_named_even_from_behind(sureness, left_alone):
+    seen = sighted(reading({"flat-O": 1}, y=180))
+    formed = replace(seen.formed(believed({"flat-O": 1})[0]), sureness=sureness)
+    assert best_as_measured(seen.points, formed, RIGHT) == left_alone
