@@ -27,7 +27,7 @@ from .nails import nails
 from .nested import nested
 from .overlaps import overlaps
 from .pieces import PALM, Pieces
-from .rolls import clasped, index_apart, knuckled, rolled
+from .rolls import clasped, index_apart, knuckled, rolled, thumb_across
 from .staggered import staggered
 from .strokes import RESOLUTION, calmed, smooth
 
@@ -81,7 +81,7 @@ def hand_pieces(key: KeyFrame, side: int) -> Pieces:
         for liberty in (fanned, forked, clawed, snug, knuckled, ringed, opposed):
             fit = replace(fit, joints=liberty(fit))
         joints, rolls = rolled(replace(fit, joints=staggered(fit)))
-        for with_rolls in (clasped, index_apart):
+        for with_rolls in (thumb_across, clasped, index_apart):
             joints = with_rolls(replace(fit, joints=joints), rolls)
     return Pieces(replace(fit, joints=joints), fit.skin(key.pose[ELBOW[side], :2]), rolls)
 

@@ -13,6 +13,7 @@ _PAST = 0.125  # from behind, a roll reaches so far past its knuckle
 _TIP = 0.075  # from the palm, so far past its second bone
 _END_ON = 0.23  # a first bone that looks shorter points away
 _HOLDS = 0.55  # from a thumb's tip to the middle finger that it holds down
+_ALONGSIDE = 0.2  # the same in the picture
 _PAST_ROLLS, _SLIDE = 0.04, 0.25  # where a lone index rises, and the most that its root moves
 _FOLDED = 0.9  # radians at the knuckle; with less, a curled finger is a claw's or an E's
 
@@ -42,16 +43,35 @@ def rolled(fit: HandFit) -> tuple[np.ndarray, tuple[int, ...]]:
     return own * fit.unit, tuple(digits.tolist())
 
 
+def thumb_across(fit: HandFit, rolls: tuple[int, ...]) -> np.ndarray:
+    """The joints, with a thumb that nearly covers the middle one of the `rolls` laid squarely over
+    it. Alongside, their outlines would run together and the hand seem to have no thumb."""
+    own = fit.joints / fit.unit
+    gap = own[4] - own[10:12].mean(axis=0)
+    if _is_clasp(own, rolls) and np.linalg.norm(gap[:2]) < _ALONGSIDE:
+        own[3:5, :2] -= np.outer((0.3, 0.9), gap[:2])
+        own[3:5, 2] += _lift(own, rolls)
+    return own * fit.unit
+
+
 def clasped(fit: HandFit, rolls: tuple[int, ...]) -> np.ndarray:
     """The joints, with a thumb that holds the `rolls` down lying over them. Behind the nearest,
     it would be a lump with no tip."""
     own = fit.joints / fit.unit
-    if 2 not in rolls or (1 not in rolls and thumb_gaps(own)[0] < PINCH):
-        return fit.joints
-    holds = np.linalg.norm(own[4] - own[10:12].mean(axis=0)) < _HOLDS
-    if holds and shown_bones(own[None])[0, 0, 2] < 0.5:
-        own[3:5, 2] += min(own[CHAINS[rolls,], 2].min() - 0.05 - own[3:5, 2].mean(), 0)
+    if _is_clasp(own, rolls) and shown_bones(own[None])[0, 0, 2] < 0.5:
+        own[3:5, 2] += _lift(own, rolls)
     return own * fit.unit
+
+
+def _is_clasp(own: np.ndarray, rolls: tuple[int, ...]) -> bool:
+    if 2 not in rolls or (1 not in rolls and thumb_gaps(own)[0] < PINCH):
+        return False
+    return bool(np.linalg.norm(own[4] - own[10:12].mean(axis=0)) < _HOLDS)
+
+
+def _lift(own: np.ndarray, rolls: tuple[int, ...]) -> float:
+    """The change of depth that brings the thumb's last bone before the `rolls`."""
+    return float(min(own[CHAINS[rolls,], 2].min() - 0.05 - own[3:5, 2].mean(), 0))
 
 
 def index_apart(fit: HandFit, rolls: tuple[int, ...]) -> np.ndarray:

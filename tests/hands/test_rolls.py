@@ -8,7 +8,7 @@ import shapely
 from plain_hands import PALM, key_frame, number, placed, posed
 from signsketch.drawing.curves import unit
 from signsketch.drawing.hand.contours import draw_hand, hand_pieces
-from signsketch.drawing.hand.rolls import clasped, knuckled, rolled
+from signsketch.drawing.hand.rolls import clasped, knuckled, rolled, thumb_across
 from signsketch.signing.hand.fit import fit_hand
 from signsketch.signing.hand.network import neat_shapes
 from signsketch.signing.landmarks import ELBOW, LEFT, RIGHT, SIDES
@@ -81,3 +81,15 @@ def test_only_a_thumb_that_holds_the_rolls_down_is_brought_before_them(name, lif
     after = clasped(replace(fit, joints=joints), rolls)
     assert np.allclose(after[:, :2], joints[:, :2])
     assert (after[3:5, 2].mean() < joints[9:, 2].min()) if lifted else np.allclose(after, joints)
+
+
+@pytest.mark.parametrize(("name", "moves"), [("1", True), ("thumb-up", False), ("L", False)])
+def test_a_thumb_alongside_the_middle_finger_is_laid_over_it(name, moves):
+    fit = fitted(placed(neat_shapes()[number(name)]))
+    joints, rolls = rolled(fit)
+    middle = joints[10:12].mean(axis=0)
+    if moves:
+        joints[3:5] += middle + 0.17 * PALM * unit(joints[5] - joints[9]) - joints[4]
+    after = thumb_across(replace(fit, joints=joints), rolls)
+    assert (np.linalg.norm((after[4] - middle)[:2]) < 0.05 * PALM) == moves
+    assert after[3:5, 2].mean() < joints[9:, 2].min() if moves else np.allclose(after, joints)
