@@ -11,7 +11,8 @@ from ..curves import perpendicular, unit
 from .hands import APART, facing, is_raised, meeting, palm_of, pointing, solid_hand
 
 BODY_TURN = np.radians(40)
-_ABOVE, _OVER_THUMB = np.radians([24, 12])
+_ABOVE, _INTO_PALM = np.radians([24, 12])
+_LEANS = 0, 0.15  # sines of a palm's lean, over which the view rises
 _PERSPECTIVE = 0.2  # the farther of two hands is higher on the page, by this share of their gap
 _PARTING, _LIFT, _TOUCHING, _WRIST = 0.4, 0.22, 0.04, 0.14  # shoulder widths
 
@@ -43,10 +44,11 @@ def about_spine(key: KeyFrame, points: np.ndarray, angle: np.ndarray | float) ->
 
 def _elevation(hand: np.ndarray, side: int, way: int) -> float:
     """A level hand is seen from high enough to show its upper side, and higher still if that is a
-    flat palm behind its own thumb."""
-    up = -facing(hand, side)[1]
-    hidden = up > 0 and way * (hand[17, 0] - hand[5, 0]) > 0
-    most = _ABOVE + _OVER_THUMB * hidden * flatness(hand / palm_of(hand))
+    palm which leans away from the viewer, or a flat one behind its own thumb."""
+    palm = facing(hand, side)
+    up, away = -palm[1], _rotated(palm[None], "y", -way * BODY_TURN)[0, 2]
+    hidden = (way * (hand[17, 0] - hand[5, 0]) > 0) * flatness(hand / palm_of(hand))
+    most = _ABOVE + _INTO_PALM * (up > 0) * max(hidden, np.interp(away, _LEANS, (0, 1)))
     return float(np.interp(abs(up), (0.5, 0.85), (0, most)))
 
 

@@ -192,3 +192,10 @@ def test_a_slight_gain_is_not_worth_a_turn(monkeypatch):
     assert [viewed(sign).facing for sign in signs] == ["front", "left"]
     monkeypatch.setattr(choice, "_GAIN", 0)
     assert viewed(signs[0]).facing == "left"
+
+
+@pytest.mark.parametrize("roll", [0, -25])
+def test_a_palm_that_is_up_shows_well_even_if_it_leans_away_from_the_viewer(roll):
+    turned = viewed(offering(turns=PALM_UP | {"z": roll}), "left")
+    _, down, away = facing(turned.end.drawn_hand(RIGHT), RIGHT)
+    assert down < -0.8 and away < -0.38
