@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 import numpy as np
+import shapely
 
 from ...signing.landmarks import ELBOW, SIDES, WRIST
 from ...signing.masks_shapes import has_hand
 from ...signing.sign import Sign
 from ..curves import spread
-from ..poses import Step
+from ..poses import Step, features_area
 from . import local
 from .mark import Mark
 from .paths import twisting_frames
@@ -35,4 +36,7 @@ def twist_marks(sign: Sign, step: Step, room: Room) -> list[Mark]:
         sure = next(side for side in twists if twists[side].kind == "twist")
         curve = (twists[sure].curve - centres[sure]) * MIRRORED + centres[1 - sure]
         twists[1 - sure] = replace(twists[sure], curve=curve)
+    lines = shapely.MultiLineString([twist.curve for twist in twists.values()])
+    if sign.movement.kind != "local" and lines.intersects(features_area(key)):
+        return []  # on the way, the two poses show the turn
     return [room.take(t.kind, spread(t.curve, t.nodes), side) for side, t in twists.items()]

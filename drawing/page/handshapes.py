@@ -14,6 +14,7 @@ from ...signing.hand.neat import same_shape
 from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import ELBOW, SHOULDER, SIDE_NAMES
 from ...signing.masks_shapes import has_hand
+from ...signing.sign import Sign
 from ...signing.signer import body_size
 from ..compose import OUTLINE, compose
 from ..curves import circle
@@ -59,11 +60,19 @@ def wanted(drawing: Drawing, step: Step, earlier: Sequence[Shown]) -> list[Shown
         fingers = key.drawn_hand(hand.side)[CHAINS[1:, 1:], :2]
         covered = within(hand_area(key, 1 - hand.side), fingers).mean()
         hard = covered > _COVERED or obscure(key.drawn_hand(hand.side), shape, hand.side)
-        if hard and not any(
-            same_shape(shape, keys[o.key].shapes[o.side]) for o in (*earlier, *found)
-        ):
+        if hard and not any(_serves(drawing.sign, other, hand) for other in (*earlier, *found)):
             found.append(hand)
     return found
+
+
+def _serves(sign: Sign, inset: Shown, hand: Shown) -> bool:
+    """Whether an inset does for this hand too. The thumb of a hand that keeps its shape is often
+    hidden in one pose, and a second inset for it would show a change."""
+    shown, own = (sign.keys[one.key].shapes[one.side].copy() for one in (inset, hand))
+    keeps = sign.movement.kind != "compound" and hand.side not in sign.movement.handshape_changes
+    if keeps and inset.side == hand.side:
+        own[CHAINS[0]] = shown[CHAINS[0]]
+    return same_shape(shown, own)
 
 
 def with_handshapes(drawing: Drawing, panel: list[Layer], hands: Sequence[Shown]) -> list[Layer]:

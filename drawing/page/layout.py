@@ -25,7 +25,7 @@ ARRANGEMENTS = ("auto", "overlay", "side by side", "panels")
 INSETS = ("auto", "none", "start", "end", "both")
 _MARGIN, _GUTTER = 28.0, 56.0
 _SMALL_PALM = 0.052 * CANVAS
-_ROW = 4  # panels
+_ROW = 3  # panels; in a longer row, the hands would print too small
 _Panel = tuple[list[Layer], Step]  # with the poses that it shows
 
 

@@ -158,3 +158,11 @@ def test_one_key_frame_is_one_panel(drawings):
 def test_bad_layouts_are_refused(bad):
     with pytest.raises(SignSketchError):
         Layout(**bad)
+
+
+def test_four_panels_are_set_in_two_rows():
+    script = Script(BROW).move(SIDE, 0.4).move(CHEST, 0.4).move(BROW, 0.4).move(SIDE, 0.4)
+    sign = acted_sign("compound", script, parts=((0, 12), (12, 24), (24, 36), (36, 47)))
+    layout = lay_out(stick_drawing(sign), Layout("panels", "none")).record["layout"]
+    rows = [y for _, y in layout["origins"]]
+    assert len(rows) == 4 and rows[0] == rows[1] < rows[2] == rows[3]

@@ -293,3 +293,10 @@ def test_a_small_swing_by_the_head_is_marked_at_its_own_height(across, height):
     curve = mark_curve(plan_marks(sign)[0])
     swung = sign.crop.to_canvas(sign.track.hands[sign.stroke.start : sign.stroke.end, RIGHT, 8])
     assert abs(curve[:, 1].mean() - swung[:, 1].mean()) < 0.31 * np.ptp(curve[:, 1])
+
+
+def test_a_twist_on_the_way_has_no_arc_if_that_would_cross_the_face():
+    sign = acted_sign("line", Script(SIDE).move((-0.05, -0.85), twist=160), local="twist")
+    sign.start.hands[RIGHT] += sign.end.pose[0] - sign.start.hands[RIGHT, 0]
+    sign.end.hands[RIGHT] += sign.end.pose[0] - sign.end.hands[RIGHT, 0]
+    assert [mark.kind for mark in plan_marks(sign)] == ["arrow"]

@@ -227,3 +227,17 @@ def test_a_neat_shape_is_not_spun_round_by_fingers_that_point_at_the_viewer():
     neat, laid = neatened(shape("1"), hand, RIGHT), laid_over(shape("1"), hand, RIGHT)
     across = [(one[5] - one[17])[:2] @ (1, 1j) for one in (neat, laid)]
     assert abs(np.angle(across[0] / across[1])) <= 0.31
+
+
+@pytest.mark.parametrize(("changes", "count"), [((), 1), ((RIGHT,), 2)])
+def test_a_thumb_that_differs_gets_a_second_inset_only_if_the_hand_changes(changes, count):
+    drawing = page(END_ON, END_ON).drawing
+    start, end = drawing.sign.keys
+    thumb_out = shape("flat").copy()
+    thumb_out[1:5] = shape("5")[1:5]
+    sign = replace(
+        drawing.sign,
+        keys=(start, replace(end, shapes={RIGHT: thumb_out})),
+        movement=replace(drawing.sign.movement, handshape_changes=changes),
+    )
+    assert len(insets(lay_out(replace(drawing, sign=sign), Layout("side by side")))) == count
