@@ -29,12 +29,13 @@ _ENOUGH = 0.6  # of a digit's length, past which showing more gains nothing
 _STANDS_OUT = 0.5  # from a raised fingertip to the rest of the hand
 _OPPOSED = 0.6  # from the palm's plane to the tip of a thumb that faces the fingers
 _MOUTH = 0.5, 0.75  # from it to the fingertips of a C: the least that it has, and enough to show
+_BESIDE = 1.2  # from the wrist to the elbow of a forearm that runs across the picture
 # Sines of the angles by which a flat hand leaves the line of sight.
 _SLANT, _ASIDE, _EDGEWISE = 0.1, 0.38, 0.6
 _RISING, _RAISED = (0.3, 0.5), 0.17  # and by which its fingers rise: on its edge, and palm down
 
 
-def legible(hand: np.ndarray, side: int) -> np.ndarray:
+def legible(hand: np.ndarray, side: int, elbow: np.ndarray | None = None) -> np.ndarray:
     """Landmarks at their true depth, turned about the wrist by at most 36 degrees."""
     palm = float(np.linalg.norm(hand[9] - hand[0]))
     own = (hand - hand[0]) / palm
@@ -42,7 +43,8 @@ def legible(hand: np.ndarray, side: int) -> np.ndarray:
     weights = np.r_[0.01, telling[1:] + 0.01] / (telling[1:].sum() + 0.05)
     turned = _pointing_as_before(own, own @ _TURNS.swapaxes(1, 2), weights)
     moves = np.tensordot((turned - own)[:, FINGERTIPS, :2], weights, (1, 0))
-    gain = _readability(own, turned, telling) + flatness(own) * _slanted(own, turned, side)
+    arm = 0.0 if elbow is None else float(elbow[0] - hand[0, 0]) / palm
+    gain = _readability(own, turned, telling) + flatness(own) * _slanted(own, turned, side, arm)
     best = np.argmax(gain - _RELUCTANCE - np.linalg.norm(_IN_PLACE * moves, axis=1))
     return hand[0] + palm * (turned[best] - 0.5 * np.r_[moves[best], 0])
 
@@ -124,13 +126,14 @@ def _together(hand: np.ndarray) -> float:
     return float(np.interp((gaps / (1, 1, 1.5)).max(), (0.28, 0.42), (1, 0)))
 
 
-def _slanted(hand: np.ndarray, turned: np.ndarray, side: int) -> np.ndarray:
+def _slanted(hand: np.ndarray, turned: np.ndarray, side: int, arm: float) -> np.ndarray:
     """How well each turn gives a flat hand a slight slant, so that its fingers part. More would
     change the way that it seems to face, and its shape can go in an inset.
 
     A hand that points at the viewer shows its nails, unless its palm is plainly in view or its
     raised fingers would have to dip for it. If it is level, its fingers also swing a little away
-    from its thumb. On its edge it swings further, or it would pass for a fist with the thumb up,
+    from its thumb, but with its palm down never back over the forearm, whose elbow lies `arm` palms
+    to the right. On its edge it swings further, or it would pass for a fist with the thumb up,
     unless its fingers rise enough to show their length.
     """
     (_, up, toward), facing = normal(hand), normal(turned)[:, 2]
@@ -146,6 +149,10 @@ def _slanted(hand: np.ndarray, turned: np.ndarray, side: int) -> np.ndarray:
     face = (-back if palm_shows else back) * facing
     if abs(up) < 0.5:
         return 5 * np.minimum(face, np.interp(rise, _RISING, (_EDGEWISE, _SLANT)))
-    aside = np.sign(hand[17, 0] - hand[5, 0]) * ways[:, 0] / np.linalg.norm(ways, axis=1)
-    aside *= -1 if aside[_SIZES.argmin()] < -0.35 else 1
+    way = np.sign(hand[17, 0] - hand[5, 0])
+    aside = way * ways[:, 0] / np.linalg.norm(ways, axis=1)
+    if aside[_SIZES.argmin()] < -0.35:
+        aside = -aside
+    elif way * arm > _BESIDE and back * up > 0.5 and not palm_shows:
+        return 4 * np.minimum(face, 3 * _SLANT) + 2.4 * np.minimum(-aside, _ASIDE)
     return 4 * np.minimum(face, 1.5 * _SLANT) + 2.4 * (abs(up) > 0.85) * np.minimum(aside, _ASIDE)

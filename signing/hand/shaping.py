@@ -64,11 +64,12 @@ def shape_hands(
         known = {side: known_shape(one, side) for side, one in own.items()}
         shapes = {side: shape for side, shape in known.items() if shape is not None}
         solid = {side: _solid(one, named[side]) for side, one in own.items()}
-        restored = _turned(drawn, tuple(side for side in own if own[side].named), key)
+        elbows = track.pose[index, ELBOW]
+        restored = _turned(drawn, tuple(side for side in own if own[side].named), key, elbows)
         hidden = [s for s in shapes if unreadable(restored.get(s, hands[s]), shapes[s], s)]
         if hidden:  # following the picture gives only a tangle, so the neat shape is drawn
             drawn[hidden] = [neatened(shapes[side], solid[side], side) for side in hidden]
-            restored = _turned(drawn, tuple({*restored, *hidden}), key)
+            restored = _turned(drawn, tuple({*restored, *hidden}), key, elbows)
         # From behind, nothing in the drawing tells a pinch from a bent hand.
         hidden += [s for s in own if not (own[s].named or s in shapes) and pinches(named[s].shape)]
         believed = {side: one.formed for side, one in own.items()}
@@ -147,10 +148,12 @@ def _ahead(hands: np.ndarray, formed: Mapping[int, Formed]) -> float:
     return left_ahead(hands, *divisions) if len(divisions) == 2 else 0.0
 
 
-def _turned(hands: np.ndarray, sides: tuple[int, ...], key: Measured) -> dict[int, np.ndarray]:
+def _turned(
+    hands: np.ndarray, sides: tuple[int, ...], key: Measured, elbows: np.ndarray
+) -> dict[int, np.ndarray]:
     turned = hands.copy()
     for side in sides:
-        turned[side] = legible(hands[side], side)
+        turned[side] = legible(hands[side], side, elbows[side])
     if sides and np.isfinite(hands).all():
         turned = as_close_as_before(hands, turned, sides)
         if len(key.pixels) == 2:

@@ -108,3 +108,10 @@ def test_a_c_that_leans_at_the_viewer_keeps_its_fingers_off_its_thumb():
     spread_with_thumb_opposed = neat_shapes()[8]
     before = placed(spread_with_thumb_opposed, y=-110, x=35)
     assert mouth(legible(before, RIGHT)) > mouth(before) + 0.3
+
+
+@pytest.mark.parametrize("across", [-2, 2])
+def test_a_level_hand_that_points_at_the_viewer_does_not_swing_back_over_its_forearm(across):
+    before = posed("flat", x=90)
+    after = legible(before, RIGHT, before[0] + (across * PALM, 0, 0))
+    assert -np.sign(across) * (after[12] - after[9])[0] > 0.2 * PALM
