@@ -109,6 +109,10 @@ def judge(
     return wrong
 
 
+def other_handed(label: Label) -> Label:
+    return replace(label, hands={"left": "right", "right": "left"}.get(label.hands, label.hands))
+
+
 def mirrored(label: Label, track: Track) -> tuple[Label, Track]:
     """The same sign by a signer of the other hand."""
     partner = [NOSE, 4, 5, 6, 1, 2, 3] + [i + 1 if i % 2 else i - 1 for i in range(7, POSE_POINTS)]
@@ -116,8 +120,7 @@ def mirrored(label: Label, track: Track) -> tuple[Label, Track]:
     def flip(points: np.ndarray) -> np.ndarray:
         return points * (-1, 1, 1) + (track.size[0], 0, 0)
 
-    hands = {"left": "right", "right": "left"}.get(label.hands, label.hands)
-    return replace(label, hands=hands), replace(
+    return other_handed(label), replace(
         track,
         pose=flip(track.pose[:, partner]),
         visibility=track.visibility[:, partner],

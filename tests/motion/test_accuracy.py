@@ -3,12 +3,15 @@
 import json
 import runpy
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from signsketch.signing.movement import describe_movement
 from signsketch.signing.segment import find_signs
+from signsketch.signing.video import FileClip
 
 BENCHMARK = Path(__file__).parents[2] / "benchmarks" / "accuracy.py"
 
@@ -59,3 +62,18 @@ def test_the_benchmark_counts_misses_and_keeps_its_tracks(
         assert "wrong_b.mp4: hands: right for both" in report
         assert "apart_c.mp4" not in report
     assert len(tracked) == 3
+
+
+def test_altered_copies_keep_their_frames_and_their_labels_hold(sample_clip, tmp_path):
+    (tmp_path / "clips").mkdir()
+    shutil.copy(sample_clip, tmp_path / "clips" / "a_b.mp4")
+    header = "file,start_from,start_to,end_from,end_to,hands,movement,sure"
+    (tmp_path / "labels.csv").write_text(f"{header}\na_b.mp4,1,2,3,4,right,line,yes\n")
+    out = tmp_path / "out"
+    command = [sys.executable, BENCHMARK.with_name("altered.py"), tmp_path, out, "mirrored"]
+    subprocess.run(command, check=True)
+    assert (out / "labels.csv").read_text().split() == [header, "a_b.mp4,1,2,3,4,left,line,yes"]
+    source, copy = FileClip(sample_clip), FileClip(out / "clips" / "a_b.mp4")
+    assert copy.times() == pytest.approx(source.times(), abs=1e-3)
+    assert np.abs(copy.read([9])[9][:, ::-1].astype(int) - source.read([9])[9]).mean() < 3
+    assert "exists already" in subprocess.run(command, capture_output=True, text=True).stderr
