@@ -96,12 +96,14 @@ def chosen(
 
 def known_shape(account: Account, side: int) -> np.ndarray | None:
     """The handshape, if it is sure enough to be shown alone. From behind, four curled fingers may
-    be a fist, a claw or a ring, whatever the network believes."""
+    be a fist, a claw or a ring, whatever the network believes, and an open hand may pass for a
+    bunch."""
     hand = account.formed
     if hand is None or hand.sureness <= SURE:
         return None
-    unseen = not account.named and _even(hand.shape) and _back(hand.landmarks, side) > 0.5
-    return None if unseen else hand.shape
+    guessed = _is_bunch(hand.shape) and not _is_certain(hand)
+    guessed = guessed or (not account.named and _even(hand.shape))
+    return None if guessed and _back(hand.landmarks, side) > 0.5 else hand.shape
 
 
 def _back(hand: np.ndarray, side: int) -> float:
@@ -129,8 +131,12 @@ def best_as_measured(measured: np.ndarray, formed: Formed, side: int) -> bool:
     pinched = pinches(formed.shape) and back > 0.5
     agreed = formed.apart < 0.33 and formed.miss < 0.5
     # A cone of fingers looks like nothing else, and needs its thumb shown to be read.
-    bunched = thumb_gaps(formed.shape)[:2].max() < _BUNCH and _is_certain(formed)
+    bunched = _is_bunch(formed.shape) and _is_certain(formed)
     return bool((curled or pinched) and agreed and not (is_open or bunched))
+
+
+def _is_bunch(shape: np.ndarray) -> bool:
+    return bool(thumb_gaps(shape)[:2].max() < _BUNCH)
 
 
 def _is_certain(formed: Formed) -> bool:

@@ -147,3 +147,11 @@ def test_a_finger_that_points_another_way_is_not_copied_from_the_partner():
     models = [Model(Account(partner.landmarks, True, partner), True)]
     drawn = chosen(RIGHT, measured(own.landmarks), own, models, filmed(*[own.landmarks] * 2))
     assert miss(drawn.landmarks, own.landmarks) < 0.1
+
+
+@pytest.mark.parametrize(
+    ("sureness", "turn", "known"), [(0.75, 180, False), (0.99, 180, True), (0.75, 90, True)]
+)
+def test_a_bunch_that_is_named_from_behind_is_shown_alone_only_if_certain(sureness, turn, known):
+    hand = formed("flat-O", sureness, y=turn)
+    assert (known_shape(Account(hand.landmarks, True, hand), RIGHT) is not None) == known
