@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from ...signing.landmarks import ELBOW, SIDES, WRIST
+from ...signing.landmarks import ELBOW, PALM, SIDES, WRIST
 from ...signing.masks_shapes import has_hand
 from ...signing.sign import Sign
 from ..curves import spread
@@ -21,6 +21,10 @@ def twist_marks(sign: Sign, step: Step, room: Room) -> list[Mark]:
     frames = {side: twisting_frames(sign, step, side) for side in sign.movement.moving}
     seen = {side: hands for side, hands in frames.items() if hands is not None}
     rolls = [(side, r) for side, hands in seen.items() if (r := local.roll(hands, room.span))]
+    if len(rolls) == 1 and len(seen) == 2:  # two hands turn alike, and one was read better
+        ((side, roll),) = rolls
+        own, other = (seen[one][:, PALM, :2].mean(axis=(0, 1)) for one in (side, 1 - side))
+        rolls.append((1 - side, replace(roll, curve=(roll.curve - own) * MIRRORED + other)))
     if rolls and len(rolls) == len(frames) and sign.movement.kind == "local":
         return place_filmed(room, rolls)
     key = room.key

@@ -300,3 +300,14 @@ def test_a_twist_on_the_way_has_no_arc_if_that_would_cross_the_face():
     sign.start.hands[RIGHT] += sign.end.pose[0] - sign.start.hands[RIGHT, 0]
     sign.end.hands[RIGHT] += sign.end.pose[0] - sign.end.hands[RIGHT, 0]
     assert [mark.kind for mark in plan_marks(sign)] == ["arrow"]
+
+
+def test_two_hands_that_open_like_a_book_get_mirrored_arcs_though_one_is_misread():
+    sign = acted_sign("local", *(Script((-0.3, 0.5)).wait(0.6) for _ in "LR"), local="twist")
+    hands = sign.track.hands[:, RIGHT]
+    for hand, angle in zip(hands, np.linspace(0, -80, len(hands)), strict=True):
+        hand[:] = hand[0] + Rotation.from_euler("xz", (80, angle), True).apply(hand - hand[0])
+    one, other = marks = plan_marks(sign)
+    assert [mark.kind for mark in marks] == ["arrow", "arrow"]
+    across, down = np.multiply(*(np.subtract(m.points[-1], m.points[0]) for m in (one, other)))
+    assert across < 0 <= down
