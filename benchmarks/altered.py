@@ -47,7 +47,7 @@ def main() -> None:
     args = parser.parse_args()
     if args.out.exists():
         parser.error(f"{args.out} exists already")
-    labels = [label for label in read_labels(args.folder / "labels.csv") if label.sure]
+    labels = read_labels(args.folder / "labels.csv")
     of_frame, of_label, crf = ALTERATIONS[args.alteration]
 
     (args.out / "clips").mkdir(parents=True)
@@ -55,12 +55,14 @@ def main() -> None:
         rows = csv.writer(file)
         rows.writerow(COLUMNS)
         for label in tqdm(labels, unit="clip", disable=None, leave=False):
-            clip = FileClip(args.folder / "clips" / label.file)
-            rate = round(1 / np.diff(clip.times()).mean())
-            images = (even(of_frame(frame.image)) for frame in clip.frames())
             new = replace(of_label(label), file=f"{Path(label.file).stem}.mp4")
-            (args.out / "clips" / new.file).write_bytes(encode(images, rate, crf))
-            rows.writerow([new.file, *new.start, *new.end, new.hands, new.movement, "yes"])
+            sure = "yes" if label.sure else "no"
+            rows.writerow([new.file, *new.start, *new.end, new.hands, new.movement, sure])
+            if label.sure:  # the other rows keep the same signers held out
+                clip = FileClip(args.folder / "clips" / label.file)
+                rate = round(1 / np.diff(clip.times()).mean())
+                images = (even(of_frame(frame.image)) for frame in clip.frames())
+                (args.out / "clips" / new.file).write_bytes(encode(images, rate, crf))
 
 
 if __name__ == "__main__":

@@ -68,11 +68,13 @@ def test_altered_copies_keep_their_frames_and_their_labels_hold(sample_clip, tmp
     (tmp_path / "clips").mkdir()
     shutil.copy(sample_clip, tmp_path / "clips" / "a_b.mp4")
     header = "file,start_from,start_to,end_from,end_to,hands,movement,sure"
-    (tmp_path / "labels.csv").write_text(f"{header}\na_b.mp4,1,2,3,4,right,line,yes\n")
+    unsure = "c_d.mp4,1,2,3,4,both,line,no"
+    (tmp_path / "labels.csv").write_text(f"{header}\na_b.mp4,1,2,3,4,right,line,yes\n{unsure}\n")
     out = tmp_path / "out"
     command = [sys.executable, BENCHMARK.with_name("altered.py"), tmp_path, out, "mirrored"]
     subprocess.run(command, check=True)
-    assert (out / "labels.csv").read_text().split() == [header, "a_b.mp4,1,2,3,4,left,line,yes"]
+    rows = (out / "labels.csv").read_text().split()
+    assert rows == [header, "a_b.mp4,1,2,3,4,left,line,yes", unsure]
     source, copy = FileClip(sample_clip), FileClip(out / "clips" / "a_b.mp4")
     assert copy.times() == pytest.approx(source.times(), abs=1e-3)
     assert np.abs(copy.read([9])[9][:, ::-1].astype(int) - source.read([9])[9]).mean() < 3
