@@ -1,40 +1,25 @@
 """Measuring the hands on a key frame more carefully than tracking can afford to.
 
-MediaPipe's hand network is asked several times: at other sizes and angles, in the mirror, and on
-sharper neighbouring frames. Readings that agree are averaged, and the pixels choose between those
+Of MediaPipe's several readings, those that agree are averaged, and the pixels choose between those
 that do not.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from ..landmarkers import Landmarkers, landmarkers
-from ..landmarks import FINGERTIPS, INDEX, PALM, SHOULDER, SIDES, WRIST
+from ..landmarks import INDEX, SHOULDER, SIDES, WRIST
 from ..signer import body_size
 from ..track import Track
 from .evidence import Evidence, gather
 from .follower import HANGING
 from .lost import found_on_its_arm
 from .model import CHAINS, FROM_WRIST
-from .reading import Reading, Region
+from .questioning import SAME_SHAPE, questioned, tips_apart
 from .snap import missed_thumb, snap_fingers
 
-# Zoom, turn in degrees, and whether mirrored.
-_VIEWS = (
-    (1.2, 20, True),
-    (0.85, -15, True),
-    (1.45, 0, False),
-    (1.0, 0, True),
-    (0.85, 15, False),
-    (1.2, -20, False),
-)
-_ENOUGH = 4  # readings that, if they all agree, end the questioning
-_SAME_SHAPE = 0.085  # shoulder widths: no fingertip of two like readings lies farther apart
 _AGREED = 0.55  # the share of readings below which the hand is disputed
-_SHARPER = 1.1
 _END_ON = 0.33  # shoulder widths from wrist to fingertip along the bones; side-on it is about 0.5
 
 Verdict = Literal["steady", "disputed", "unread", "off the pixels", "thumb from the pixels"]
@@ -85,11 +70,11 @@ def _measure(
 ) -> tuple[np.ndarray, Verdict, Evidence | None]:
     pose = track.pose[index]
     unit = float(body_size(pose))
-    found, asked = _questioned(track, index, images, side)
+    found, asked = questioned(track, index, images, side)
     if not found:
         return hands[side], "unread", None
 
-    alike = np.exp(-((_apart(found) / (_SAME_SHAPE * unit)) ** 2))
+    alike = np.exp(-((tips_apart(found) / (SAME_SHAPE * unit)) ** 2))
     shapes = np.einsum("ab,bpc->apc", alike / alike.sum(axis=1, keepdims=True), found)
     rough = hands.copy()
     rough[side] = shapes[alike.sum(axis=1).argmax()]
@@ -103,86 +88,6 @@ def _measure(
     if _seen_length(hand) < _END_ON * unit or (alike[best] > np.exp(-1)).sum() < _AGREED * asked:
         return hand, "disputed", evidence
     return hand, "off the pixels" if _fingers_off(hand, evidence) >= 2 else "steady", evidence
-
-
-def _questioned(
-    track: Track, index: int, images: dict[int, np.ndarray], side: int
-) -> tuple[list[np.ndarray], float]:
-    """The readings, and how many were asked for. No answer counts for less than another answer."""
-    pose, answers = track.pose[index], []
-    same = _SAME_SHAPE * float(body_size(pose))
-    with landmarkers() as tools:
-        for points in _readings(tools, track, index, images, side):
-            answers.append(points)
-            found = [one for one in answers if one is not None]
-            if len(found) == len(answers) == _ENOUGH and _apart(found).max() < 0.7 * same:
-                break
-        if _either_way_up(found, same):
-            answers += _all_round(tools, np.mean(found, axis=0), images[index], pose, side)
-    found = [one for one in answers if one is not None]
-    return found, (len(found) + len(answers)) / 2
-
-
-def _either_way_up(readings: list[np.ndarray], least: float) -> bool:
-    """Whether they disagree on which end of the knuckles is the thumb's, as they do of a hand that
-    points at the camera. Rows shorter than `least` are seen end-on, and do not count."""
-    rows = np.reshape([(hand[5] - hand[17])[:2] for hand in readings], (-1, 2))
-    return bool((rows @ rows.T < -(least**2)).any())
-
-
-def _all_round(
-    tools: Landmarkers, rough: np.ndarray, image: np.ndarray, pose: np.ndarray, side: int
-) -> Iterator[np.ndarray | None]:
-    """Aimed by a misreading, the network tends to repeat it. So it starts afresh from every side,
-    and is heard unless it slips onto another hand."""
-    unit = float(body_size(pose))
-    for turn in range(0, 360, 60):
-        hand = _aimed_anew(tools, Region.of_hand(rough, unit).varied(1.1, turn), image, pose, side)
-        moved = np.inf if hand is None else np.linalg.norm((hand - rough)[:, :2].mean(axis=0))
-        yield hand if moved < _SAME_SHAPE * unit else None
-
-
-def _own(reading: Reading | None, pose: np.ndarray, side: int) -> np.ndarray | None:
-    return reading.points if reading and reading.belongs_to(side, pose) else None
-
-
-def _aimed_anew(
-    tools: Landmarkers, region: Region, image: np.ndarray, pose: np.ndarray, side: int
-) -> np.ndarray | None:
-    """A second reading, aimed by the first."""
-    rough, unit = region.read(tools, image), float(body_size(pose))
-    return _own(rough and Region.of_hand(rough.points, unit).read(tools, image), pose, side)
-
-
-def _readings(
-    tools: Landmarkers, track: Track, index: int, images: dict[int, np.ndarray], side: int
-) -> Iterator[np.ndarray | None]:
-    pose, image, tracked = track.pose[index], images[index], track.hands[index, side]
-    unit = float(body_size(pose))
-
-    def from_arm() -> np.ndarray | None:
-        return _aimed_anew(tools, Region.of_arm(pose, side), image, pose, side)
-
-    first = tracked if track.hand_seen[index, side] else from_arm()
-    yield first
-    guide = tracked if first is None else first
-    known = np.isfinite(guide).all()
-    region = Region.of_hand(guide, unit) if known else Region.of_arm(pose, side)
-    for zoom, turn, mirror in _VIEWS:
-        yield _own(region.varied(zoom, turn).read(tools, image, mirror), pose, side)
-    if track.hand_seen[index, side]:
-        yield from_arm()
-    for near in images if known else ():
-        sharper = track.sharpness[near, side] > _SHARPER * track.sharpness[index, side]
-        if near != index and sharper and track.hand_seen[near, side]:
-            hand = track.hands[near, side]
-            yield hand + np.r_[(guide - hand)[PALM, :2].mean(axis=0), 0]
-
-
-def _apart(readings: list[np.ndarray]) -> np.ndarray:
-    """For each pair, the distance between their most different fingertips."""
-    tips = np.array(readings)[:, FINGERTIPS, :2]
-    return np.linalg.norm(tips[:, None] - tips, axis=-1).max(axis=-1)
 
 
 def _fingers_off(hand: np.ndarray, evidence: Evidence) -> int:

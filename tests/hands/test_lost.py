@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from signsketch.signing.hand import measure
+from signsketch.signing.hand import measure, questioning
 from signsketch.signing.hand.lost import found_on_its_arm
 from signsketch.signing.hand.reading import Region
 from signsketch.signing.hand.shaping import shape_hands
@@ -53,6 +53,6 @@ def test_readings_that_disagree_are_settled_by_fresh_ones_from_all_round(scene, 
     for angle in (1.6, 1.7, 3.1, 4.5):
         spun = (true - true.mean(axis=0))[:, :2] @ (1, 1j) * np.exp(1j * angle)
         misread.append(true.mean(axis=0) + np.c_[spun.real, spun.imag, np.zeros(21)])
-    monkeypatch.setattr(measure, "_readings", lambda *_: iter(misread))
+    monkeypatch.setattr(questioning, "_readings", lambda *_: iter(misread))
     found = measure.measure_hands(track, index, {index: image}, (side,))
     assert error(found.hands[side], scene) < 0.04 * track.shoulder_width
