@@ -21,7 +21,8 @@ from .stroke import Phase, Stroke
 from .stroke_motion import Motion, Sides, Span, motion_of, runs, samples, within
 from .track import Track
 
-_LONG_LOSS = 0.35  # seconds
+_LONG_LOSS, _PAUSE = 0.35, 0.2  # seconds
+_HIGH = 0.6  # shoulder widths below the neck
 _LONGEST_SIGN = 3.0  # seconds, of which pauses count less; a longer stroke may be several signs
 
 
@@ -137,9 +138,13 @@ def _losses(track: Track, motion: Motion, start: int, end: int, sides: Sides) ->
 
 
 def _cuts(motion: Motion, edges: Span, sides: Sides) -> tuple[str, ...]:
-    """Doubts about a clip that is cut while the stroke is in full flight."""
-    near = samples(0.08)
-    cuts = {"starts": edges[0] <= near, "ends": edges[1] >= len(motion) - 1 - near}
+    """Doubts about a clip that is cut while the stroke is in full flight. After a mere pause, a
+    hand that is still high at the cut may be making its stroke, and not going down to rest."""
+    near, last = samples(0.08), len(motion) - 1
+    brief = edges[1] - edges[0] < samples(_PAUSE) and last - edges[1] < samples(2 * _PAUSE)
+    if brief and motion.level[last][sides,].min() < _HIGH:
+        edges = edges[0], last
+    cuts = {"starts": edges[0] <= near, "ends": edges[1] >= last - near}
     return tuple(
         f"The clip {verb} while the hands are moving, so part of the sign may be missing."
         for (verb, cut), edge in zip(cuts.items(), edges, strict=True)

@@ -189,6 +189,13 @@ def test_a_clip_cut_in_full_flight_raises_a_doubt():
     assert "while the hands are moving" in find_signs(track)[0].doubts[0]
 
 
+@pytest.mark.parametrize(("after", "doubted"), [(0.2, True), (0.6, False)])
+def test_a_clip_cut_just_after_a_pause_is_doubted_unless_the_hand_has_come_down(after, doubted):
+    script = Script().wait(0.5).move((-0.5, -0.3)).wait(0.05).mark("top").move(REST).wait(0.5)
+    track = act(script, times=np.arange(0, script.marks["top"] + after, 1 / 30))
+    assert any("ends while" in doubt for doubt in find_signs(track)[0].doubts) == doubted
+
+
 def test_fingers_alone_can_sign():
     low = (-0.4, 0.8)
     track = act(Script(low).wait(0.3).move(curl=1).wait(0.3))
