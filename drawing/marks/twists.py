@@ -11,6 +11,7 @@ from ...signing.sign import Sign
 from ..curves import spread
 from ..poses import Step, features_area
 from . import local
+from .gestures import Gesture
 from .mark import Mark
 from .paths import twisting_frames
 from .placement import MIRRORED, place_filmed
@@ -24,7 +25,7 @@ def twist_marks(sign: Sign, step: Step, room: Room) -> list[Mark]:
     if len(rolls) == 1 and len(seen) == 2:  # two hands turn alike, and one was read better
         ((side, roll),) = rolls
         own, other = (seen[one][:, PALM, :2].mean(axis=(0, 1)) for one in (side, 1 - side))
-        rolls.append((1 - side, replace(roll, curve=(roll.curve - own) * MIRRORED + other)))
+        rolls.append((1 - side, _mirrored(roll, own, other)))
     if rolls and len(rolls) == len(frames) and sign.movement.kind == "local":
         return place_filmed(room, rolls)
     key = room.key
@@ -38,9 +39,13 @@ def twist_marks(sign: Sign, step: Step, room: Room) -> list[Mark]:
     if len({twist.kind for twist in twists.values()}) == 2:
         # Two hands twist alike, and a slip of the tracker adds reversals but hides none.
         sure = next(side for side in twists if twists[side].kind == "twist")
-        curve = (twists[sure].curve - centres[sure]) * MIRRORED + centres[1 - sure]
-        twists[1 - sure] = replace(twists[sure], curve=curve)
+        twists[1 - sure] = _mirrored(twists[sure], centres[sure], centres[1 - sure])
     lines = shapely.MultiLineString([twist.curve for twist in twists.values()])
     if sign.movement.kind != "local" and lines.intersects(features_area(key)):
         return []  # on the way, the two poses show the turn
     return [room.take(t.kind, spread(t.curve, t.nodes), side) for side, t in twists.items()]
+
+
+def _mirrored(gesture: Gesture, own: np.ndarray, other: np.ndarray) -> Gesture:
+    """The gesture of the hand at `own`, for the hand at `other`."""
+    return replace(gesture, curve=(gesture.curve - own) * MIRRORED + other)

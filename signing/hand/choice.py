@@ -16,7 +16,7 @@ from .measure import Measured
 from .neat import same_shape
 from .outline import on_the_outline
 from .pair import laid_on, meshed
-from .sight import end_on, flatness, pinches, reaches, straightness, telling_digits, thumb_gaps
+from .sight import end_on, flatness, is_bunch, pinches, reaches, straightness, telling_digits
 from .surroundings import Surroundings
 
 # By how much it must suit the picture better.
@@ -25,7 +25,6 @@ _LIKELIER = 0.08  # for a handshape that is e times less likely
 # Each pose chooses alone, so a second shape would show a change: it pays the odds against one too.
 _SECOND = 1 + np.log((1 - CHANGE) / CHANGE)
 _DIFFERENT = 0.15  # palms between the fingertips of two accounts that are both worth trying
-_BUNCH = 0.3  # palms from the thumb's tip to fingertips that lie on it
 _ELSEWHERE = 0.7  # and of two that point different ways
 _ALIKE, _TURN = np.radians([35, 50])  # between two hands that face alike, and that really may
 
@@ -101,7 +100,7 @@ def known_shape(account: Account, side: int) -> np.ndarray | None:
     hand = account.formed
     if hand is None or hand.sureness <= SURE:
         return None
-    guessed = _is_bunch(hand.shape) and not _is_certain(hand)
+    guessed = is_bunch(hand.shape) and not _is_certain(hand)
     guessed = guessed or (not account.named and _even(hand.shape))
     return None if guessed and _back(hand.landmarks, side) > 0.5 else hand.shape
 
@@ -131,12 +130,8 @@ def best_as_measured(measured: np.ndarray, formed: Formed, side: int) -> bool:
     pinched = pinches(formed.shape) and back > 0.5
     agreed = formed.apart < 0.33 and formed.miss < 0.5
     # A cone of fingers looks like nothing else, and needs its thumb shown to be read.
-    bunched = _is_bunch(formed.shape) and _is_certain(formed)
+    bunched = is_bunch(formed.shape) and _is_certain(formed)
     return bool((curled or pinched) and agreed and not (is_open or bunched))
-
-
-def _is_bunch(shape: np.ndarray) -> bool:
-    return bool(thumb_gaps(shape)[:2].max() < _BUNCH)
 
 
 def _is_certain(formed: Formed) -> bool:

@@ -57,6 +57,11 @@ def pinches(hand: np.ndarray) -> bool:
     return bool(thumb_gaps(hand)[0] < _PINCH)
 
 
+def is_bunch(hand: np.ndarray) -> bool:
+    """Whether the middle finger pinches too."""
+    return bool(thumb_gaps(hand)[:2].max() < _PINCH)
+
+
 def shown_shares(hands: np.ndarray) -> np.ndarray:
     """(N, 5): the share of each digit's length that is neither hidden nor foreshortened."""
     return digit_shares(hands, shown_bones(hands))
