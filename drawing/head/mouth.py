@@ -10,16 +10,16 @@ from ..figure import Line, Region
 from ..pen import area, rounded
 from .brush import Marks, ink, swelling
 from .mesh import Face
+from .mouth_inside import UNLIT, inside
 from .seam import mesh_sag, sag_by_pitch, seam_sag
 
 _LIPS = -4.8  # their depth in the head's frame
-_ROW = 0.1  # between the rows in which the mouth's colours are read
 _BOTH_ROWS = 1.45  # teeth that fill a higher gap are the upper and the lower ones
 _LIFT = 0.24  # of the corners, since a level mouth sulks in line
+_AJAR = 0.4, 0.8  # the gap between the lips, over which most of it goes: it would make them grin
 _GLUM = 0.22, 0.46  # the sag of a seam, from a mouth at rest to one that is turned down
 _DOWNTURNED = 0.32  # and as that is drawn
 _SMILING, _STRETCHED = 0.6, 0.63  # the mouth's least width, as a share of the eyes' span
-_UNLIT = 0.66  # the inside of a mouth has less than this share of the cheeks' light
 
 
 def pouts(face: Face) -> bool:
@@ -48,27 +48,28 @@ def draw_mouth(study: Study, frown: bool, moustache: bool = False) -> Marks:
         max(1 - 0.22 * pursed, 3 / wide) * min(6 / wide, 1) ** 0.6,
         (1 + 0.12 * pursed) * max(parted, 1) ** -0.4,
     )
-    droop = _droop(study, frown, moustache, _LIFT * (1 - pursed))
+    lift = _LIFT * (1 - pursed) * (1 if smile else float(np.interp(parted, _AJAR, (1, 0.3))))
+    droop = _droop(study, frown, moustache, lift)
     upper, lower, top, bottom = (
         middle + (lip - middle) * size + np.outer(_toward_corners(lip), (0, droop))
         for lip in (upper, lower, top, bottom)
     )
     gap = float((lower - upper)[len(upper) // 2, 1])
-    teeth, darkest = _inside(study)
+    teeth, darkest = inside(study)
     stretched = _width(face) > _STRETCHED and darkest > 0  # so the teeth show, if only in shade
     under = Line(spread(bottom, 24, 0.26 - 0.16 * pursed, 0.74 + 0.16 * pursed), 0.45)
     over = [] if moustache else [Line(spread(top, 40, 0.16, 0.84), 0.3, detail=1)]
     # The mesh parts lips that only look full, and those that a finger lies on.
     covered = study.clear(face.as_filmed(np.vstack([upper, lower]), _LIPS)).mean() < 0.7
-    unclear = moustache or (darkest > _UNLIT and not teeth)
+    unclear = moustache or (darkest > UNLIT and not teeth)
     if covered or gap < (0.2 if stretched and not moustache else 0.72 if unclear else 0.4):
         line = swelling((upper + lower) / 2, (0.12, 0.12, 0.2, 0.2, 0.12, 0.12))
         return [*over, under, ink(line)]
     opening = area(np.vstack([upper, lower[::-1]]))
-    if not (teeth or stretched or darkest > _UNLIT):  # what is not dark between the lips is teeth
+    if not (teeth or stretched or darkest > UNLIT):  # what is not dark between the lips is teeth
         return [*over, under, ink(opening.buffer(0.07, quad_segs=3))]
     # Between two rows of teeth there is no dark cavity, even if the lower row is in shade.
-    filled = darkest > _UNLIT or teeth > parted - 0.85
+    filled = darkest > UNLIT or teeth > parted - 0.85
     if filled and parted > _BOTH_ROWS and teeth and not smile:
         return _bared(upper, lower, gap)
     depth = (
@@ -113,25 +114,6 @@ def _bared(upper: np.ndarray, lower: np.ndarray, gap: float) -> Marks:
         Line(spread(bite + 0.15 * half, 24, 0.06, 0.94), 0.26),
         Line(spread(bite + 1.25 * half, 20, 0.3, 0.7) + np.array([0, 0.6]), 0.45),
     ]
-
-
-def _inside(study: Study) -> tuple[float, float]:
-    """For what height teeth show between the lips, and the least share of the cheeks' light there.
-
-    Teeth are seldom brighter than skin, but they are far less red than the lips.
-    """
-    face = study.face.filmed
-    upper, lower = face.marks(1, 13, 14)
-    levels = np.arange(-0.3, max(lower[1] - upper[1], 0) + 0.35, _ROW)
-    points = upper + np.dstack(np.meshgrid(np.linspace(-0.8, 0.8, 7), levels))
-    if not face.measured or study.clear(points).mean() < 0.5:
-        return 0.0, 0.0
-    offset = np.array([16, 3, 0])
-    cheek = np.median(study.colours(face.across(123, 205, 174)), axis=0) + offset
-    rows = study.colours(points).mean(axis=1) + offset
-    light = rows[:, 0] / cheek[0]
-    red = rows[:, 1] / max(cheek[1], 3) / light
-    return _ROW * int(((light > 0.8) & (red < min(0.95, 0.6 * red.max()))).sum()), light.min()
 
 
 def _width(face: Face) -> float:

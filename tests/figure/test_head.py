@@ -338,6 +338,14 @@ def test_only_a_mouth_that_is_dark_inside_is_a_black_hole(colour, teeth):
     assert bool(regions(draw_mouth(study, frown=False), "white")) == teeth
 
 
+@pytest.mark.parametrize(("until", "teeth"), [(7.6, True), (9.0, False)])
+def test_a_dim_band_between_two_shadows_is_teeth_but_a_light_lower_lip_is_not(until, teeth):
+    study = average(studied(), (88, 87, 14, 317, 318, 91, 84, 17, 314, 321), 1.0)
+    study = painted(study, lambda x, y: np.abs(y - 7.3) < 1.1, (70, 25, 25))
+    study = painted(study, lambda x, y: (y > 7.2) & (y < until), (135, 115, 110))
+    assert bool(regions(draw_mouth(study, frown=False), "white")) == teeth
+
+
 def test_a_burnt_out_chin_is_no_grey_beard():
     study = painted(average(studied()), lambda x, y: y > 0, (240, 190, 170))
     grey, burnt = (painted(study, lambda x, y: y > 5, (light,) * 3) for light in (190, 252))
