@@ -76,7 +76,7 @@ def find_opening(studies: Sequence[Study]) -> Opening:
 def _is_collar(studies: Sequence[Study], depth: float, roundness: float) -> bool:
     """Its wings meet in a point, so the rounder the throat, the higher they must stand."""
     rises = [rise for study in studies for rise in _cloth_beside_neck(study)]
-    if rises and np.median(rises) > np.interp(roundness, (0, 1), _COLLAR):
+    if rises and np.median(rises) > np.interp(roundness, (0, 0.4), _COLLAR):
         return True
     return has_placket(studies, depth)
 
