@@ -73,7 +73,7 @@ function polygons({ kind, points }, width) {
   if (kind === "contact") {
     const [x, y] = points.at(-1);
     const spoke = (_, i) => {
-      const [radius, angle] = [width * (i % 2 ? 0.8 : 1.75), (i * Math.PI) / 6];
+      const [radius, angle] = [width * (i % 2 ? 0.65 : 1.45), (i * Math.PI) / 6];
       return [x + radius * Math.sin(angle), y + radius * Math.cos(angle)];
     };
     return [Array.from({ length: 12 }, spoke)];

@@ -14,7 +14,7 @@ from .mark import RINGS, Mark
 
 SHAFT = 12.0  # canvas pixels, for a signer of the usual size
 HALO = 3.0
-STAR = 1.75  # its radius, in shaft widths
+STAR = 1.45  # its radius, in shaft widths
 _HEAD_LENGTH, _HEAD_WIDTH = 3.1, 3.1  # in shaft widths
 _NOTHING = shapely.Polygon()
 
