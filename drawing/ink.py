@@ -17,7 +17,7 @@ from .figure import Figure, Part
 from .hand.contours import draw_hand, unknown_hand
 from .hand.crossed import with_thumbs_apart, with_tips_clear
 from .hand.interlaced import interlaced
-from .hand.met import tip_to_tip
+from .hand.met import in_touch, tip_to_tip
 from .hand.order import far_to_near, stacked
 from .hand.wrist import reaches_wrist, weld
 from .head.whole import draw_head
@@ -66,6 +66,7 @@ def _with_drawn_elbows(key: KeyFrame, masks: PartMasks) -> KeyFrame:
 def draw_figures(sign: Sign, masks: Sequence[PartMasks] | None = None) -> tuple[Figure, ...]:
     """A figure for each key frame, all with the same hair, glasses, collar and sleeves."""
     masks = masks or [part_masks(key.filmed) for key in sign.keys]
-    keys = [tip_to_tip(key) for key in sign.keys]
+    both = len(sign.stroke.sides) == 2
+    keys = [tip_to_tip(in_touch(key) if both else key) for key in sign.keys]
     looks = read_looks([key.filmed for key in keys], masks, sign.portraits)
     return tuple(draw_figure(key, own, looks) for key, own in zip(keys, masks, strict=True))

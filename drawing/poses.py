@@ -31,6 +31,7 @@ _FEATURES = ((70, 105, 334, 300, 263, 374, 145, 33), (168, 129, 2, 358), (61, 0,
 DIFFERENT = 0.42  # a change of look, in palms, that one pose alone cannot convey
 _NODDING = 50  # degrees by which hands turn between two poses that are both needed
 _ON_COURSE = 0.12  # shoulder widths
+TOUCHING = 0.04  # and those between two outlines that touch
 
 
 def pen_scale(sign: Sign) -> float:
@@ -59,7 +60,7 @@ class Step:
 def whole_step(sign: Sign) -> Step:
     """The sign as one step, even if it is a compound."""
     whole = Step(sign.stroke.start, sign.stroke.end, 0, len(sign.keys) - 1)
-    return _surest(sign, whole) if len(sign.keys) == 2 else whole
+    return _off_the_face(sign, _surest(sign, whole)) if len(sign.keys) == 2 else whole
 
 
 def of_step(sign: Sign, step: Step) -> Sign:
@@ -93,6 +94,22 @@ def _surest(sign: Sign, step: Step) -> Step:
     return replace(step, end=step.start) if start < end and _start_recurs(sign) else step
 
 
+def _off_the_face(sign: Sign, step: Step) -> Step:
+    """Any moment shows a circle. If it ends on the face that it only passes, the hand would seem
+    to touch there, so the start is drawn, if that is clear of the face and in no more doubt. A
+    hand that the user corrected is never left out."""
+    movement, start, end = sign.movement, sign.keys[step.start], sign.keys[step.end]
+    if movement.kind != "circle" or movement.contacts or movement.handshape_changes:
+        return step
+    first, last = (
+        any(hand_area(key, side).intersects(face_area(key)) for side in movement.moving)
+        for key in (start.filmed, end.filmed)
+    )
+    better = last and not first and len(start.doubts) <= len(end.doubts)
+    as_read = all(side in end.solid for side in movement.moving)
+    return replace(step, end=step.start) if better and as_read and _start_recurs(sign) else step
+
+
 def _mismatch(key: KeyFrame) -> float:
     """How unlike the two hands' fingers are stretched, in palms."""
     if not all(has_hand(key, side) for side in SIDES):
@@ -106,7 +123,7 @@ def _start_recurs(sign: Sign) -> bool:
     """Whether both hands come by their start again, or were only on their way into the cycle.
     Hands that alternate may do so in turn."""
     places = sign.track.hands[sign.stroke.start : sign.stroke.end + 1, :, :, :2].mean(axis=2)
-    gaps = np.linalg.norm(places[len(places) // 3 :] - places[0], axis=2)
+    gaps = np.linalg.norm(places[len(places) // 3 :] - places[0], axis=2)[:, sign.movement.moving]
     back = gaps < _ON_COURSE * sign.track.shoulder_width
     return bool(back.any(axis=0).all() if sign.movement.alternating else back.all(axis=1).any())
 
@@ -156,6 +173,11 @@ def _area_of(joints: tuple[tuple[float, ...], ...]) -> BaseGeometry:
     bones = shapely.multilinestrings(points[np.array(HAND_BONES)])
     radius = 0.13 * palm_size(hand)
     return palm.buffer(1.3 * radius, quad_segs=3).union(bones.buffer(radius, quad_segs=3))
+
+
+def touches_hand(key: KeyFrame, side: int) -> bool:
+    gap = hand_area(key, side).distance(hand_area(key, 1 - side))  # NaN if either is missing
+    return bool(gap < TOUCHING * key.shoulder_width)
 
 
 def forearm_area(key: KeyFrame, side: int) -> BaseGeometry:

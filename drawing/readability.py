@@ -12,6 +12,7 @@ from ..signing.sign import Sign
 from .curves import circle, unit
 from .poses import (
     DIFFERENT,
+    TOUCHING,
     Step,
     body_shift,
     change_of_look,
@@ -32,7 +33,6 @@ _FAR = 2.0  # and by which a hand that repeats must
 _READABLE = 0.12  # the share of a hand that may be hidden when nothing else shows its shape
 _RECOGNISABLE = 0.33  # and when the end hand repeats its shape
 _IN_PLACE = 0.6  # a hand that covers more of its own start, unchanged, has hardly moved
-_TOUCHING = 0.04  # shoulder widths
 _FACE_LOST = 0.35  # the share of the face that start hands may hide
 _LINE_LOST = 0.45  # and of the neckline or a shoulder
 _TOP_LOST = 0.5  # and of the head above the face
@@ -148,7 +148,7 @@ def _one_body_serves(sign: Sign, step: Step) -> bool:
         wrist = forearm_area(start, side).intersection(hand_area(start, side).buffer(0.1 * wide))
         hand = translate(hand_area(start, side).union(wrist), *body_shift(start, end, side))
         other = hand_area(end, 1 - side).union(forearm_area(end, 1 - side))
-        if hand.distance(other) < _TOUCHING * wide:
+        if hand.distance(other) < TOUCHING * wide:
             return False
     showing = hands.difference(_end_hands(sign, step))
     return all(forearm_area(end, s).intersection(showing).area < 0.008 * wide**2 for s in SIDES)

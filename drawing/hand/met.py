@@ -1,4 +1,4 @@
-"""Two hands whose fingertips meet, drawn so that the tips of both show."""
+"""Two hands that meet, drawn so that they touch and the fingertips of both show."""
 
 from dataclasses import replace
 
@@ -6,12 +6,13 @@ import numpy as np
 import shapely
 from scipy.spatial.distance import cdist
 from shapely.affinity import translate
+from shapely.geometry.base import BaseGeometry
 
 from ...signing.hand.sight import pinches
 from ...signing.keyframe import KeyFrame
-from ...signing.landmarks import PALM, SIDES
+from ...signing.landmarks import LEFT, PALM, SIDES
 from ..curves import unit
-from ..poses import palm_size
+from ..poses import palm_size, touches_hand
 from .contours import hand_pieces
 from .crossed import with_tips_clear
 
@@ -33,12 +34,28 @@ def tip_to_tip(key: KeyFrame) -> KeyFrame:
     back = np.subtract(*hands[:, PALM, :2].mean(axis=1))
     if cdist(*hands[:, 8::4, :2]).min() > _MET * palm or np.linalg.norm(back) < palm:
         return key
-    left, right = (
-        shapely.union_all(hand_pieces(key, side).shapes).buffer(-_PRESSED * palm, quad_segs=2)
-        for side in SIDES
-    )
+    left, right = _flesh(key, palm)
     most = _OVERLAP[all(pinches(hand / palm) for hand in hands)]
     steps = np.outer(np.arange(0, most, _PRESSED), palm * unit(back))
     step = next((one for one in steps if not translate(left, *one).intersects(right)), steps[0])
     moves = np.outer((0.5, -0.5), (*step, 0))
     return replace(key, restored={side: key.restored[side] + moves[side] for side in SIDES})
+
+
+def in_touch(key: KeyFrame) -> KeyFrame:
+    """Hands that touch, moved until their outlines do. The drawn hand is slimmer than many, and
+    would leave a gap. Imported and corrected hands stay."""
+    if key.turn or len(key.solid) < 2 or not touches_hand(key, LEFT):
+        return key
+    palm = np.mean([palm_size(key.drawn_hand(side)) for side in SIDES])
+    (step,) = np.diff(shapely.get_coordinates(shapely.shortest_line(*_flesh(key, palm))), axis=0)
+    if not step.any():
+        return key
+    moves = np.outer((0.5, -0.5), (*step, 0))
+    restored = {side: hand + moves[side] for side, hand in key.restored.items()}
+    return replace(key, hands=key.hands + moves[:, None], restored=restored)
+
+
+def _flesh(key: KeyFrame, palm: float) -> list[BaseGeometry]:
+    hands = (shapely.union_all(hand_pieces(key, side).shapes) for side in SIDES)
+    return [hand.buffer(-_PRESSED * palm, quad_segs=2) for hand in hands]

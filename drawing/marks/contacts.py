@@ -9,12 +9,12 @@ from ...signing.landmarks import RIGHT
 from ...signing.movement_path import bulge, principal
 from ...signing.sign import Sign
 from ..curves import unit
-from ..poses import Step, body_shift, face_area, shoulder_width, signing_sides
+from ..poses import Step, body_shift, face_area, shoulder_width, signing_sides, touches_hand
 from ..readability import crowded, keys_of, start_sides
 from .mark import Mark
 from .paths import hand_frames, hand_path
 from .room import Room
-from .touches import marks_start, star, touch_point, touches_hand
+from .touches import marks_start, star, touch_point
 
 _PAST, _JITTER = 0.22, 0.06  # the least overshoot, as a share of the swing and in shoulder widths
 

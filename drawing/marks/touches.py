@@ -13,6 +13,7 @@ from ...signing.masks_shapes import has_hand
 from ...signing.sign import Sign
 from ..curves import circle, unit
 from ..poses import (
+    TOUCHING,
     Step,
     face_area,
     face_centre,
@@ -21,21 +22,16 @@ from ..poses import (
     hand_area,
     hidden_share,
     palm_size,
+    touches_hand,
 )
 from ..readability import keys_of
 from .arrows import HALO, SHAFT, STAR
 from .mark import Mark
 from .room import Room
 
-_NEAR = 0.04  # shoulder widths between two outlines that touch
 _REACH, _ON_HEAD = 0.25, 0.18  # any farther from the touch, a star would name another place
 _TOO_DEAR = 0.5
 _IN_FRONT = 0.4  # the share of the face that a hand covers when it is held before it
-
-
-def touches_hand(key: KeyFrame, side: int) -> bool:
-    gap = hand_area(key, side).distance(hand_area(key, 1 - side))  # NaN if either is missing
-    return bool(gap < _NEAR * key.shoulder_width)
 
 
 def head_area(key: KeyFrame) -> BaseGeometry:
@@ -57,11 +53,11 @@ def touch_point(key: KeyFrame, side: int) -> np.ndarray | None:
     stretched[0] = True  # a thumb is never that long
     face, tips = face_area(key), hand[FINGERTIPS, :][stretched | (stretched.sum() == 1)]
     gaps = shapely.distance(head_area(key), shapely.points(tips))
-    if flatness(hand) > 0.9 and gaps[:2].min() > 3 * _NEAR * key.shoulder_width:
+    if flatness(hand) > 0.9 and gaps[:2].min() > 3 * TOUCHING * key.shoulder_width:
         return None  # an open hand touches with its thumb or its index; the others only overlap
-    if tucked and gaps[1:].min() < _NEAR * key.shoulder_width:
+    if tucked and gaps[1:].min() < TOUCHING * key.shoulder_width:
         tips, gaps = tips[1:], gaps[1:]  # the thumb only follows where the fingers touch
-    if gaps.min() > _NEAR * key.shoulder_width or hidden_share(face, own) > _IN_FRONT:
+    if gaps.min() > TOUCHING * key.shoulder_width or hidden_share(face, own) > _IN_FRONT:
         return None
     tip = tips[(3 * gaps + np.linalg.norm(tips[:, :2] - face_centre(key), axis=1)).argmin()]
     return None if _before_face(key, side, tip) else tip[:2]
@@ -69,7 +65,7 @@ def touch_point(key: KeyFrame, side: int) -> np.ndarray | None:
 
 def _seam(key: KeyFrame, side: int) -> BaseGeometry:
     """The part of a hand that lies against the other."""
-    other = hand_area(key, 1 - side).buffer(1.1 * _NEAR * key.shoulder_width, quad_segs=3)
+    other = hand_area(key, 1 - side).buffer(1.1 * TOUCHING * key.shoulder_width, quad_segs=3)
     return hand_area(key, side).intersection(other)
 
 
@@ -91,7 +87,7 @@ def marks_start(sign: Sign, step: Step, mark: Mark) -> bool:
         return False
     place = shapely.Point(mark.points[-1])
     start, end = (hand_area(key, mark.side).distance(place) for key in keys_of(sign, step))
-    return bool(end - start > 2 * _NEAR * sign.end.shoulder_width)
+    return bool(end - start > 2 * TOUCHING * sign.end.shoulder_width)
 
 
 def star(room: Room, side: int, touch: np.ndarray) -> list[Mark]:
@@ -119,7 +115,7 @@ def _star_place(room: Room, side: int, touch: np.ndarray) -> tuple[float, np.nda
     )
     if on_hand:  # on a wrist, it would name that
         kept = shapely.union_all([kept, *(forearm_area(end, one) for one in SIDES)])
-    elif ears.distance(shapely.Point(touch)) < _NEAR * room.span:
+    elif ears.distance(shapely.Point(touch)) < TOUCHING * room.span:
         kept = kept.union(face_area(end))  # or a touch on the ear would read as one on the cheek
     hides = np.clip(1 - shapely.distance(kept, places) / radius, 0, 1)
     # It belongs in the nook between the two that touch, not on the far side of either.

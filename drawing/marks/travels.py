@@ -12,7 +12,7 @@ from ...signing.movement_path import bulge, likeness, turning_points
 from ...signing.movement_travel import RHYTHMIC
 from ...signing.sign import Sign
 from ..curves import length, unit
-from ..poses import Step, face_centre, shoulder_width, signing_sides
+from ..poses import Step, face_centre, shoulder_width, signing_sides, touches_hand
 from . import gestures
 from .contacts import (
     brushes_past,
@@ -26,7 +26,7 @@ from .paths import WHOLE_HAND, hand_course, hand_path
 from .placement import MIRRORED, PARALLEL, aim, place_filmed
 from .rings import ring
 from .room import Room
-from .touches import touch_point, touches_hand
+from .touches import touch_point
 from .turned import in_view
 
 TINY, _GIVE = 0.13, 0.25  # shoulder widths

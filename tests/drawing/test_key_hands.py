@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 from acted_signs import acted_sign
-from acted_tracks import CHEST, SIDE, Script
+from acted_tracks import CHEST, CHIN, SIDE, Script
 from plain_hands import NUMBERS, key_frame, posed
 from signsketch.drawing.marks.paths import hand_frames, twisting_frames
 from signsketch.drawing.poses import whole_step
@@ -83,6 +83,23 @@ def test_hands_that_nod_far_keep_both_poses_though_one_is_in_doubt(nod, shown):
     start = replace(read(key=sign.start, sides=SIDES), doubts=("Blurred.",))
     step = whole_step(replace(sign, keys=(start, read(key=sign.end, sides=SIDES, x=nod))))
     assert (step.start, step.end) == shown
+
+
+@pytest.mark.parametrize(
+    ("place", "touches", "corrected", "shown"),
+    [
+        (CHIN, False, False, 0),
+        (CHIN, True, False, 1),
+        (CHIN, False, True, 1),
+        (SIDE, False, False, 1),
+    ],
+)
+def test_a_circle_that_only_passes_the_face_is_drawn_clear_of_it(place, touches, corrected, shown):
+    script = Script((place[0], place[1] + 0.7)).circle(-0.35, 2.5, 1.5)
+    sign = acted_sign("circle", script)
+    keys = sign.start, sign.end if corrected else read(key=sign.end)
+    movement = replace(sign.movement, contacts=((RIGHT, sign.stroke.end),) * touches)
+    assert whole_step(replace(sign, keys=keys, movement=movement)).end == shown
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from signsketch.drawing.figure import Part
 from signsketch.drawing.hand.contours import draw_hand
 from signsketch.drawing.hand.crossed import with_thumbs_apart, with_tips_clear
 from signsketch.drawing.hand.interlaced import interlaced
-from signsketch.drawing.hand.met import tip_to_tip
+from signsketch.drawing.hand.met import in_touch, tip_to_tip
 from signsketch.drawing.hand.order import far_to_near, stacked
 from signsketch.signing.landmarks import ELBOW, LEFT, RIGHT, SIDES, WRIST
 
@@ -158,6 +158,19 @@ def test_fingertips_that_are_tracked_in_one_place_only_touch(name):
     )
     assert 0 < after.area < 0.3 * before.area
     assert np.array_equal(tip_to_tip(key).hands, key.hands)
+
+
+@pytest.mark.parametrize(
+    ("past", "read", "meet"), [(-0.17, True, True), (-0.4, True, False), (-0.17, False, False)]
+)
+def test_hands_that_touch_are_drawn_without_a_gap_unless_the_user_placed_them(past, read, meet):
+    key = roof("1", past)
+    key = replace(key, solid=key.restored if read else {})
+    before, after = (
+        shapely.intersects(*(draw_hand(one, side).silhouette for side in SIDES))
+        for one in (key, in_touch(key))
+    )
+    assert (before, after) == (False, meet)
 
 
 def test_fingers_that_cross_and_hands_that_the_user_placed_are_not_drawn_back():
