@@ -5,14 +5,24 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from ...signing.hand.sight import telling_digits
 from ...signing.landmarks import RIGHT
 from ...signing.movement_path import bulge, principal
+from ...signing.movement_travel import RHYTHMIC
 from ...signing.sign import Sign
 from ..curves import unit
-from ..poses import Step, body_shift, face_area, shoulder_width, signing_sides, touches_hand
+from ..poses import (
+    Step,
+    body_shift,
+    face_area,
+    palm_size,
+    shoulder_width,
+    signing_sides,
+    touches_hand,
+)
 from ..readability import crowded, keys_of, start_sides
 from .mark import Mark
-from .paths import hand_frames, hand_path
+from .paths import hand_course, hand_frames, hand_path
 from .room import Room
 from .touches import marks_start, star, touch_point
 
@@ -32,17 +42,30 @@ def touches_at_end(sign: Sign, step: Step) -> list[int]:
 
 
 def with_landing(sign: Sign, step: Step) -> Sign:
-    """With the touch in which a hand comes down on the other, if only the drawn hands show it."""
+    """With the touch in which a hand comes down on the other, or ends a move over the head, if
+    only the drawn hands show it."""
     movement, start = sign.movement, sign.keys[step.start].filmed
     if len(movement.moving) != 1 or touches_at_end(sign, step):
         return sign
     (side,) = movement.moving
     arrives = movement.kind in ("line", "arc") and not touches_hand(start, side)
-    arrives = arrives and len(signing_sides(sign)) == 2
-    if (arrives or movement.kind == "repeat") and _lands_on_hand(sign.filmed, step, side):
+    on_hand = (arrives and len(signing_sides(sign)) == 2) or movement.kind == "repeat"
+    if (on_hand and _lands_on_hand(sign.filmed, step, side)) or (
+        arrives and _points_twice(sign.filmed, step, side)
+    ):
         contacts = (*movement.contacts, (side, step.last))
         return replace(sign, movement=replace(movement, contacts=contacts))
     return sign
+
+
+def _points_twice(sign: Sign, step: Step, side: int) -> bool:
+    """Whether a lone index goes steadily from one place on the head to another."""
+    keys = keys_of(sign, step)
+    if any(touches_hand(key, side) or touch_point(key, side) is None for key in keys):
+        return False
+    hands = (key.drawn_hand(side) for key in keys)
+    out = np.array([telling_digits((h - h[0]) / palm_size(h))[1:] > 0.5 for h in hands])
+    return bool((out == (1, 0, 0, 0)).all() and hand_course(sign, step, side).rhythm < RHYTHMIC)
 
 
 def _lands_on_hand(sign: Sign, step: Step, side: int) -> bool:

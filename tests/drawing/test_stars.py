@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import shapely
 from acted_signs import SPAN, acted_sign, outlined, stick_drawing
-from acted_tracks import SIDE, Script
+from acted_tracks import CHIN, SIDE, Script
 from plain_hands import posed
 from signsketch.drawing.figure import Figure
 from signsketch.drawing.marks.arrows import SHAFT, STAR, mark_area, marks_cover
@@ -55,6 +55,16 @@ def test_an_open_hand_does_not_touch_the_face_with_its_little_finger_alone(finge
     cheek[0] = face_area(key).bounds[0] + 0.01 * SPAN
     key.hands[RIGHT] = hand - hand[finger] + (*cheek, 0)
     assert (touch_point(key, RIGHT) is not None) == touches
+
+
+@pytest.mark.parametrize(("shape", "count"), [("1", 2), ("5", 0)])
+def test_a_lone_index_that_goes_from_the_temple_to_the_chin_touches_both(shape, count):
+    sign, hand = acted_sign("line", Script((-0.3, -0.4)).move(CHIN)), posed(shape, y=180)
+    left, _, _, bottom = face_area(sign.end).bounds
+    x, y = face_centre(sign.end)
+    for key, tip in zip(sign.keys, ((left, y, 0), (x, bottom, 0)), strict=True):
+        key.hands[RIGHT] = 0.8 * (hand - hand[8]) + tip
+    assert len(stars(sign)) == count
 
 
 @pytest.mark.parametrize("width", [1, 3])
