@@ -30,7 +30,7 @@ def tip_to_tip(key: KeyFrame) -> KeyFrame:
         return key
     crossed = with_tips_clear(key)
     hands = np.array([crossed.drawn_hand(side) for side in SIDES])
-    palm = np.mean([palm_size(hand) for hand in hands])
+    palm = float(np.mean([palm_size(hand) for hand in hands]))
     back = np.subtract(*hands[:, PALM, :2].mean(axis=1))
     if cdist(*hands[:, 8::4, :2]).min() > _MET * palm or np.linalg.norm(back) < palm:
         return key
@@ -47,7 +47,7 @@ def in_touch(key: KeyFrame) -> KeyFrame:
     would leave a gap. Imported and corrected hands stay."""
     if key.turn or len(key.solid) < 2 or not touches_hand(key, LEFT):
         return key
-    palm = np.mean([palm_size(key.drawn_hand(side)) for side in SIDES])
+    palm = float(np.mean([palm_size(key.drawn_hand(side)) for side in SIDES]))
     (step,) = np.diff(shapely.get_coordinates(shapely.shortest_line(*_flesh(key, palm))), axis=0)
     if not step.any():
         return key
