@@ -17,6 +17,7 @@ from ..view.turning import HEAD_TURN
 from .beard import draw_beard, draw_moustache
 from .brush import ink
 from .face import draw_ear, draw_features
+from .fringe import trimmed
 from .glasses import draw_glasses
 from .hair import (
     draw_bun,
@@ -55,6 +56,17 @@ def draw_head(key: KeyFrame, masks: PartMasks, looks: Looks | None = None) -> tu
 def head_parts(study: Study, hair: Hair, looks: Looks) -> tuple[Part, ...]:
     """The study's face under that hair, whether as filmed or turned."""
     face, tone = study.face, study.seen.skin_colour
+    fringe = hair.lie == "fringe"
+    features = draw_features(
+        study,
+        bool(looks.glasses),
+        fringe,
+        looks.frowning,
+        looks.beard.moustache,
+        looks.lined,
+        looks.wrinkled,
+    )
+    hair = trimmed(study, hair, features) if fringe else hair
     skin = face_opening(study, hair)
 
     def of_hair(shape: BaseGeometry, lines: list[Line]) -> Part:
@@ -86,16 +98,6 @@ def head_parts(study: Study, hair: Hair, looks: Looks) -> tuple[Part, ...]:
     solid = hair.tone <= FAIR or hair.kind in HAIRLESS
     beard = replace(beard, dense=beard.dense and (solid or not beard.chin))
     marks += draw_moustache(face, beard) if beard.moustache else []
-    fringe = hair.lie == "fringe"
-    features = draw_features(
-        study,
-        bool(looks.glasses),
-        fringe,
-        looks.frowning,
-        beard.moustache,
-        looks.lined,
-        looks.wrinkled,
-    )
     marks += [mark for mark in features if not _in_the_hair(mark, skin)]
     if face.aside:  # the far brow runs round the edge of the face
         marks = [

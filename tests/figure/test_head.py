@@ -10,6 +10,7 @@ from signsketch.drawing.body.study import study_of
 from signsketch.drawing.figure import Line, Region
 from signsketch.drawing.head.beard import Beard, draw_moustache, find_beard
 from signsketch.drawing.head.face import draw_features
+from signsketch.drawing.head.fringe import trimmed
 from signsketch.drawing.head.glasses import find_glasses
 from signsketch.drawing.head.hair import draw_hair, draw_nape, face_opening
 from signsketch.drawing.head.hair_fit import fit_hair
@@ -89,6 +90,19 @@ def test_a_fringe_has_pointed_locks_that_follow_its_sweep_and_spare_the_eyes(sid
     assert len(find_peaks(brow[:, 1], prominence=0.5)[0]) >= 2
     over = [s.points for s in strands(hair) if np.abs(s.points[-1, 0]) < 3]
     assert over and all(side * (points[-1, 0] - points[-3, 0]) > 0 for points in over)
+
+
+def test_a_fringe_is_trimmed_only_as_far_as_it_hides_the_brows():
+    study = studied(hair="bob")
+    hair, features = (
+        replace(fit_hair(study), lie="fringe"),
+        draw_features(study, False, True, False),
+    )
+    brows = shapely.union_all(regions(features, "ink")[:2]) & shapely.box(-4, -9, 4, 0)
+    low, high = (replace(hair, inner=Rays(study).brows + above) for above in (-0.6, 2))
+    assert not face_opening(study, low).contains(brows)
+    assert face_opening(study, trimmed(study, low, features)).contains(brows.buffer(0.1))
+    assert np.array_equal(trimmed(study, high, features).inner, high.inner)
 
 
 def test_a_level_fringe_is_cut_blunt_and_a_slanting_one_falls_in_long_locks():
