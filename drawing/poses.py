@@ -14,6 +14,7 @@ from ..signing.landmarks import (
     EYE,
     FINGERTIPS,
     HAND_BONES,
+    LEFT,
     MOUTH,
     NOSE,
     PALM,
@@ -22,8 +23,11 @@ from ..signing.landmarks import (
     WRIST,
 )
 from ..signing.masks_shapes import has_hand
+from ..signing.movement_contact import share_joined
+from ..signing.movement_hand import HandCourse
 from ..signing.movement_keys import hand_turn
 from ..signing.sign import Sign
+from ..signing.stroke_motion import motion_of
 
 SHOULDERS = 340.0  # the usual shoulder width on the canvas, for which all pen sizes are given
 # In the face mesh, the corners of the eyes with their brows, of the nose and of the lips.
@@ -60,7 +64,7 @@ class Step:
 def whole_step(sign: Sign) -> Step:
     """The sign as one step, even if it is a compound."""
     whole = Step(sign.stroke.start, sign.stroke.end, 0, len(sign.keys) - 1)
-    return _off_the_face(sign, _surest(sign, whole)) if len(sign.keys) == 2 else whole
+    return _in_the_clear(sign, _surest(sign, whole)) if len(sign.keys) == 2 else whole
 
 
 def of_step(sign: Sign, step: Step) -> Sign:
@@ -69,6 +73,11 @@ def of_step(sign: Sign, step: Step) -> Sign:
         if (stroke.start, stroke.end) == (step.first, step.last):
             return replace(sign, stroke=stroke, movement=movement)
     return sign
+
+
+def hand_course(sign: Sign, step: Step, side: int) -> HandCourse:
+    motion = motion_of(sign.track)
+    return HandCourse(motion, (motion.sample(step.first), motion.sample(step.last)), side)
 
 
 def _surest(sign: Sign, step: Step) -> Step:
@@ -94,15 +103,17 @@ def _surest(sign: Sign, step: Step) -> Step:
     return replace(step, end=step.start) if start < end and _start_recurs(sign) else step
 
 
-def _off_the_face(sign: Sign, step: Step) -> Step:
-    """Any moment shows a circle. If it ends on the face that it only passes, the hand would seem
-    to touch there, so the start is drawn, if that is clear of the face and in no more doubt. A
+def _in_the_clear(sign: Sign, step: Step) -> Step:
+    """Any moment shows a circle. If it ends at the face or the other hand, which it only passes,
+    it would seem to touch there, so the start is drawn, if that is clear and in no more doubt. A
     hand that the user corrected is never left out."""
     movement, start, end = sign.movement, sign.keys[step.start], sign.keys[step.end]
     if movement.kind != "circle" or movement.contacts or movement.handshape_changes:
         return step
+    apart = not share_joined(*(hand_course(sign, step, side) for side in SIDES))
     first, last = (
         any(hand_area(key, side).intersects(face_area(key)) for side in movement.moving)
+        or (apart and touches_hand(key, LEFT))
         for key in (start.filmed, end.filmed)
     )
     better = last and not first and len(start.doubts) <= len(end.doubts)

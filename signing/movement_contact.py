@@ -74,10 +74,15 @@ def _finger_leads(hand: HandCourse) -> bool:
     return bool(way @ pointing >= 0.35 * length(way) * length(pointing))
 
 
+def share_joined(one: HandCourse, other: HandCourse) -> float:
+    """The share of samples in which two hands touch."""
+    gaps = length(one.points[:, :, None] - other.points[:, None]).min(axis=(1, 2))
+    return float(np.mean(gaps < _TOUCH))
+
+
 def stay_joined(one: HandCourse, other: HandCourse) -> bool:
     """Whether two hands touch from the first sample to the last."""
-    gaps = length(one.points[:, :, None] - other.points[:, None]).min(axis=(1, 2))
-    return bool(gaps.max() < _TOUCH)
+    return share_joined(one, other) == 1
 
 
 def _passed(apart: np.ndarray) -> np.ndarray:

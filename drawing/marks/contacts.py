@@ -15,6 +15,7 @@ from ..poses import (
     Step,
     body_shift,
     face_area,
+    hand_course,
     palm_size,
     shoulder_width,
     signing_sides,
@@ -22,7 +23,7 @@ from ..poses import (
 )
 from ..readability import crowded, keys_of, start_sides
 from .mark import Mark
-from .paths import hand_course, hand_frames, hand_path
+from .paths import hand_frames, hand_path
 from .room import Room
 from .touches import marks_start, star, touch_point
 

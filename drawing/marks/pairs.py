@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from ...signing.landmarks import SIDES
+from ...signing.movement_contact import share_joined
 from ...signing.movement_path import likeness, winding
 from ...signing.sign import Sign
 from ..curves import length, spread, unit
-from ..poses import Step, face_area, forearm_area, hand_area, shoulder_width
+from ..poses import Step, face_area, forearm_area, hand_area, hand_course, shoulder_width
 from ..readability import keys_of
 from .gestures import WAVE, Gesture
 from .mark import RINGS, TAPERED
@@ -18,6 +19,7 @@ from .placement import MIRRORED, PARALLEL, STACKED, Flip
 Pair = tuple[list[tuple[int, Gesture]], Flip]  # and how their places mirror each other
 _LEVEL, _PASSING = 0.25, 0.1  # a slope; and shoulder widths by which each such arrow gives way
 _STAGGER = 0.5  # the share of their length by which the swings of alternating hands are offset
+_JOINED = 0.8  # and of their way for which joined hands touch, since they must first meet
 
 
 def as_pair(
@@ -45,6 +47,8 @@ def as_pair(
         level = width > height and drawn[other].kind in RINGS
         own, others = (drawn[side].curve if level else paths[side] for side in (lead, other))
         same_way = winding(own) * winding(others) > 0
+        if level and not sign.movement.alternating:  # in step, they go left together or part
+            same_way = likeness(paths[lead] * (1, 0), paths[other] * (1, 0)) > 0
         curve = twin(PARALLEL if same_way else MIRRORED)
         if not sign.movement.alternating:
             return both(curve, MIRRORED)
@@ -113,10 +117,10 @@ def passing(pair: Pair, span: float) -> Pair:
 
 
 def move_as_one(sign: Sign, step: Step, paths: Mapping[int, np.ndarray]) -> bool:
-    """Whether the hands go the same way, one lying on the other or its forearm throughout."""
+    """Whether the hands go the same way, one lying on the other or its forearm."""
     parallel, mirrored = (likeness(paths[0] * flip, paths[1]) for flip in (PARALLEL, MIRRORED))
     near = 0.04 * shoulder_width(sign)
-    return parallel > max(0.7, mirrored - 0.1) and all(
+    in_both_poses = all(
         any(
             hand_area(key, side).distance(area(key, 1 - side)) < near
             for side in SIDES
@@ -124,3 +128,5 @@ def move_as_one(sign: Sign, step: Step, paths: Mapping[int, np.ndarray]) -> bool
         )
         for key in keys_of(sign, step)
     )
+    on_the_way = share_joined(*(hand_course(sign, step, side) for side in SIDES)) > _JOINED
+    return parallel > max(0.7, mirrored - 0.1) and (in_both_poses or on_the_way)

@@ -6,13 +6,11 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from ...signing.landmarks import FINGERS, FINGERTIPS, INDEX, PALM
-from ...signing.movement_hand import HandCourse
 from ...signing.movement_keys import twist_of
 from ...signing.movement_path import likeness
 from ...signing.sign import Sign
-from ...signing.stroke_motion import motion_of
 from ..curves import length
-from ..poses import Step
+from ..poses import Step, hand_course
 
 _POINTS = {
     **{f"{name} tip": joints[-1:] for name, joints in FINGERS.items()},
@@ -24,11 +22,6 @@ _POINTS = {
 LANDMARKS = ("auto", *_POINTS)
 WHOLE_HAND = "hand"  # the mean of all its points
 _SMOOTHING = 0.025  # seconds
-
-
-def hand_course(sign: Sign, step: Step, side: int) -> HandCourse:
-    motion = motion_of(sign.track)
-    return HandCourse(motion, (motion.sample(step.first), motion.sample(step.last)), side)
 
 
 def hand_frames(sign: Sign, step: Step, side: int) -> np.ndarray | None:

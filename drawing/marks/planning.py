@@ -11,7 +11,7 @@ from ...signing.sign import Sign
 from ...signing.stroke import MOVEMENT_KINDS, MovementKind
 from ..curves import length, spread
 from ..figure import Figure
-from ..poses import Step, of_step, steps, travel
+from ..poses import Step, hand_course, of_step, steps, travel
 from ..readability import ELSEWHERE, keys_of, start_sides
 from ..style import require_choice
 from . import gestures, local
@@ -22,7 +22,7 @@ from .contacts import (
     with_landing,
 )
 from .mark import TAPERED, Mark
-from .paths import LANDMARKS, hand_course, hand_path, leading_landmark
+from .paths import LANDMARKS, hand_path, leading_landmark
 from .placement import place
 from .room import Room
 from .transitions import transition_marks

@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from ...signing.sign import Sign
-from ..poses import Step, signing_sides, steps
+from ..poses import Step, hand_course, signing_sides, steps
 from . import gestures
 from .mark import TAPERED, Mark
-from .paths import WHOLE_HAND, hand_course, hand_path
+from .paths import WHOLE_HAND, hand_path
 from .placement import place_filmed
 from .room import Room
 

@@ -12,7 +12,7 @@ from ...signing.movement_path import bulge, likeness, turning_points
 from ...signing.movement_travel import RHYTHMIC
 from ...signing.sign import Sign
 from ..curves import length, unit
-from ..poses import Step, face_centre, shoulder_width, signing_sides, touches_hand
+from ..poses import Step, face_centre, hand_course, shoulder_width, signing_sides, touches_hand
 from . import gestures
 from .contacts import (
     brushes_past,
@@ -22,7 +22,7 @@ from .contacts import (
 from .gestures import Gesture
 from .mark import Mark
 from .pairs import as_pair, cross, move_as_one, passing
-from .paths import WHOLE_HAND, hand_course, hand_path
+from .paths import WHOLE_HAND, hand_path
 from .placement import MIRRORED, PARALLEL, aim, place_filmed
 from .rings import ring
 from .room import Room

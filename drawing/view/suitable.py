@@ -9,8 +9,17 @@ from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import SIDES
 from ...signing.masks_shapes import has_hand
 from ...signing.sign import Sign
-from ..marks.paths import hand_course
-from ..poses import Step, far_side, forearm_area, hand_area, misread, of_step, signing_sides, steps
+from ..poses import (
+    Step,
+    far_side,
+    forearm_area,
+    hand_area,
+    hand_course,
+    misread,
+    of_step,
+    signing_sides,
+    steps,
+)
 from ..readability import start_sides
 from .hands import is_raised, meeting
 from .reach import at_face

@@ -102,6 +102,13 @@ def test_a_circle_that_only_passes_the_face_is_drawn_clear_of_it(place, touches,
     assert whole_step(replace(sign, keys=keys, movement=movement)).end == shown
 
 
+@pytest.mark.parametrize(("other", "shown"), [(0.9, 1), (1.15, 0), (1.4, 1)])
+def test_a_circle_that_never_meets_the_other_hand_is_drawn_clear_of_it(other, shown):
+    circling, still = Script((0, 0.2)).circle(0.2, 2.5, 1.5), Script((0, other)).wait(1.5)
+    sign = acted_sign("circle", circling, still, moving=(RIGHT,))
+    assert whole_step(replace(sign, keys=(sign.start, read(key=sign.end)))).end == shown
+
+
 @pytest.mark.parametrize(
     ("turns", "local", "depth"),
     [

@@ -220,6 +220,29 @@ def test_hands_that_move_joined_share_a_mark():
     assert unit(chord(mark))[0] > 0.99
 
 
+def test_hands_that_meet_and_then_circle_joined_share_a_ring():
+    right, left = (
+        Script((-0.3, 0.3)).move((-0.08, 0.3), 0.2).circle(0.25, turns, 2) for turns in (2, -2)
+    )
+    (mark,) = plan_marks(acted_sign("circle", right, left))
+    assert mark.kind == "double_ring"
+
+
+@pytest.mark.parametrize("parallel", [True, False])
+@pytest.mark.parametrize("nearer", [0.15, -0.15])
+def test_level_rings_turn_alike_only_if_the_hands_go_left_together(parallel, nearer):
+    def stirring(way, growth):
+        def offsets(t):
+            across, near = np.sin(4 * np.pi * t), 1 - np.cos(4 * np.pi * t)
+            return 0.2 * way * across, 0.03 * near, 0, 0, growth * near
+
+        return Script((-0.6, 0.4)).trace(1.6, offsets)
+
+    sign = acted_sign("circle", stirring(1, nearer), stirring(-1 if parallel else 1, 0))
+    first, second = (shapely.LinearRing(mark.points).is_ccw for mark in plan_marks(sign))
+    assert (first == second) == parallel
+
+
 def test_the_slight_give_of_a_supporting_hand_gets_no_arrow():
     sign = acted_sign("line", Script(BROW).move(CHEST), Script(LOW).move((-0.5, 0.9)))
     assert [mark.side for mark in plan_marks(sign)] == [RIGHT]
