@@ -20,10 +20,10 @@ def trimmed(study: Study, hair: Hair, features: Marks) -> Hair:
     """In ink, locks that reach the brows fuse with them, and the expression is lost."""
     inked = shapely.union_all([mark.shape for mark in features if isinstance(mark, Region)])
     brows = inked.buffer(_GAP, quad_segs=2) & _FRONT
-    room = np.clip(0.5 * (hair.outer - hair.inner), 0, _MOST)
-    front = np.interp(np.abs(ANGLES), (0.9, 1.3), (1, 0))
+    room = np.maximum(0.5 * (hair.outer - hair.inner), 0)
+    front = np.interp(np.abs(ANGLES), (1.0, 1.4), (1, 0)) / np.maximum(np.cos(ANGLES), 0.5)
     for cut in np.arange(0, _MOST + _TRIM / 2, _TRIM):
-        shorter = replace(hair, inner=hair.inner + front * np.minimum(cut, room))
+        shorter = replace(hair, inner=hair.inner + np.minimum(cut * front, room))
         if face_opening(study, shorter).contains(brows):
             break
     return shorter
