@@ -15,10 +15,11 @@ from .ink import draw_figures
 from .marks.arrows import marks_cover, marks_layer
 from .marks.mark import Mark
 from .overlay import Placed, overlaid, single
-from .poses import Step, pen_scale, steps, whole_step
+from .poses import pen_scale
 from .raster import picture_layer
 from .readability import keys_of, start_shift, start_sides
 from .scene import Layer, Scene
+from .steps import Step, steps, whole_step
 from .style import ArrowStyle, Style
 from .svg import to_pixels
 

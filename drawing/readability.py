@@ -13,7 +13,6 @@ from .curves import circle, unit
 from .poses import (
     DIFFERENT,
     TOUCHING,
-    Step,
     body_shift,
     change_of_look,
     face_area,
@@ -21,12 +20,11 @@ from .poses import (
     forearm_area,
     hand_area,
     hidden_share,
-    of_step,
     palm_size,
     signing_sides,
-    steps,
     travel,
 )
+from .steps import Step, of_step, steps
 
 ELSEWHERE = 1.2  # palms by which a supporting hand must shift to be drawn in both places
 _FAR = 2.0  # and by which a hand that repeats must

@@ -38,8 +38,7 @@ def tip_to_tip(key: KeyFrame) -> KeyFrame:
     most = _OVERLAP[all(pinches(hand / palm) for hand in hands)]
     steps = np.outer(np.arange(0, most, _PRESSED), palm * unit(back))
     step = next((one for one in steps if not translate(left, *one).intersects(right)), steps[0])
-    moves = np.outer((0.5, -0.5), (*step, 0))
-    return replace(key, restored={side: key.restored[side] + moves[side] for side in SIDES})
+    return replace(key, restored=_shifted(key, step).restored)
 
 
 def in_touch(key: KeyFrame) -> KeyFrame:
@@ -49,8 +48,11 @@ def in_touch(key: KeyFrame) -> KeyFrame:
         return key
     palm = float(np.mean([palm_size(key.drawn_hand(side)) for side in SIDES]))
     (step,) = np.diff(shapely.get_coordinates(shapely.shortest_line(*_flesh(key, palm))), axis=0)
-    if not step.any():
-        return key
+    return _shifted(key, step) if step.any() else key
+
+
+def _shifted(key: KeyFrame, step: np.ndarray) -> KeyFrame:
+    """The left hand by half the step, and the right by the other half the opposite way."""
     moves = np.outer((0.5, -0.5), (*step, 0))
     restored = {side: hand + moves[side] for side, hand in key.restored.items()}
     return replace(key, hands=key.hands + moves[:, None], restored=restored)

@@ -11,17 +11,9 @@ from ...signing.movement_path import bulge, principal
 from ...signing.movement_travel import RHYTHMIC
 from ...signing.sign import Sign
 from ..curves import unit
-from ..poses import (
-    Step,
-    body_shift,
-    face_area,
-    hand_course,
-    palm_size,
-    shoulder_width,
-    signing_sides,
-    touches_hand,
-)
+from ..poses import body_shift, face_area, palm_size, shoulder_width, signing_sides, touches_hand
 from ..readability import crowded, keys_of, start_sides
+from ..steps import Step, hand_course
 from .mark import Mark
 from .paths import hand_frames, hand_path
 from .room import Room

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from ...signing.landmarks import SIDES
-from ...signing.movement_contact import share_joined
 from ...signing.movement_path import likeness, winding
 from ...signing.sign import Sign
 from ..curves import length, spread, unit
-from ..poses import Step, face_area, forearm_area, hand_area, hand_course, shoulder_width
+from ..poses import TOUCHING, face_area, forearm_area, hand_area, shoulder_width
 from ..readability import keys_of
+from ..steps import Step, time_joined
 from .gestures import WAVE, Gesture
 from .mark import RINGS, TAPERED
 from .placement import MIRRORED, PARALLEL, STACKED, Flip
@@ -42,14 +42,7 @@ def as_pair(
         return [(lead, gesture), (other, replace(gesture, curve=curve))], flip
 
     if gesture.kind in RINGS:
-        # The path of a level ring seen edge-on does not tell its direction, but its ring does.
-        width, height = np.ptp(gesture.curve, axis=0)
-        level = width > height and drawn[other].kind in RINGS
-        own, others = (drawn[side].curve if level else paths[side] for side in (lead, other))
-        same_way = winding(own) * winding(others) > 0
-        if level and not sign.movement.alternating:  # in step, they go left together or part
-            same_way = likeness(paths[lead] * (1, 0), paths[other] * (1, 0)) > 0
-        curve = twin(PARALLEL if same_way else MIRRORED)
+        curve = twin(PARALLEL if _turn_alike(sign, paths, drawn, lead) else MIRRORED)
         if not sign.movement.alternating:
             return both(curve, MIRRORED)
         farther = None if gesture.nearer is None else -gesture.nearer
@@ -94,6 +87,19 @@ def as_pair(
     return both(twin(flip), STACKED if stacked else MIRRORED)
 
 
+def _turn_alike(
+    sign: Sign, paths: Mapping[int, np.ndarray], drawn: Mapping[int, Gesture], lead: int
+) -> bool:
+    """The path of a level ring seen edge-on does not tell its direction. Hands that keep in step
+    turn alike if they go left together; for those that alternate, only the drawn rings tell."""
+    width, height = np.ptp(drawn[lead].curve, axis=0)
+    if width <= height or drawn[1 - lead].kind not in RINGS:
+        return winding(paths[0]) * winding(paths[1]) > 0
+    if sign.movement.alternating:
+        return winding(drawn[0].curve) * winding(drawn[1].curve) > 0
+    return likeness(paths[0] * (1, 0), paths[1] * (1, 0)) > 0
+
+
 def cross(sign: Sign, step: Step) -> bool:
     """Whether the hands end well on each other's side, away from the face that marks must spare."""
     end = sign.keys[step.end]
@@ -119,7 +125,7 @@ def passing(pair: Pair, span: float) -> Pair:
 def move_as_one(sign: Sign, step: Step, paths: Mapping[int, np.ndarray]) -> bool:
     """Whether the hands go the same way, one lying on the other or its forearm."""
     parallel, mirrored = (likeness(paths[0] * flip, paths[1]) for flip in (PARALLEL, MIRRORED))
-    near = 0.04 * shoulder_width(sign)
+    near = TOUCHING * shoulder_width(sign)
     in_both_poses = all(
         any(
             hand_area(key, side).distance(area(key, 1 - side)) < near
@@ -128,5 +134,5 @@ def move_as_one(sign: Sign, step: Step, paths: Mapping[int, np.ndarray]) -> bool
         )
         for key in keys_of(sign, step)
     )
-    on_the_way = share_joined(*(hand_course(sign, step, side) for side in SIDES)) > _JOINED
+    on_the_way = time_joined(sign, step) > _JOINED
     return parallel > max(0.7, mirrored - 0.1) and (in_both_poses or on_the_way)

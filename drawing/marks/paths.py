@@ -10,7 +10,7 @@ from ...signing.movement_keys import twist_of
 from ...signing.movement_path import likeness
 from ...signing.sign import Sign
 from ..curves import length
-from ..poses import Step, hand_course
+from ..steps import Step, hand_course
 
 _POINTS = {
     **{f"{name} tip": joints[-1:] for name, joints in FINGERS.items()},

@@ -11,8 +11,9 @@ from ...signing.sign import Sign
 from ...signing.stroke import MOVEMENT_KINDS, MovementKind
 from ..curves import length, spread
 from ..figure import Figure
-from ..poses import Step, hand_course, of_step, steps, travel
+from ..poses import travel
 from ..readability import ELSEWHERE, keys_of, start_sides
+from ..steps import Step, hand_course, of_step, steps
 from ..style import require_choice
 from . import gestures, local
 from .arrows import second_head

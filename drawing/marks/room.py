@@ -17,7 +17,6 @@ from ...signing.sign import Sign
 from ..curves import length, spread
 from ..figure import Figure
 from ..poses import (
-    Step,
     body_shift,
     face_area,
     face_centre,
@@ -28,6 +27,7 @@ from ..poses import (
     shoulder_width,
 )
 from ..readability import crowded, follows_on, keys_of, start_sides
+from ..steps import Step
 from ..view.course import course_of
 from .arrows import HALO, SHAFT, mark_area
 from .grid import CELL, GRID, cells, clearance, line_clearance, swept

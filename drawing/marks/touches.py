@@ -14,7 +14,6 @@ from ...signing.sign import Sign
 from ..curves import circle, unit
 from ..poses import (
     TOUCHING,
-    Step,
     face_area,
     face_centre,
     features_area,
@@ -25,6 +24,7 @@ from ..poses import (
     touches_hand,
 )
 from ..readability import keys_of
+from ..steps import Step
 from .arrows import HALO, SHAFT, STAR
 from .mark import Mark
 from .room import Room

@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from ...signing.sign import Sign
-from ..poses import Step, hand_course, signing_sides, steps
+from ..poses import signing_sides
+from ..steps import Step, hand_course, steps
 from . import gestures
 from .mark import TAPERED, Mark
 from .paths import WHOLE_HAND, hand_path

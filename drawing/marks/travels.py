@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...signing.landmarks import PALM, SHOULDER, SIDES
-from ...signing.movement_contact import stay_joined
+from ...signing.landmarks import PALM, SHOULDER
 from ...signing.movement_depth import near_heading, stroke_depth, swings_across
 from ...signing.movement_hand import HandCourse
 from ...signing.movement_path import bulge, likeness, turning_points
 from ...signing.movement_travel import RHYTHMIC
 from ...signing.sign import Sign
 from ..curves import length, unit
-from ..poses import Step, face_centre, hand_course, shoulder_width, signing_sides, touches_hand
+from ..poses import face_centre, shoulder_width, signing_sides, touches_hand
+from ..steps import Step, hand_course, time_joined
 from . import gestures
 from .contacts import (
     brushes_past,
@@ -116,9 +116,7 @@ def _cycle(sign: Sign, step: Step, side: int, path: np.ndarray) -> Gesture:
     beat = _toward_touch(sign, step, side, swing, contacts) if contacts else last
     one_way = len(turns) % 2 == 0
     sideways = abs(unit(swing[-1] - swing[0])[0]) > 0.75
-    joined = len(signing_sides(sign)) == 2 and stay_joined(
-        *(hand_course(sign, step, one) for one in SIDES)
-    )
+    joined = len(signing_sides(sign)) == 2 and time_joined(sign, step) == 1
     # Hands that rub, rock or brush past each other have no way that is the return.
     if joined or (contacts and brushes_past(sign, step, side)):
         beats = False

@@ -9,7 +9,8 @@ from ...signing.landmarks import ELBOW, PALM, SIDES, WRIST
 from ...signing.masks_shapes import has_hand
 from ...signing.sign import Sign
 from ..curves import spread
-from ..poses import Step, features_area
+from ..poses import features_area
+from ..steps import Step
 from . import local
 from .gestures import Gesture
 from .mark import Mark

@@ -13,8 +13,9 @@ from ..marks.gestures import OUTLINE, WAVE, corners
 from ..marks.mark import RINGS, TAPERED, Mark
 from ..marks.pairs import move_as_one
 from ..marks.paths import WHOLE_HAND, hand_path
-from ..poses import Step, nearness_to_face, of_step, signing_sides, steps, travel
+from ..poses import nearness_to_face, signing_sides, travel
 from ..readability import start_sides
+from ..steps import Step, of_step, steps
 
 _TWISTS = {"both_ways": "twists to and fro at the wrist", "arrow": "turns over"}
 

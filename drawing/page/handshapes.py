@@ -23,9 +23,10 @@ from ..figure import Part
 from ..hand.contours import draw_hand, hand_pieces
 from ..overlay import Placed
 from ..pen import within
-from ..poses import Step, hand_area, misread, pen_scale, shoulder_width, signing_sides
+from ..poses import hand_area, misread, pen_scale, shoulder_width, signing_sides
 from ..readability import start_sides
 from ..scene import Layer, Shape, moved, outline, points_on
+from ..steps import Step
 from ..style import INK
 
 _RADIUS, _GAP = 0.37, 0.06  # in shoulder widths

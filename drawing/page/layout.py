@@ -10,9 +10,10 @@ from ...signing.masks_shapes import has_hand
 from ..drawing import Drawing
 from ..marks.mark import TAPERED, TOUCHES
 from ..marks.touches import marks_start
-from ..poses import Step, palm_size, signing_sides, steps
+from ..poses import palm_size, signing_sides
 from ..readability import crowded, follows_on, looks_different, unreadable_sides
 from ..scene import Layer, Scene, extent, moved
+from ..steps import Step, steps
 from ..style import require_choice
 from .caption import MAX_CAPTION, fit_caption
 from .handshapes import Shown, wanted, with_handshapes

@@ -8,7 +8,7 @@ from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import WRIST
 from ...signing.masks_shapes import has_hand
 from ...signing.sign import Sign
-from ..poses import Step
+from ..steps import Step
 
 
 @dataclass(frozen=True, eq=False)

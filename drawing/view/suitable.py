@@ -9,18 +9,9 @@ from ...signing.keyframe import KeyFrame
 from ...signing.landmarks import SIDES
 from ...signing.masks_shapes import has_hand
 from ...signing.sign import Sign
-from ..poses import (
-    Step,
-    far_side,
-    forearm_area,
-    hand_area,
-    hand_course,
-    misread,
-    of_step,
-    signing_sides,
-    steps,
-)
+from ..poses import far_side, forearm_area, hand_area, misread, signing_sides
 from ..readability import start_sides
+from ..steps import Step, hand_course, of_step, steps
 from .hands import is_raised, meeting
 from .reach import at_face
 

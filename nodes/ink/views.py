@@ -10,7 +10,7 @@ import numpy as np
 from ...drawing.corrections import figure_crop
 from ...drawing.drawing import Drawing
 from ...drawing.marks.mark import Mark, marks_to_json
-from ...drawing.poses import steps
+from ...drawing.steps import steps
 from ...signing.corrections.envelope import VERSION, crop_to_json
 from ...signing.corrections.masks import SignMasks
 from ...signing.landmarks import ELBOW, SIDES, WRIST

@@ -4,8 +4,8 @@ import numpy as np
 from acted_signs import acted_sign, stick_drawing
 from acted_tracks import CHEST, REST, SIDE, Script
 from signsketch.drawing.page.layout import lay_out
-from signsketch.drawing.poses import steps
 from signsketch.drawing.readability import start_sides
+from signsketch.drawing.steps import steps
 from signsketch.signing.landmarks import LEFT, RIGHT, SIDES
 
 

@@ -7,8 +7,8 @@ from acted_signs import acted_sign
 from acted_tracks import CHEST, CHIN, SIDE, Script
 from plain_hands import NUMBERS, key_frame, posed
 from signsketch.drawing.marks.paths import hand_frames, twisting_frames
-from signsketch.drawing.poses import whole_step
 from signsketch.drawing.readability import start_sides
+from signsketch.drawing.steps import whole_step
 from signsketch.signing.hand.network import neat_shapes
 from signsketch.signing.landmarks import RIGHT, SIDES
 from signsketch.signing.movement_keys import as_keys_show, hand_turn

@@ -11,8 +11,9 @@ from signsketch.drawing.drawing import ink_drawing
 from signsketch.drawing.figure import Line, Part
 from signsketch.drawing.overlay import Placed, overlaid
 from signsketch.drawing.page.layout import Layout, lay_out
-from signsketch.drawing.poses import DIFFERENT, change_of_look, hand_area, hidden_share, whole_step
+from signsketch.drawing.poses import DIFFERENT, change_of_look, hand_area, hidden_share
 from signsketch.drawing.readability import crowded, start_shift, start_sides
+from signsketch.drawing.steps import whole_step
 from signsketch.drawing.style import Style
 from signsketch.signing.errors import SignSketchError
 from signsketch.signing.landmarks import ELBOW, LEFT, RIGHT, WRIST

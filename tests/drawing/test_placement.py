@@ -12,8 +12,9 @@ from signsketch.drawing.marks.arrows import SHAFT, mark_area, mark_curve
 from signsketch.drawing.marks.planning import plan_marks
 from signsketch.drawing.marks.touches import touch_point
 from signsketch.drawing.page.layout import lay_out
-from signsketch.drawing.poses import face_area, features_area, forearm_area, hand_area, whole_step
+from signsketch.drawing.poses import face_area, features_area, forearm_area, hand_area
 from signsketch.drawing.readability import start_sides
+from signsketch.drawing.steps import whole_step
 from signsketch.signing.landmarks import EAR, LEFT, RIGHT
 
 

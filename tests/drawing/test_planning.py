@@ -9,8 +9,9 @@ from signsketch.drawing.curves import length, unit
 from signsketch.drawing.marks.arrows import SHAFT, mark_area, mark_curve
 from signsketch.drawing.marks.planning import plan_marks
 from signsketch.drawing.marks.room import Room
-from signsketch.drawing.poses import face_area, hand_area, steps
+from signsketch.drawing.poses import face_area, hand_area
 from signsketch.drawing.readability import crowded
+from signsketch.drawing.steps import steps
 from signsketch.signing.errors import SignSketchError
 from signsketch.signing.keyframe import CANVAS
 from signsketch.signing.landmarks import LEFT, RIGHT, SIDES
